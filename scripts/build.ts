@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+
+const ENTRY_POINTS = { cli: 'cli/main.ts', thread: 'worker/thread.ts', child: 'worker/child.ts' };
+const ASSEMBLY = 'shared/numeric/kernels/assembly';
+const KERNEL_FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];
+
+/** Line endings are left out, so that a Windows checkout builds a worker that may join the same cluster. */
+function hashSources(patterns: string[]): string {
+  const hash = createHash('sha256');
+  for (const path of globSync(patterns).sort()) hash.update(path).update(readFileSync(path, 'utf8').replace(/\r/g, ''));
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Each `NAME.kernel.ts` becomes `dist/kernels/NAME.wasm`. The compiler is slow, so unchanged sources are skipped. */
+async function buildKernels(): Promise<void> {
+  const stamp = `dist/kernels/${hashSources([`${ASSEMBLY}/*.ts`, 'scripts/build.ts'])}.stamp`;
+  if (existsSync(stamp)) return;
+  rmSync('dist/kernels', { recursive: true, force: true });
+  mkdirSync('dist/kernels', { recursive: true });
+  const asc = await import('assemblyscript/asc');
+  for (const source of globSync(`${ASSEMBLY}/*.kernel.ts`)) {
+    const target = `dist/kernels/${basename(source, '.kernel.ts')}.wasm`;
+    const { error, stderr } = await asc.main([source, '--outFile', target, ...KERNEL_FLAGS]);
+    if (error) throw new Error(stderr.toString());
+  }
+  writeFileSync(stamp, '');
+}
+
+async function buildProgram(): Promise<void> {
+  rmSync('dist/chunks', { recursive: true, force: true });
+  await build({
+    entryPoints: ENTRY_POINTS,
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    logLevel: 'warning',
+  });
+  chmodSync('dist/cli.js', 0o755);
+  writeFileSync('dist/code-hash', hashSources(['shared/**', 'worker/**']));
+}
+
+await buildKernels();
+await buildProgram();

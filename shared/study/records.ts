@@ -1,0 +1,49 @@
+/** Per class: the test rows; and per cell of the grid and class, the true positives and the rows predicted. */
+export interface Counts {
+  actual: number[];
+  correct: number[][];
+  predicted: number[][];
+}
+
+/** What a result cost the sweep. Shared work makes this unfit for comparing methods. */
+interface Cost {
+  ms: number;
+  host: string;
+}
+
+export interface ScoreRecord extends Cost {
+  kind: 'score';
+  outer: Counts;
+  /** Summed over the inner folds. Present under nested tuning when the grid has several cells. */
+  inner?: Counts;
+  /** The selector left no rows, so the training majority was predicted. */
+  empty?: true;
+}
+
+export interface SelectionRecord extends Cost {
+  kind: 'selection';
+  before: number;
+  after: number;
+  fingerprint: string;
+}
+
+/** A selector's `compression` of all rows, or the values of one set of meta-features. */
+export interface DatasetRecord extends Cost {
+  kind: 'dataset';
+  values: Record<string, number>;
+}
+
+/** One selector on one fold, alone and uncached: these times can be compared. */
+export interface TimingRecord extends Cost {
+  kind: 'timing';
+}
+
+/** Stands under a result's key until a retry clears it or a success replaces it. */
+export interface FailureRecord extends Cost {
+  kind: 'failure';
+  cause: 'error' | 'timeout' | 'crash';
+  message: string;
+  stack?: string;
+}
+
+export type ResultRecord = ScoreRecord | SelectionRecord | DatasetRecord | TimingRecord | FailureRecord;
