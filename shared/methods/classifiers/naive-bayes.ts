@@ -1,0 +1,62 @@
+import { argMax, type LabelledPoints, rowsByClass } from '../../numeric/points.ts';
+import { defineClassifier } from './classifier.ts';
+
+/** A standard deviation of 0.001, as in RapidMiner. */
+const LEAST_VARIANCE = 1e-6;
+
+interface Gaussian {
+  label: number;
+  mean: Float64Array;
+  precision: Float64Array;
+  /** The log of prior x density at the mean, less a term that all classes share. */
+  peak: number;
+}
+
+function fitGaussian({ x, columns }: LabelledPoints, rows: Int32Array, label: number): Gaussian {
+  const sums = new Float64Array(columns);
+  for (const row of rows) for (let column = 0; column < columns; column++) sums[column] += x[row * columns + column];
+  const mean = sums.map((sum) => sum / rows.length);
+  const squares = new Float64Array(columns);
+  for (const row of rows) {
+    for (let column = 0; column < columns; column++) {
+      const deviation = x[row * columns + column] - mean[column];
+      squares[column] += deviation * deviation;
+    }
+  }
+  const precision = squares.map((sum) => 1 / Math.max(sum / Math.max(rows.length - 1, 1), LEAST_VARIANCE));
+  const peak = precision.reduce((sum, value) => sum + Math.log(value) / 2, Math.log(rows.length));
+  return { label, mean, precision, peak };
+}
+
+function logPosterior({ mean, precision, peak }: Gaussian, x: Float64Array, start: number): number {
+  let squares = 0;
+  for (let column = 0; column < mean.length; column++) {
+    const deviation = x[start + column] - mean[column];
+    squares += deviation * deviation * precision[column];
+  }
+  return peak - squares / 2;
+}
+
+export const naiveBayes = defineClassifier({
+  name: 'naive-bayes',
+  version: 1,
+  about: 'One normal distribution for each class and column.',
+  citation: {
+    authors: 'John, G. H. and Langley, P.',
+    year: 1995,
+    title: 'Estimating continuous distributions in Bayesian classifiers',
+    venue: 'Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence',
+  },
+  parameters: {},
+  cost: ({ rows, columns, classes }) => 1e-9 * rows * columns * (5 + classes / 5),
+  predict(train, test, grid) {
+    const gaussians = rowsByClass(train.y, train.classCount).flatMap((rows, label) =>
+      rows.length > 0 ? [fitGaussian(train, rows, label)] : [],
+    );
+    const predicted = Int32Array.from({ length: test.rows }, (_, row) => {
+      const scores = gaussians.map((gaussian) => logPosterior(gaussian, test.x, row * test.columns));
+      return gaussians[argMax(scores)].label;
+    });
+    return grid.map(() => predicted);
+  },
+});
