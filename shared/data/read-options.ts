@@ -1,0 +1,36 @@
+/** A column's name, or its place counted from 1. */
+export type ColumnName = string | number;
+
+/** How to read a data file. `read-options-schema.ts` describes each option. */
+export interface ReadOptions {
+  class?: ColumnName;
+  ignore?: ColumnName[];
+  nominal?: ColumnName[];
+  numeric?: ColumnName[];
+  missing?: (string | number)[];
+  dropUnlabelled?: boolean;
+  foldColumn?: ColumnName;
+  delimiter?: string;
+  decimal?: '.' | ',';
+  header?: boolean;
+  skip?: number;
+  encoding?: string;
+  sheet?: string | number;
+}
+
+/** One wording for the study schema and for `--help`. */
+export const READ_OPTION_HELP: Record<keyof ReadOptions, string> = {
+  class: 'the class column, by name or by place from 1 (default: the one the file declares, else the last)',
+  ignore: 'columns to leave out, such as identifiers',
+  nominal: 'columns to take as categories, whatever they look like',
+  numeric: 'columns to take as numbers, whatever they look like',
+  missing: 'further words that mean a missing value',
+  dropUnlabelled: 'leave out rows that have no class, however many there are',
+  foldColumn: 'a column that gives each row its test fold',
+  delimiter: 'the character between fields (default: found from the file)',
+  decimal: 'the decimal mark (default: found from the file)',
+  header: 'whether the first row names the columns (default: found from the file)',
+  skip: 'how many lines stand above the table (default: found from the file)',
+  encoding: 'the text encoding, such as windows-1252 or utf-16le (default: utf-8)',
+  sheet: 'the sheet of a workbook, by name or by place from 1',
+};
