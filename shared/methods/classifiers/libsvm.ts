@@ -1,0 +1,43 @@
+import { loadLibsvm } from '../../classifier-packages.ts';
+import { rowsByClass, takeRows } from '../../numeric/points.ts';
+import { choice, integer, number } from '../parameters.ts';
+import { rowArrays } from './adapter.ts';
+import { defineClassifier } from './classifier.ts';
+
+export const libsvm = defineClassifier({
+  name: 'libsvm',
+  version: 1,
+  about: "LIBSVM's C-SVC with any of its four kernels, from the libsvm-js package.",
+  citation: {
+    authors: 'Chang, C.-C. and Lin, C.-J.',
+    year: 2011,
+    title: 'LIBSVM: a library for support vector machines',
+    venue: 'ACM Transactions on Intelligent Systems and Technology 2(3)',
+  },
+  parameters: {
+    kernel: choice(['linear', 'polynomial', 'rbf', 'sigmoid'], { about: 'The kernel function.', default: 'rbf' }),
+    C: number({ about: 'The cost of a margin violation.', default: 1, above: 0, grid: [0.1, 1, 10, 100] }),
+    gamma: number({ about: 'The scale of every kernel but the linear one.', default: 1, above: 0 }),
+    degree: integer({ about: 'The degree of the polynomial kernel.', default: 3, min: 1 }),
+    coef0: number({ about: 'The constant in the polynomial and sigmoid kernels.', default: 0 }),
+  },
+  cost: ({ rows, columns }, grid) => grid.length * rows * (1e-5 + 1e-9 * rows * (10 + columns)),
+  async predict(train, test, grid) {
+    const Svm = await loadLibsvm();
+    // LIBSVM gives a tied vote to the class that it met first.
+    const order = rowsByClass(train.y, train.classCount).flatMap((rows) => [...rows]);
+    const sorted = takeRows(train, order);
+    const trainRows = rowArrays(sorted);
+    const testRows = rowArrays(test);
+    return grid.map(({ kernel, C, gamma, degree, coef0 }) => {
+      const kernelType = Svm.KERNEL_TYPES[kernel.toUpperCase()];
+      const model = new Svm({ kernel: kernelType, cost: C, gamma, degree, coef0, quiet: true });
+      try {
+        model.train(trainRows, [...sorted.y]);
+        return Int32Array.from(model.predict(testRows));
+      } finally {
+        model.free();
+      }
+    });
+  },
+});
