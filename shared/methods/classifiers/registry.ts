@@ -1,11 +1,12 @@
 import { findMethod } from '../method.ts';
 import type { Classifier } from './classifier.ts';
+import { knn, oneNn } from './knn.ts';
 import { libsvm } from './libsvm.ts';
 import { mlKnn } from './ml-knn.ts';
 import { mlRandomForest } from './ml-random-forest.ts';
 import { naiveBayes } from './naive-bayes.ts';
 
-export const classifiers: readonly Classifier[] = [naiveBayes, libsvm, mlKnn, mlRandomForest];
+export const classifiers: readonly Classifier[] = [oneNn, knn, naiveBayes, libsvm, mlKnn, mlRandomForest];
 
 export function findClassifier(name: string): Classifier {
   return findMethod('classifier', classifiers, name);

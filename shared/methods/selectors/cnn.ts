@@ -1,0 +1,107 @@
+import { type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
+import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { rowsOf } from '../../numeric/neighbours/row-sets.ts';
+import type { LabelledPoints } from '../../numeric/points.ts';
+import { Guides } from './guides.ts';
+import { searches } from './neighbour-based.ts';
+import { defineSelector } from './selector.ts';
+
+/** The rows that enter the condensed set in at most `passes` passes, in their order of entry. */
+function condense(train: LabelledPoints, passes: number, progress: Progress): number[] {
+  const guides = new Guides(train);
+  const isMember = new Uint8Array(train.rows);
+  const entered: number[] = [];
+  let recent: number[] = [];
+  for (let pass = 0; pass < passes; pass++) {
+    // Every row has already met the members from before the last pass.
+    const index = new RowIndex(train, recent);
+    const passProgress = passes === 1 ? progress : stage(progress, pass / (pass + 1), (pass + 1) / (pass + 2));
+    recent = [];
+    for (let row = 0; row < train.rows; row++) {
+      reportRow(passProgress, row, train.rows);
+      if (isMember[row]) continue;
+      guides.update(row, index);
+      if (guides.isRight(row)) continue;
+      isMember[row] = 1;
+      index.add(row);
+      recent.push(row);
+      entered.push(row);
+    }
+    if (recent.length === 0) break;
+  }
+  return entered;
+}
+
+export const ib2 = defineSelector({
+  name: 'ib2',
+  version: 1,
+  family: 'condenser',
+  about: 'Keeps, in one pass, each row that the rows kept so far misclassify.',
+  citation: {
+    authors: 'Aha, D. W. and Kibler, D. and Albert, M. K.',
+    year: 1991,
+    title: 'Instance-based learning algorithms',
+    venue: 'Machine Learning 6(1)',
+  },
+  parameters: {},
+  cost: searches(0.3),
+  select: (train, _, { progress }) => Int32Array.from(condense(train, 1, progress)).sort(),
+});
+
+export const cnn = defineSelector({
+  name: 'cnn',
+  version: 1,
+  family: 'condenser',
+  about: 'Condensed nearest neighbour: repeats the pass of IB2 until it adds nothing.',
+  citation: {
+    authors: 'Hart, P. E.',
+    year: 1968,
+    title: 'The condensed nearest neighbor rule',
+    venue: 'IEEE Transactions on Information Theory 14(3)',
+  },
+  parameters: {},
+  cost: searches(0.7),
+  select: (train, _, { progress }) => Int32Array.from(condense(train, Infinity, progress)).sort(),
+});
+
+export const rnn = defineSelector({
+  name: 'rnn',
+  version: 1,
+  family: 'condenser',
+  about: 'Reduced nearest neighbour: drops the rows of CNN that no training row needs.',
+  citation: {
+    authors: 'Gates, G. W.',
+    year: 1972,
+    title: 'The reduced nearest neighbor rule',
+    venue: 'IEEE Transactions on Information Theory 18(3)',
+  },
+  parameters: {},
+  cost: searches(1.5),
+  select(train, _, { progress }) {
+    const { y } = train;
+    const members = condense(train, Infinity, stage(progress, 0, 0.7));
+    const index = new RowIndex(train, members);
+    const guideWithout = (row: number, absent: number): number =>
+      index.nearest(row, 1, absent) > 0 ? index.found[0] : NO_ROW;
+    const followers: number[][] = [];
+    for (const member of members) followers[member] = [];
+    for (let row = 0; row < train.rows; row++) followers[guideWithout(row, NO_ROW)].push(row);
+
+    const isKept = new Uint8Array(train.rows);
+    for (const member of members) {
+      const heirs: number[] = [];
+      const isNeeded = followers[member].some((row) => {
+        const heir = guideWithout(row, member);
+        heirs.push(heir);
+        return heir === NO_ROW || (y[row] === y[member] && y[row] !== y[heir]);
+      });
+      if (isNeeded) {
+        isKept[member] = 1;
+        continue;
+      }
+      index.remove(member);
+      for (const [place, heir] of heirs.entries()) followers[heir].push(followers[member][place]);
+    }
+    return rowsOf(isKept);
+  },
+});

@@ -1,0 +1,107 @@
+// The rows under search, as doubles and as 16-bit codes: round((x - centre) * scale).
+//
+// Squared distances between codes are whole numbers, computed without error and eight products to an instruction.
+// Rounding moves a row by at most sqrt(columns) / 2, so by the triangle inequality the distance between two codes is
+// within sqrt(columns) of the scaled true distance. Codes therefore rule rows out; only `distance` ranks them.
+
+/** The two radii add up to less than sqrt(2^31), so no squared distance between codes overflows. */
+const ROW_RADIUS: f64 = 15000;
+const QUERY_RADIUS: f64 = 30000;
+/** Covers the rounding of the doubles themselves, which is many orders of magnitude smaller. */
+const SPARE_SLACK: f64 = 0.01;
+/** The norm of a query that is too far out to have a code. */
+export const NO_CODE = -1;
+
+export let columns = 0;
+/** Codes are multiplied two columns at a time. */
+export let pairs = 0;
+let values: usize = 0;
+let centre: usize = 0;
+let codes: usize = 0;
+let norms: usize = 0;
+let scale: f64 = 0;
+let slack: f64 = 0;
+
+export function valuesOf(row: i32): usize {
+  return values + ((<usize>row * columns) << 3);
+}
+
+export function codeOf(row: i32): usize {
+  return codes + ((<usize>row * pairs) << 2);
+}
+
+export function normOf(row: i32): i32 {
+  return load<i32>(norms + (row << 2));
+}
+
+export function centred(row: i32, column: i32): f64 {
+  return load<f64>(valuesOf(row) + (column << 3)) - load<f64>(centre + (column << 3));
+}
+
+/** The squared distance that decides every comparison, summed in column order. */
+export function distance(a: usize, b: usize): f64 {
+  let sum: f64 = 0;
+  for (let at: usize = 0, end = (<usize>columns) << 3; at < end; at += 8) {
+    const gap = load<f64>(a + at) - load<f64>(b + at);
+    sum += gap * gap;
+  }
+  return sum;
+}
+
+/** Rows whose codes are further apart than this (squared) are further apart than `squared`. */
+export function outerCodeRadius(squared: f64): f64 {
+  const radius = Math.sqrt(squared) * scale + slack;
+  return radius * radius;
+}
+
+/** Rows whose codes are nearer than this (squared) are nearer than `squared`. */
+export function innerCodeRadius(squared: f64): f64 {
+  const radius = Math.sqrt(squared) * scale - slack;
+  return radius > 0 ? radius * radius : 0;
+}
+
+export function encode(row: i32): void {
+  const code = codeOf(row);
+  let norm: f64 = 0;
+  store<i32>(code + ((pairs - 1) << 2), 0);
+  for (let column = 0; column < columns; column++) {
+    const rounded = Math.floor(centred(row, column) * scale + 0.5);
+    store<i16>(code + (column << 1), <i32>rounded);
+    norm += rounded * rounded;
+  }
+  const hasCode = scale > 0 && norm <= QUERY_RADIUS * QUERY_RADIUS;
+  if (!hasCode) memory.fill(code, 0, pairs << 2);
+  store<i32>(norms + (row << 2), hasCode ? <i32>norm : NO_CODE);
+}
+
+/** Takes the rows at `valuesAt`. All arrays have room for one more row, a query from outside. */
+export function attachRows(
+  rows: i32,
+  width: i32,
+  valuesAt: usize,
+  centreAt: usize,
+  codesAt: usize,
+  normsAt: usize,
+): void {
+  columns = width;
+  pairs = max(1, (width + 1) >> 1);
+  values = valuesAt;
+  centre = centreAt;
+  codes = codesAt;
+  norms = normsAt;
+  slack = Math.sqrt(<f64>width) + SPARE_SLACK;
+
+  memory.fill(centre, 0, columns << 3);
+  for (let row = 0; row < rows; row++) addToCentre(valuesOf(row), 1 / <f64>rows);
+  let widest: f64 = 0;
+  for (let row = 0; row < rows; row++) widest = Math.max(widest, distance(valuesOf(row), centre));
+  // Near the ends of the doubles' range, squares overflow or vanish and the bound fails: do without codes.
+  scale = widest > 1e-200 && widest < 1e200 ? ROW_RADIUS / Math.sqrt(widest) : 0;
+  for (let row = 0; row < rows; row++) encode(row);
+}
+
+function addToCentre(row: usize, weight: f64): void {
+  for (let at: usize = 0, end = (<usize>columns) << 3; at < end; at += 8) {
+    store<f64>(centre + at, load<f64>(centre + at) + load<f64>(row + at) * weight);
+  }
+}

@@ -1,0 +1,46 @@
+import type { LabelledPoints } from '../points.ts';
+import type { NeighbourLists } from './neighbour-lists.ts';
+import { NO_ROW } from './row-index.ts';
+
+const NO_CLASS = -1;
+
+/** A vote among neighbours. The lowest class wins a tie, and no class wins without a vote. */
+export class Ballot {
+  winner = NO_CLASS;
+  readonly #y: Int32Array;
+  readonly #votes: Int32Array;
+  #most = 0;
+
+  constructor({ y, classCount }: LabelledPoints) {
+    this.#y = y;
+    this.#votes = new Int32Array(classCount);
+  }
+
+  /** Starts a new vote, in which `handicapped` is one vote behind. */
+  open(handicapped = NO_CLASS): void {
+    const votes = this.#votes;
+    for (let label = 0; label < votes.length; label++) votes[label] = label === handicapped ? -1 : 0;
+    this.winner = NO_CLASS;
+    this.#most = 0;
+  }
+
+  cast(voter: number): void {
+    const label = this.#y[voter];
+    const votes = ++this.#votes[label];
+    if (votes > this.#most || (votes === this.#most && label < this.winner)) {
+      this.#most = votes;
+      this.winner = label;
+    }
+  }
+
+  /** Whether the first `k` of a row's neighbours, leaving out `absent`, elect its class. */
+  isRight({ depth, rows }: NeighbourLists, row: number, k: number, absent = NO_ROW): boolean {
+    this.open();
+    for (let place = row * depth, left = k; place < (row + 1) * depth && left > 0; place++) {
+      if (rows[place] === NO_ROW || rows[place] === absent) continue;
+      this.cast(rows[place]);
+      left--;
+    }
+    return this.winner === this.#y[row];
+  }
+}

@@ -1,0 +1,35 @@
+/** For each of `total` rows, 1 if it is listed. */
+export function maskOf(rows: Iterable<number>, total: number): Uint8Array {
+  const mask = new Uint8Array(total);
+  for (const row of rows) mask[row] = 1;
+  return mask;
+}
+
+/** The rows of a mask, in ascending order. */
+export function rowsOf(mask: Uint8Array): Int32Array {
+  const rows = new Int32Array(mask.length);
+  let count = 0;
+  for (let row = 0; row < mask.length; row++) if (mask[row]) rows[count++] = row;
+  return rows.slice(0, count);
+}
+
+/** A sorted copy. Equal values go in ascending row number, in either direction. */
+export function sortedBy(
+  rows: Int32Array,
+  values: ArrayLike<number>,
+  direction: 'ascending' | 'descending',
+): Int32Array {
+  const sign = direction === 'ascending' ? 1 : -1;
+  return Int32Array.from(Array.from(rows).sort((a, b) => sign * (values[a] - values[b]) || a - b));
+}
+
+/** The given rows of each class that has any, in their order. */
+export function groupByClass(rows: Int32Array, y: Int32Array): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  for (const row of rows) {
+    const group = groups.get(y[row]);
+    if (group) group.push(row);
+    else groups.set(y[row], [row]);
+  }
+  return groups;
+}

@@ -1,0 +1,72 @@
+import { Arena } from '../kernels/arena.ts';
+import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import type { Points } from '../points.ts';
+
+interface NeighbourKernel {
+  memory: KernelMemory;
+  attachRows(rows: number, columns: number, values: number, centre: number, codes: number, norms: number): void;
+  attachTree(members: number, slotOfRow: number, panels: number, nodes: number, keys: number, moments: number): void;
+  attachResults(rows: number, ranks: number, distances: number): void;
+  encode(row: number): void;
+  plant(rows: number, count: number): void;
+  add(row: number): void;
+  remove(row: number): void;
+  rowAt(slot: number): number;
+  nearest(row: number, k: number, skip: number, limit: number): number;
+  within(row: number, radius: number): number;
+  distancesFrom(row: number, count: number): void;
+}
+
+/** The kernel with one set of points in its memory, and views of what goes in and out. */
+export interface Workspace {
+  kernel: NeighbourKernel;
+  /** The row after the last, for a query from outside. */
+  guest: Float64Array;
+  rows: Int32Array;
+  distances: Float64Array;
+}
+
+const PANEL_SLOTS = 32;
+/** The kernel reads rows eight at a time. */
+const SPARE_ROWS = 8;
+
+let kernel: NeighbourKernel | undefined;
+/** Holds one entry: a thread has one kernel, whose memory is reused. */
+let resident = new WeakMap<Points, Workspace>();
+
+export function workspaceOf(points: Points): Workspace {
+  const known = resident.get(points);
+  if (known) return known;
+  resident = new WeakMap();
+  kernel ??= loadKernel<NeighbourKernel>('neighbours');
+  const workspace = layOut(kernel, points);
+  resident.set(points, workspace);
+  return workspace;
+}
+
+function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspace {
+  const arena = new Arena(kernel.memory);
+  const room = rows + SPARE_ROWS;
+  const pairs = Math.max(1, Math.ceil(columns / 2));
+  const panels = Math.ceil(room / PANEL_SLOTS);
+  const perRow = (bytes: number): number => arena.reserve(room * bytes);
+
+  const [values, codes, norms] = [perRow(8 * columns), perRow(4 * pairs), perRow(4)];
+  const [foundRows, foundRanks, foundDistances] = [perRow(4), perRow(4), perRow(8)];
+  const centre = arena.reserve(8 * columns);
+  kernel.attachResults(foundRows, foundRanks, foundDistances);
+  const [members, slotOfRow, keys] = [perRow(8), perRow(4), perRow(8)];
+  const panelsAt = arena.reserve(panels * PANEL_SLOTS * 4 * (pairs + 1));
+  const nodes = arena.reserve(panels * (16 + 32 * columns));
+  const moments = arena.reserve(16 * columns);
+
+  arena.f64(values, x.length).set(x);
+  kernel.attachRows(rows, columns, values, centre, codes, norms);
+  kernel.attachTree(members, slotOfRow, panelsAt, nodes, keys, moments);
+  return {
+    kernel,
+    guest: arena.f64(values + 8 * rows * columns, columns),
+    rows: arena.i32(foundRows, rows),
+    distances: arena.f64(foundDistances, rows),
+  };
+}
