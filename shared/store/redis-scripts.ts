@@ -1,0 +1,121 @@
+import { FAILURE_PREFIX } from './store.ts';
+
+// ioredis sends a command again when its reply was lost, so each script is safe to run twice.
+// A Lua error keeps the writes before it, and a full Redis refuses only a script's first write: check first, write last.
+
+/** Redis is the only clock, since workers' clocks differ. */
+const NOW = `
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
+
+const PUT_RESULT = `
+local function isFailure(text) return string.sub(text, 1, ${FAILURE_PREFIX.length}) == '${FAILURE_PREFIX}' end
+local function putResult(group, field, text)
+  local stored = redis.call('HGET', group, field)
+  if not stored or (isFailure(stored) and not isFailure(text)) then redis.call('HSET', group, field, text) end
+end`;
+
+const ATTEMPT = `
+local run, tasks, done, leases, holders, losses = unpack(KEYS, 1, 6)
+local plan, task, token, leaseMs = unpack(ARGV, 1, 4)
+${NOW}
+local current = redis.call('HMGET', run, 'state', 'planId')
+local isAwaited = current[1] == 'active' and current[2] == plan
+  and redis.call('HEXISTS', tasks, task) == 1 and redis.call('GETBIT', done, task) == 0
+local holder = redis.call('HGET', holders, task)
+local function takeLease()
+  redis.call('HSET', holders, task, token)
+  redis.call('ZADD', leases, now + leaseMs, task)
+end
+local function dropLease()
+  redis.call('HDEL', holders, task)
+  redis.call('ZREM', leases, task)
+end`;
+
+export const SCRIPTS = {
+  writeResults: `${PUT_RESULT}
+    for i, group in ipairs(KEYS) do putResult(group, ARGV[2 * i - 1], ARGV[2 * i]) end`,
+
+  startPlan: `
+    local run, manifest, allRuns, activeRuns, tasks = unpack(KEYS)
+    local id, name, manifestText, planId, planText, replacing = unpack(ARGV)
+    local current = redis.call('HGET', run, 'planId') or ''
+    if current == planId then return 1 end
+    if current ~= replacing then return 0 end
+    redis.call('SET', manifest, manifestText)
+    redis.call('DEL', run)
+    redis.call('HSET', run, 'name', name, 'state', 'active', 'planId', planId, 'plan', planText)
+    redis.call('SADD', allRuns, id)
+    redis.call('SADD', activeRuns, id)
+    redis.call('PERSIST', tasks)
+    return 1`,
+
+  /** The keys after the second are the plan's. */
+  endPlan: `
+    local run, activeRuns = unpack(KEYS, 1, 2)
+    local id, planId, state = unpack(ARGV)
+    local current = redis.call('HMGET', run, 'state', 'planId')
+    if current[1] ~= 'active' or current[2] ~= planId then return end
+    redis.call('SREM', activeRuns, id)
+    redis.call('HSET', run, 'state', state)
+    redis.call('UNLINK', unpack(KEYS, 3))`,
+
+  liveLeases: `${NOW}
+    return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`,
+
+  claim: `${ATTEMPT}
+    if not isAwaited then return {'void'} end
+    if holder and holder ~= token then
+      if tonumber(redis.call('ZSCORE', leases, task)) > now then return {'held'} end
+      redis.call('HINCRBY', losses, task, 1)
+    end
+    takeLease()
+    return {'claimed', redis.call('HGET', tasks, task), redis.call('HGET', losses, task) or '0'}`,
+
+  /** A lease that a rollback erased is taken again. */
+  renew: `${ATTEMPT}
+    if not isAwaited then return 0 end
+    if not holder or holder == token then takeLease() end
+    return 1`,
+
+  release: `${ATTEMPT}
+    if holder ~= token then return 0 end
+    dropLease()
+    return 1`,
+
+  /** The keys after the sixth are the results' groups; their fields and records follow the tally. */
+  commit: `${ATTEMPT}${PUT_RESULT}
+    local results, failures, cost, ms = unpack(ARGV, 5, 8)
+    local isHolder = isAwaited and holder == token
+    for i = 1, #KEYS - 6 do
+      local field, text = ARGV[7 + 2 * i], ARGV[8 + 2 * i]
+      if isHolder or not isFailure(text) then putResult(KEYS[6 + i], field, text) end
+    end
+    if not isAwaited then return 1 end
+    if not isHolder and failures ~= '0' then return 0 end
+    redis.call('SETBIT', done, task, 1)
+    dropLease()
+    redis.call('HINCRBY', run, 'tasks', 1)
+    redis.call('HINCRBY', run, 'results', results)
+    redis.call('HINCRBY', run, 'failures', failures)
+    redis.call('HINCRBYFLOAT', run, 'cost', cost)
+    redis.call('HINCRBYFLOAT', run, 'ms', ms)
+    return 1`,
+
+  announceWorker: `${NOW}
+    local workers, expiry = unpack(KEYS)
+    local id, status, freshMs = unpack(ARGV)
+    redis.call('HSET', workers, id, status)
+    redis.call('ZADD', expiry, now + freshMs, id)
+    for _, stale in ipairs(redis.call('ZRANGEBYSCORE', expiry, '-inf', now, 'LIMIT', 0, 100)) do
+      redis.call('HDEL', workers, stale)
+      redis.call('ZREM', expiry, stale)
+    end`,
+
+  liveWorkers: `${NOW}
+    local statuses = {}
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '(' .. now, '+inf')) do
+      statuses[#statuses + 1] = redis.call('HGET', KEYS[1], id) or nil
+    end
+    return statuses`,
+};

@@ -1,0 +1,255 @@
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { OperationError } from '../errors.ts';
+import { batchesOf } from '../lists.ts';
+import type { Log } from '../log.ts';
+import type { ServerSettings } from '../servers.ts';
+import type { ResultKey } from '../study/keys.ts';
+import type { Manifest } from '../study/manifest.ts';
+import type { Plan, Task } from '../study/tasks.ts';
+import { count, parseManifest, parseStored, planSchema, taskSchema } from '../study/validation.ts';
+import { connectRedis, explainRedisError, markFormat } from './redis-connection.ts';
+import { keys } from './redis-keys.ts';
+import { SCRIPTS } from './redis-scripts.ts';
+import { getTable, putTable, removeTable } from './redis-tables.ts';
+import {
+  type Attempt,
+  type Claim,
+  type Completion,
+  PRESENCE_MS,
+  type RunRecord,
+  type Store,
+  type StoredResult,
+  type TaskStates,
+  type WorkerStatus,
+} from './store.ts';
+
+type Script = keyof typeof SCRIPTS;
+type Argument = string | number;
+type ScriptedRedis = Redis & Record<Script, (keyCount: number, rest: Argument[]) => Promise<unknown>>;
+
+/** Keeps any one command from blocking the server for long. */
+const BATCH = 500;
+/** Tasks that a coordinator wrote but never started go after this long. */
+const UNSTARTED_PLAN_SECONDS = 3_600;
+
+const stateSchema = z.enum(['active', 'done', 'cancelled']);
+const workerSchema: z.ZodType<WorkerStatus> = z.object({
+  id: z.string(),
+  host: z.string(),
+  threads: count,
+  busy: count,
+  protosiftVersion: z.string(),
+  codeHash: z.string(),
+  plugins: z.array(z.string()),
+  skipping: z.array(z.object({ run: z.string(), reason: z.string() })),
+  draining: z.boolean(),
+});
+
+function explained<Value>(reply: Promise<Value>): Promise<Value> {
+  return reply.catch((error) => {
+    throw explainRedisError(error);
+  });
+}
+
+function resultArguments(results: readonly StoredResult[]): [string[], string[]] {
+  return [results.map(({ group }) => keys.results(group)), results.flatMap(({ field, text }) => [field, text])];
+}
+
+export class RedisStore implements Store {
+  readonly #redis: ScriptedRedis;
+  readonly #log: Log;
+
+  static async connect(settings: ServerSettings, log: Log): Promise<RedisStore> {
+    return new RedisStore(await connectRedis(settings, log), log);
+  }
+
+  private constructor(redis: Redis, log: Log) {
+    for (const [name, lua] of Object.entries(SCRIPTS)) redis.defineCommand(name, { lua });
+    this.#redis = redis as ScriptedRedis;
+    this.#log = log;
+  }
+
+  get isConnected(): boolean {
+    return this.#redis.status === 'ready';
+  }
+
+  close(): void {
+    this.#redis.disconnect();
+  }
+
+  async read(groups: readonly string[]): Promise<Map<string, string>[]> {
+    const replies = await explained(Promise.all(groups.map((group) => this.#redis.hgetall(keys.results(group)))));
+    return replies.map((records) => new Map(Object.entries(records)));
+  }
+
+  async write(results: readonly StoredResult[]): Promise<void> {
+    for (const batch of batchesOf(results, BATCH)) await this.#call('writeResults', ...resultArguments(batch));
+  }
+
+  async remove(resultKeys: readonly ResultKey[]): Promise<void> {
+    for (const batch of batchesOf(resultKeys, BATCH)) {
+      await explained(Promise.all(batch.map(({ group, field }) => this.#redis.hdel(keys.results(group), field))));
+    }
+  }
+
+  async putTable(hash: string, bytes: Uint8Array): Promise<void> {
+    await explained(markFormat(this.#redis).then(() => putTable(this.#redis, hash, bytes)));
+  }
+
+  getTable(hash: string): Promise<Uint8Array | undefined> {
+    return explained(getTable(this.#redis, hash));
+  }
+
+  removeTable(hash: string): Promise<void> {
+    return explained(removeTable(this.#redis, hash));
+  }
+
+  async startPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing?: string): Promise<void> {
+    const { id, name } = manifest;
+    const tasksKey = keys.plan(plan.id).tasks;
+    for (const batch of batchesOf([...tasks.entries()], BATCH)) {
+      const fields = batch.flatMap(([index, task]) => [index, JSON.stringify(task)]);
+      await explained(
+        Promise.all([this.#redis.hset(tasksKey, ...fields), this.#redis.expire(tasksKey, UNSTARTED_PLAN_SECONDS)]),
+      );
+    }
+    const isStarted = await this.#call(
+      'startPlan',
+      [keys.run(id), keys.manifest(id), keys.allRuns, keys.activeRuns, tasksKey],
+      [id, name, JSON.stringify(manifest), plan.id, JSON.stringify(plan), replacing ?? ''],
+    );
+    const unused = isStarted ? replacing : plan.id;
+    if (unused) await explained(this.#redis.unlink(Object.values(keys.plan(unused))));
+  }
+
+  async endPlan(run: string, plan: string, state: 'done' | 'cancelled'): Promise<void> {
+    await this.#call(
+      'endPlan',
+      [keys.run(run), keys.activeRuns, ...Object.values(keys.plan(plan))],
+      [run, plan, state],
+    );
+  }
+
+  /** Forgets a run that has ended. Its results and tables stay. */
+  async removeRun(run: string): Promise<void> {
+    await explained(this.#redis.unlink(keys.run(run), keys.manifest(run), keys.tended(run)));
+    await explained(this.#redis.srem(keys.allRuns, run));
+  }
+
+  async tend(run: string): Promise<void> {
+    await explained(this.#redis.set(keys.tended(run), 1, 'PX', PRESENCE_MS));
+  }
+
+  async run(id: string): Promise<RunRecord | undefined> {
+    const [fields, tended] = await explained(
+      Promise.all([this.#redis.hgetall(keys.run(id)), this.#redis.exists(keys.tended(id))]),
+    );
+    if (fields.plan === undefined) return undefined;
+    const what = `The record of run ${id} in Redis`;
+    const plan = parseStored(planSchema, fields.plan, what);
+    const sum = (name: string): number => parseStored(z.number(), fields[name] ?? '0', what);
+    return {
+      id,
+      name: fields.name,
+      state: parseStored(stateSchema, JSON.stringify(fields.state), what),
+      plan,
+      done: {
+        tasks: sum('tasks'),
+        results: sum('results'),
+        failures: sum('failures'),
+        cost: sum('cost'),
+        ms: sum('ms'),
+      },
+      running: (await this.#liveLeases(plan.id)).size,
+      tended: tended === 1,
+    };
+  }
+
+  /** One damaged run must not stop the others. */
+  async runs(which: 'all' | 'active'): Promise<RunRecord[]> {
+    const ids = await explained(this.#redis.smembers(which === 'all' ? keys.allRuns : keys.activeRuns));
+    const readable = (id: string): Promise<RunRecord | undefined> =>
+      this.run(id).catch((error) => {
+        if (!(error instanceof OperationError)) throw error;
+        this.#log.warn(error.message);
+        return undefined;
+      });
+    return (await Promise.all(ids.sort().map(readable))).filter((run) => run !== undefined);
+  }
+
+  async manifest(run: string): Promise<Manifest | undefined> {
+    const text = await explained(this.#redis.get(keys.manifest(run)));
+    return text === null ? undefined : parseManifest(text, `The manifest of run ${run} in Redis`);
+  }
+
+  /** Leases are read first: a task that ends in between then shows as leased or done, never as neither. */
+  async taskStates(plan: string): Promise<TaskStates> {
+    const leased = await this.#liveLeases(plan);
+    const bits = (await explained(this.#redis.getBuffer(keys.plan(plan).done))) ?? Buffer.alloc(0);
+    return { isDone: (task) => task >> 3 < bits.length && (bits[task >> 3] & (0x80 >> (task & 7))) !== 0, leased };
+  }
+
+  async tasks(plan: string, tasks: readonly number[]): Promise<Task[]> {
+    const found: Task[] = [];
+    for (const batch of batchesOf(tasks.map(String), BATCH)) {
+      const texts = await explained(this.#redis.hmget(keys.plan(plan).tasks, ...batch));
+      for (const text of texts) if (text !== null) found.push(parseStored(taskSchema, text, 'A task in Redis'));
+    }
+    return found;
+  }
+
+  async claim(attempt: Attempt): Promise<Claim> {
+    const [state, task, losses] = (await this.#callOn(attempt, 'claim')) as [Claim['state'], string, string];
+    if (state !== 'claimed') return { state };
+    return { state, task: parseStored(taskSchema, task, 'A task in Redis'), losses: Number(losses) };
+  }
+
+  async renew(attempt: Attempt): Promise<boolean> {
+    return (await this.#callOn(attempt, 'renew')) === 1;
+  }
+
+  async release(attempt: Attempt): Promise<boolean> {
+    return (await this.#callOn(attempt, 'release')) === 1;
+  }
+
+  async commit(attempt: Attempt, { results, tally }: Completion): Promise<boolean> {
+    const [groups, records] = resultArguments(results);
+    const sums = [tally.results, tally.failures, tally.cost.toFixed(9), tally.ms.toFixed(3)];
+    return (await this.#callOn(attempt, 'commit', groups, [...sums, ...records])) === 1;
+  }
+
+  async announceWorker(status: WorkerStatus): Promise<void> {
+    await this.#call(
+      'announceWorker',
+      [keys.workers, keys.workerExpiry],
+      [status.id, JSON.stringify(status), PRESENCE_MS],
+    );
+  }
+
+  async retireWorker(id: string): Promise<void> {
+    await explained(Promise.all([this.#redis.zrem(keys.workerExpiry, id), this.#redis.hdel(keys.workers, id)]));
+  }
+
+  async workers(): Promise<WorkerStatus[]> {
+    const texts = (await this.#call('liveWorkers', [keys.workers, keys.workerExpiry], [])) as string[];
+    return texts.map((text) => parseStored(workerSchema, text, "A worker's status in Redis"));
+  }
+
+  async #liveLeases(plan: string): Promise<Set<number>> {
+    return new Set(((await this.#call('liveLeases', [keys.plan(plan).leases], [])) as string[]).map(Number));
+  }
+
+  #call(script: Script, scriptKeys: string[], values: Argument[]): Promise<unknown> {
+    return explained(this.#redis[script](scriptKeys.length, [...scriptKeys, ...values]));
+  }
+
+  #callOn(attempt: Attempt, script: Script, moreKeys: string[] = [], moreValues: Argument[] = []): Promise<unknown> {
+    const { tasks, done, leases, holders, losses } = keys.plan(attempt.plan);
+    return this.#call(
+      script,
+      [keys.run(attempt.run), tasks, done, leases, holders, losses, ...moreKeys],
+      [attempt.plan, attempt.task, attempt.token, attempt.leaseMs, ...moreValues],
+    );
+  }
+}

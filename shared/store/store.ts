@@ -1,0 +1,121 @@
+import type { ResultKey } from '../study/keys.ts';
+import type { Manifest } from '../study/manifest.ts';
+import type { ResultRecord } from '../study/records.ts';
+import type { Plan, Task, Ticket } from '../study/tasks.ts';
+
+/** A record travels as JSON text, which stores do not take apart. */
+export interface StoredResult extends ResultKey {
+  text: string;
+}
+
+export const FAILURE_PREFIX = '{"kind":"failure"';
+
+export function recordText({ kind, ...rest }: ResultRecord): string {
+  return JSON.stringify({ kind, ...rest });
+}
+
+export function isFailureText(text: string): boolean {
+  return text.startsWith(FAILURE_PREFIX);
+}
+
+/** The first write wins, except that a success replaces a failure. */
+export function supersedes(text: string, stored: string | undefined): boolean {
+  return stored === undefined || (isFailureText(stored) && !isFailureText(text));
+}
+
+/** Results by content key, apart from any run. */
+export interface ResultStore {
+  /** For each group, its records by field. */
+  read(groups: readonly string[]): Promise<Map<string, string>[]>;
+  write(results: readonly StoredResult[]): Promise<void>;
+  remove(keys: readonly ResultKey[]): Promise<void>;
+}
+
+/** Sums over the tasks of a plan that are done. */
+export interface Tally {
+  tasks: number;
+  results: number;
+  failures: number;
+  /** Estimated seconds, and the milliseconds that they really took. */
+  cost: number;
+  ms: number;
+}
+
+export interface RunRecord {
+  id: string;
+  name: string;
+  state: 'active' | 'done' | 'cancelled';
+  plan: Plan;
+  done: Tally;
+  /** Tasks under a live lease. */
+  running: number;
+  /** Whether a coordinator has tended the run in the last few seconds. */
+  tended: boolean;
+}
+
+export interface TaskStates {
+  isDone(task: number): boolean;
+  leased: ReadonlySet<number>;
+}
+
+/** One worker's try at one task. */
+export interface Attempt extends Ticket {
+  token: string;
+  leaseMs: number;
+}
+
+/** `void`: the task is done, or its plan is not active. `held`: under another's live lease. */
+export type Claim = { state: 'claimed'; task: Task; losses: number } | { state: 'void' } | { state: 'held' };
+
+export interface Completion {
+  results: StoredResult[];
+  tally: Omit<Tally, 'tasks'>;
+}
+
+export interface WorkerStatus {
+  id: string;
+  host: string;
+  threads: number;
+  busy: number;
+  protosiftVersion: string;
+  codeHash: string;
+  plugins: string[];
+  /** The active runs that it does not serve, and why. */
+  skipping: { run: string; reason: string }[];
+  draining: boolean;
+}
+
+/** How long a worker's status, or a coordinator's tending, counts as fresh. */
+export const PRESENCE_MS = 10_000;
+
+/** The only truth about a run. Every operation is safe to repeat. */
+export interface Store extends ResultStore {
+  putTable(hash: string, bytes: Uint8Array): Promise<void>;
+  /** In shared memory. */
+  getTable(hash: string): Promise<Uint8Array | undefined>;
+
+  /** Makes the plan the run's active one, unless its plan is no longer `replacing`: then another coordinator was first. */
+  startPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing: string | undefined): Promise<void>;
+  /** Does nothing if the run has gone on to another plan. */
+  endPlan(run: string, plan: string, state: 'done' | 'cancelled'): Promise<void>;
+  tend(run: string): Promise<void>;
+  run(id: string): Promise<RunRecord | undefined>;
+  runs(which: 'all' | 'active'): Promise<RunRecord[]>;
+  manifest(run: string): Promise<Manifest | undefined>;
+  taskStates(plan: string): Promise<TaskStates>;
+  /** Those of the tasks that are still stored; they go when their plan ends. */
+  tasks(plan: string, tasks: readonly number[]): Promise<Task[]>;
+
+  /** Taking over an expired lease counts one loss. */
+  claim(attempt: Attempt): Promise<Claim>;
+  /** False once there is no point in going on: the task is done, or its plan is not active. */
+  renew(attempt: Attempt): Promise<boolean>;
+  /** Gives the lease up with no loss counted. False if it is another's by now. */
+  release(attempt: Attempt): Promise<boolean>;
+  /** Successes are always kept, and failures only from the lease holder. False if the task is still to be done. */
+  commit(attempt: Attempt, completion: Completion): Promise<boolean>;
+
+  announceWorker(status: WorkerStatus): Promise<void>;
+  retireWorker(id: string): Promise<void>;
+  workers(): Promise<WorkerStatus[]>;
+}

@@ -1,0 +1,47 @@
+import { hashValue } from '../hash.ts';
+import type { ClassifierSpec, DatasetSpec, FeatureSetSpec, Manifest, Protocol, SelectorSpec } from './manifest.ts';
+
+/** Raise it with any change to encoding, folds, shuffling or tuning that alters a result. */
+const PROTOCOL_VERSION = 1;
+const ID_DIGITS = 16;
+
+/** A result's address, made of content alone. The results of one fold, or of one whole dataset, form a group. */
+export interface ResultKey {
+  group: string;
+  field: string;
+}
+
+/** A fold of a dataset, or without `fold` all its rows. */
+export interface Place {
+  dataset: number;
+  repeat?: number;
+  fold?: number;
+}
+
+export function groupOf({ hash, folds }: DatasetSpec, { seed, preprocess }: Protocol, place: Place): string {
+  const cut = place.fold === undefined ? [] : [folds, preprocess, place.repeat, place.fold];
+  return hashValue([PROTOCOL_VERSION, hash, seed, ...cut]);
+}
+
+export function selectorId({ method, version, params, match }: SelectorSpec): string {
+  return hashValue([method, version, params, match && selectorId(match)], ID_DIGITS);
+}
+
+/** A single cell needs no tuning, so its result serves both modes. */
+export function isTunedInside({ grid }: ClassifierSpec, { tuning }: Protocol): boolean {
+  return tuning === 'nested' && grid.length > 1;
+}
+
+export function classifierId(classifier: ClassifierSpec, protocol: Protocol): string {
+  const { method, version, grid } = classifier;
+  return hashValue([method, version, grid, isTunedInside(classifier, protocol)], ID_DIGITS);
+}
+
+export function featureSetId({ name, version }: FeatureSetSpec): string {
+  return hashValue([name, version], ID_DIGITS);
+}
+
+/** It covers labels and analysis settings as well as the result keys, so that one id never has two manifests. */
+export function runId(manifest: Omit<Manifest, 'id'>): string {
+  return hashValue({ ...manifest, id: undefined }, ID_DIGITS);
+}

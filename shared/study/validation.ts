@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { OperationError } from '../errors.ts';
+import { checkFormat } from './format.ts';
+import { runId } from './keys.ts';
+import type { Manifest } from './manifest.ts';
+import type { Counts, ResultRecord } from './records.ts';
+import type { Plan, Task, Ticket } from './tasks.ts';
+
+export const count = z.int().nonnegative();
+const id = z.string().regex(/^[0-9a-f]{16}$/);
+
+export const ticketSchema: z.ZodType<Ticket> = z.object({ run: id, plan: id, task: count });
+
+export const taskSchema: z.ZodType<Task> = z.object({
+  parts: z.array(
+    z.object({
+      place: z.object({ dataset: count, repeat: count.optional(), fold: count.optional() }),
+      steps: z.array(count),
+    }),
+  ),
+  results: count,
+  cost: z.number(),
+});
+
+export const planSchema: z.ZodType<Plan> = z.object({
+  id,
+  codeHash: z.string(),
+  protosiftVersion: z.string(),
+  plugins: z.array(z.string()),
+  timeoutSeconds: z.number().positive(),
+  ackWaitSeconds: z.number().positive(),
+  tasks: count,
+  cost: z.number(),
+  results: count,
+  storedResults: count,
+  storedFailures: count,
+});
+
+/** Checked by hand, since a large run holds tens of millions of these numbers. */
+function isCounts(value: unknown): value is Counts {
+  const { actual, correct, predicted } = (value ?? {}) as Partial<Counts>;
+  if (!Array.isArray(actual) || !Array.isArray(correct) || !Array.isArray(predicted)) return false;
+  const isPerClass = (list: unknown): boolean =>
+    Array.isArray(list) && list.length === actual.length && list.every((rows) => Number.isInteger(rows) && rows >= 0);
+  return (
+    correct.length === predicted.length &&
+    isPerClass(actual) &&
+    correct.every(isPerClass) &&
+    predicted.every(isPerClass)
+  );
+}
+
+const counts = z.custom<Counts>(isCounts);
+const cost = { ms: z.number(), host: z.string() };
+
+export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('score'),
+    outer: counts,
+    inner: counts.optional(),
+    empty: z.literal(true).optional(),
+    ...cost,
+  }),
+  z.object({ kind: z.literal('selection'), before: count, after: count, fingerprint: z.string(), ...cost }),
+  z.object({ kind: z.literal('dataset'), values: z.record(z.string(), z.number()), ...cost }),
+  z.object({ kind: z.literal('timing'), ...cost }),
+  z.object({
+    kind: z.literal('failure'),
+    cause: z.enum(['error', 'timeout', 'crash']),
+    message: z.string(),
+    stack: z.string().optional(),
+    ...cost,
+  }),
+]);
+
+/** `what` names the stored thing in the error. */
+export function parseStored<Value>(schema: z.ZodType<Value>, text: string, what: string): Value {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch (cause) {
+    throw new OperationError(`${what} is damaged, or was not written by protosift.`, { cause });
+  }
+}
+
+/** A manifest's id hashes all the rest, so a matching id shows that it is as protosift wrote it. */
+export function parseManifest(text: string, what: string): Manifest {
+  const manifest = parseStored(z.looseObject({}), text, what) as unknown as Manifest;
+  checkFormat(manifest.format, what);
+  if (manifest.id !== runId(manifest)) throw new OperationError(`${what} was changed after protosift wrote it.`);
+  return manifest;
+}
