@@ -1,0 +1,96 @@
+import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import { bayesianSignedRank, type Posterior } from '../statistics/bayesian.ts';
+import { bayesianCorrelatedT, correctedT } from '../statistics/corrected-t.ts';
+import { holm } from '../statistics/holm.ts';
+import { difference, mean } from '../statistics/ranks.ts';
+import { smallestWilcoxonP, wilcoxon } from '../statistics/wilcoxon.ts';
+
+export interface ScoreTable {
+  methods: string[];
+  datasets: string[];
+  /** By method, then dataset. */
+  values: number[][];
+  higherIsBetter: boolean;
+  /** Of a table with one dataset: each method's score in every fold of every repeat. */
+  folds?: { perRepeat: number; values: number[][] };
+}
+
+export type TestName = 'wilcoxon' | 'corrected-t';
+
+/** `untestable`: no outcome at all could have reached alpha. */
+export type Verdict = 'better' | 'worse' | 'not-significant' | 'untestable';
+
+/** Method `a` set against method `b`. */
+export interface Contrast {
+  a: string;
+  b: string;
+  /** The mean of a - b. */
+  difference: number;
+  /** Counts of datasets, or of folds under the corrected t-test. */
+  wins: number;
+  ties: number;
+  losses: number;
+  /** Two-sided and uncorrected. */
+  p: number;
+  /** What the verdict rests on. Under the paper's marks it is one-sided where `a` is ahead. */
+  adjustedP: number;
+  verdict: Verdict;
+  mark: string;
+  posterior?: Posterior;
+}
+
+/** Below this many datasets the Bayesian signed-rank test says more about its prior than about the methods. */
+export const MIN_DATASETS_FOR_BAYES = 5;
+
+const MARKS: Record<Verdict, string> = { better: '+', worse: '-', 'not-significant': '=', untestable: 'n/a' };
+
+export function testFor(table: ScoreTable): TestName {
+  return table.folds ? 'corrected-t' : 'wilcoxon';
+}
+
+function posteriorOf({ folds }: ScoreTable, gains: number[], rope?: number): Posterior | undefined {
+  if (rope === undefined) return undefined;
+  if (folds) return bayesianCorrelatedT(gains, folds.perRepeat, rope);
+  return gains.length >= MIN_DATASETS_FOR_BAYES ? bayesianSignedRank(gains, rope) : undefined;
+}
+
+/** Tests some couples of methods, given by their places, as one family for the correction. */
+export function contrastFamily(
+  table: ScoreTable,
+  couples: [number, number][],
+  settings: Pick<AnalysisSettings, 'alpha' | 'correction' | 'marks'> & { rope?: number },
+): Contrast[] {
+  const { methods, folds } = table;
+  const { alpha, correction, marks } = settings;
+  const samples = folds?.values ?? table.values;
+  const sign = table.higherIsBetter ? 1 : -1;
+  const tested = couples.map(([a, b]) => {
+    const gains = samples[a].map((value, place) => sign * difference(value, samples[b][place]));
+    const { p, direction } = folds ? correctedT(gains, folds.perRepeat) : wilcoxon(gains);
+    return { gains, p, direction, share: marks === 'paper' && direction > 0 ? 0.5 : 1 };
+  });
+  const ps = tested.map(({ p, share }) => p * share);
+  const adjusted = correction === 'holm' ? holm(ps) : ps;
+  const smallestP = folds ? 0 : smallestWilcoxonP(table.datasets.length) * (correction === 'holm' ? ps.length : 1);
+
+  return tested.map(({ gains, p, direction, share }, place) => {
+    const [a, b] = couples[place];
+    const wins = gains.filter((gain) => gain > 0).length;
+    const losses = gains.filter((gain) => gain < 0).length;
+    let verdict: Verdict = smallestP * share > alpha ? 'untestable' : 'not-significant';
+    if (adjusted[place] <= alpha) verdict = direction > 0 ? 'better' : 'worse';
+    return {
+      a: methods[a],
+      b: methods[b],
+      difference: difference(mean(table.values[a]), mean(table.values[b])),
+      wins,
+      ties: gains.length - wins - losses,
+      losses,
+      p,
+      adjustedP: adjusted[place],
+      verdict,
+      mark: marks === 'paper' && verdict === 'worse' ? '' : MARKS[verdict],
+      posterior: posteriorOf(table, gains, settings.rope),
+    };
+  });
+}

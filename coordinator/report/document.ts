@@ -1,0 +1,68 @@
+// What a report says, apart from how it is written down. Every string is plain text; each writer escapes it.
+
+export interface Cell {
+  text: string;
+  /** What a sortable table sorts by, where the text would mislead. */
+  value?: number;
+  bold?: boolean;
+}
+
+export interface Column {
+  title: string;
+  /** A heading over neighbouring columns that share it. */
+  group?: string;
+  /** Numbers, the default, are set flush right. */
+  isText?: boolean;
+}
+
+export interface TextTable {
+  kind: 'table';
+  /** With a name, it is also written to `tables/NAME.tex` and `.md`. The name is made safe as a file name. */
+  name?: string;
+  caption: string;
+  columns: Column[];
+  rows: (string | Cell)[][];
+}
+
+export interface Figure {
+  kind: 'figure';
+  /** Written to `figures/NAME.svg` and `.pdf`. The name is made safe as a file name. */
+  name: string;
+  caption: string;
+  svg: string;
+}
+
+export interface Section {
+  kind: 'section';
+  title: string;
+  /** Shown closed until the reader opens it. */
+  folded?: boolean;
+  blocks: Block[];
+}
+
+/** A string is a paragraph. */
+export type Block =
+  string | TextTable | Figure | Section | { kind: 'list'; items: string[] } | { kind: 'code'; text: string };
+
+export function cellOf(cell: string | Cell): Cell {
+  return typeof cell === 'string' ? { text: cell } : cell;
+}
+
+/** The headings above the columns' own, each with the number of columns under it. Empty when no column has one. */
+export function columnGroups(columns: Column[]): { title: string; span: number }[] {
+  const groups: { title: string; span: number }[] = [];
+  for (const { group = '' } of columns) {
+    const last = groups.at(-1);
+    if (group && last?.title === group) last.span++;
+    else groups.push({ title: group, span: 1 });
+  }
+  return groups.some(({ title }) => title) ? groups : [];
+}
+
+/** Every block, those inside sections too. */
+export function flatten(blocks: Block[]): Exclude<Block, string>[] {
+  return blocks.flatMap((block) => {
+    if (typeof block === 'string') return [];
+    return block.kind === 'section' ? [block, ...flatten(block.blocks)] : [block];
+  });
+}

@@ -1,0 +1,48 @@
+import type { Metric } from '../../shared/study/manifest.ts';
+
+export const METRIC_NAMES: Record<Metric, string> = {
+  accuracy: 'accuracy',
+  'balanced-accuracy': 'balanced accuracy',
+  'macro-f1': 'macro F1',
+  kappa: "Cohen's kappa",
+  mcc: 'MCC',
+  'g-mean': 'G-mean',
+};
+
+export function fixed(value: number, decimals = 2): string {
+  return value.toFixed(decimals).replace(/^-(?=[0.]*$)/, '');
+}
+
+/** A fraction in hundredths, without the sign of a percentage. */
+export function points(fraction: number, decimals = 2): string {
+  return fixed(100 * fraction, decimals);
+}
+
+export function significant(value: number, digits = 3): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
+export function pValue(p: number): string {
+  if (p === 0) return '<1e-300';
+  return p < 0.001 ? p.toExponential(1) : p.toPrecision(p < 0.01 ? 2 : 3);
+}
+
+/** `1 dataset`, `2 datasets` */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `a, b and c`; past `limit` names, the rest are only counted. */
+export function listed(names: readonly string[], limit = 12): string {
+  const parts = names.length > limit ? [...names.slice(0, limit), `${names.length - limit} more`] : names;
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Control characters would steer a terminal, and are not allowed in XML. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\ufffe\uffff]/gu, ' ');
+}

@@ -1,0 +1,44 @@
+import { analyse } from '../analysis/analyse.ts';
+import { scoreRun } from '../analysis/scores.ts';
+import type { RunResults } from '../run-results.ts';
+import { csvText } from './csv.ts';
+import type { Section, TextTable } from './document.ts';
+import { caveats, describeProtocol } from './notes.ts';
+import { replaceOutputs } from './output-folder.ts';
+import { rankTable } from './rank-table.ts';
+import { DATASET_FILES, pairRows, rankRows } from './result-files.ts';
+import { terminalText } from './terminal.ts';
+
+/** What a further analysis of the run adds to the outputs. */
+export interface Supplement {
+  /** Text by file name. */
+  files: Record<string, string>;
+  /** For report.html. Their figures and named tables become files too. */
+  sections: Section[];
+  terminal: (string | TextTable)[];
+}
+
+/** Writes every output of a run, finished or not, and gives the text for the terminal. */
+export function writeOutputs(results: RunResults, outDir: string): Promise<string> {
+  const { manifest } = results;
+  return replaceOutputs(outDir, async (append) => {
+    const growing = Object.entries(DATASET_FILES);
+    for (const [path, { header }] of growing) append(path, csvText([header]));
+    const scores = await scoreRun(results, (...dataset) => {
+      for (const [path, file] of growing) append(path, csvText(file.rows(manifest, ...dataset)));
+    });
+    const analysis = analyse(scores);
+    append('ranks.csv', csvText(rankRows(analysis)));
+    append('pairs.csv', csvText(pairRows(analysis)));
+
+    const supplements: Supplement[] = [];
+    for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
+
+    return terminalText([
+      rankTable(analysis),
+      ...caveats(analysis),
+      `Protocol: ${describeProtocol(manifest)}.`,
+      ...supplements.flatMap(({ terminal }) => terminal),
+    ]);
+  });
+}

@@ -1,0 +1,45 @@
+import type { Analysis, Measure } from '../analysis/analyse.ts';
+import type { RankingSettings } from '../analysis/ranking.ts';
+import type { Cell, Column, TextTable } from './document.ts';
+import { counted, fixed, METRIC_NAMES, points, significant } from './format.ts';
+import { marksLegend } from './notes.ts';
+
+export function formatMean({ kind }: Measure, value: number): string {
+  return kind === 'time' ? significant(value) : points(value);
+}
+
+export function rankDirection({ bestRank }: Pick<RankingSettings, 'bestRank'>): string {
+  return bestRank === 'lowest' ? '1 is best' : 'the highest is best';
+}
+
+/** A row for each selector; mean rank, mean and mark for each measure. */
+export function rankTable({ manifest, measures }: Analysis): TextTable {
+  const columns: Column[] = [{ title: 'selector', isText: true }];
+  const rows: (string | Cell)[][] = manifest.selectors.map(({ label }) => [label]);
+  const counts = measures.map(({ datasets }) => datasets.length);
+  const sameDatasets = counts.every((count) => count === counts[0]);
+  for (const measure of measures) {
+    const { kind, standings, order } = measure;
+    const group = sameDatasets ? measure.name : `${measure.name} (${measure.datasets.length})`;
+    const hasMarks =
+      kind !== 'compression' && kind !== 'time' && standings.some(({ versusBaseline }) => versusBaseline);
+    columns.push({ title: 'rank', group }, { title: kind === 'time' ? 's' : 'mean', group });
+    if (hasMarks) columns.push({ title: '', group, isText: true });
+    const byName = new Map(standings.map((standing) => [standing.name, standing]));
+    for (const [place, { label }] of manifest.selectors.entries()) {
+      const standing = byName.get(label);
+      if (standing) {
+        const bold = standing.rank === byName.get(order[0])?.rank;
+        rows[place].push({ text: fixed(standing.rank), bold }, formatMean(measure, standing.mean));
+      } else rows[place].push('', '');
+      if (hasMarks) rows[place].push(standing?.versusBaseline?.mark ?? '');
+    }
+  }
+  const scope = sameDatasets ? counted(counts[0], 'dataset') : 'the number of datasets in brackets';
+  const quality = measures.filter(({ kind }) => kind === 'classifier' || kind === 'overall');
+  const caption = [
+    `Mean rank (${rankDirection(manifest.analysis)}) and mean (%) of compression and of ${METRIC_NAMES[manifest.analysis.metric]}, over ${scope}.`,
+    marksLegend(quality, manifest.analysis),
+  ];
+  return { kind: 'table', name: 'ranks', caption: caption.join(' ').trim(), columns, rows };
+}

@@ -1,0 +1,136 @@
+import type { Params } from '../../shared/methods/parameters.ts';
+import { type DatasetSpec, type Manifest, METRICS } from '../../shared/study/manifest.ts';
+import { type Analysis, isMeasured } from '../analysis/analyse.ts';
+import { cellMetric, compressionOf, isResult, nestedCell, type SelectorScores } from '../analysis/scores.ts';
+import type { DatasetResults } from '../run-results.ts';
+import type { CsvRow } from './csv.ts';
+
+const OTHER_METRICS = METRICS.filter((metric) => metric !== 'accuracy');
+const SCORE_COLUMNS = ['accuracy', 'compression', ...OTHER_METRICS, 'parameters', 'empty-folds', 'status'];
+
+/** A file that grows by one dataset at a time. */
+interface DatasetFile {
+  header: string[];
+  rows(manifest: Manifest, dataset: DatasetSpec, results: DatasetResults, scores: SelectorScores[]): Iterable<CsvRow>;
+}
+
+/** `C=10 gamma=3` */
+export function describeParams(params: Params): string {
+  return Object.keys(params)
+    .sort()
+    .map((name) => `${name}=${params[name]}`)
+    .join(' ');
+}
+
+/** The cell that the most folds chose; the first one on a tie. */
+function commonest(cells: number[]): number {
+  const votes = new Map<number, number>();
+  for (const cell of cells) votes.set(cell, (votes.get(cell) ?? 0) + 1);
+  return [...votes].sort(([a, votesForA], [b, votesForB]) => votesForB - votesForA || a - b)[0][0];
+}
+
+const scoresFile: DatasetFile = {
+  header: ['dataset', 'selector', 'classifier', ...SCORE_COLUMNS],
+  *rows({ selectors, classifiers }, dataset, _results, bySelector) {
+    for (const [selector, { compression, scores }] of bySelector.entries()) {
+      for (const [classifier, score] of scores.entries()) {
+        if (score.status === 'not-asked') continue;
+        const { label, grid } = classifiers[classifier];
+        const known = score.status === 'complete' ? score : undefined;
+        yield [
+          dataset.name,
+          selectors[selector].label,
+          label,
+          known?.metrics.accuracy,
+          isMeasured(compression) ? compression.value : undefined,
+          ...OTHER_METRICS.map((metric) => known?.metrics[metric]),
+          known && describeParams(grid[commonest(known.cells)]),
+          known?.emptyFolds,
+          score.status,
+        ];
+      }
+    }
+  },
+};
+
+const foldsFile: DatasetFile = {
+  header: ['dataset', 'selector', 'classifier', 'repeat', 'fold', ...SCORE_COLUMNS],
+  *rows({ selectors, classifiers, protocol, analysis }, dataset, { folds }, bySelector) {
+    const cellNames = classifiers.map(({ grid }) => grid.map(describeParams));
+    for (const [selector, { scores }] of bySelector.entries()) {
+      for (const [classifier, score] of scores.entries()) {
+        if (score.status === 'not-asked') continue;
+        // Under best-of-grid a fold's cell is not known until all the folds are.
+        const choosesAlone = protocol.tuning === 'nested' || cellNames[classifier].length === 1;
+        for (const [place, fold] of folds.entries()) {
+          const outcome = fold.scores[selector][classifier];
+          const selection = fold.selections[selector];
+          const record = isResult(outcome) ? outcome : undefined;
+          let cell = score.status === 'complete' ? score.cells[place] : undefined;
+          if (record && choosesAlone) cell ??= nestedCell(record, analysis.metric);
+          const [accuracy, ...others] = METRICS.map((metric) =>
+            record && cell !== undefined ? cellMetric(record.outer, cell, metric) : undefined,
+          );
+          const gap = outcome?.kind === 'failure' ? 'failed' : 'pending';
+          yield [
+            dataset.name,
+            selectors[selector].label,
+            classifiers[classifier].label,
+            fold.repeat,
+            fold.fold,
+            accuracy,
+            isResult(selection) ? compressionOf(selection) : undefined,
+            ...others,
+            cell === undefined ? undefined : cellNames[classifier][cell],
+            record && (record.empty ? 1 : 0),
+            cell === undefined ? gap : 'complete',
+          ];
+        }
+      }
+    }
+  },
+};
+
+const timingsFile: DatasetFile = {
+  header: ['dataset', 'selector', 'classifier', 'repeat', 'fold', 'kind', 'ms', 'host'],
+  *rows({ selectors, classifiers }, dataset, { folds }) {
+    const steps = [['selection'], ['selection-alone'], ...classifiers.map(({ label }) => ['classifier', label])];
+    for (const [selector, { label }] of selectors.entries()) {
+      for (const { repeat, fold, selections, timings, scores } of folds) {
+        for (const [step, outcome] of [selections[selector], timings[selector], ...scores[selector]].entries()) {
+          if (!isResult(outcome)) continue;
+          const [kind, classifier] = steps[step];
+          yield [dataset.name, label, classifier, repeat, fold, kind, Math.round(outcome.ms * 1e3) / 1e3, outcome.host];
+        }
+      }
+    }
+  },
+};
+
+export const DATASET_FILES = { 'scores.csv': scoresFile, 'folds.csv': foldsFile, 'timings.csv': timingsFile };
+
+export function* rankRows({ manifest, measures }: Analysis): Iterable<CsvRow> {
+  yield ['selector', 'measure', 'rank', 'mean', 'p', 'mark'];
+  const columns = measures
+    .filter(({ kind }) => kind === 'compression' || kind === 'classifier')
+    .map(({ name, standings }) => ({
+      name,
+      standings: new Map(standings.map((standing) => [standing.name, standing])),
+    }));
+  for (const { label } of manifest.selectors) {
+    for (const { name, standings } of columns) {
+      const { rank, mean, versusBaseline } = standings.get(label) ?? {};
+      yield [label, name, rank, mean, versusBaseline?.adjustedP, versusBaseline?.mark];
+    }
+  }
+}
+
+export function* pairRows({ measures }: Analysis): Iterable<CsvRow> {
+  yield ['measure', 'a', 'b', 'datasets', 'difference', 'wins', 'ties', 'losses', 'p', 'adjusted-p', 'mark', 'nemenyi'];
+  for (const { name, datasets, pairs } of measures) {
+    for (const { a, b, difference, wins, ties, losses, p, adjustedP, mark, differsByNemenyi } of pairs) {
+      const nemenyi = differsByNemenyi === undefined ? undefined : Number(differsByNemenyi);
+      yield [name, a, b, datasets.length, difference, wins, ties, losses, p, adjustedP, mark, nemenyi];
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { randomStream } from '../../shared/numeric/random.ts';
+import { TIE } from './ranks.ts';
+
+/** How probable it is that a method is better than another by more than the rope, worse, or practically equal. */
+export interface Posterior {
+  better: number;
+  equal: number;
+  worse: number;
+}
+
+const MAX_DRAWS = 10_000;
+const MIN_DRAWS = 2_000;
+const WEIGHTS_WANTED = 1_000_000;
+
+/**
+ * Draws from the Dirichlet posterior, left unnormalised. Each row holds the running sums of the observations' weights,
+ * from 0, and then the weight of the prior's pseudo-observation, whose strength is 0.5.
+ */
+function drawWeights(count: number): Float64Array[] {
+  const random = randomStream({ seed: 0 }, 'analysis');
+  const exponential = () => -Math.log(1 - random.uniform());
+  const draws = Math.max(MIN_DRAWS, Math.min(MAX_DRAWS, Math.floor(WEIGHTS_WANTED / count)));
+  const weights = new Float64Array(draws * (count + 2));
+  return Array.from({ length: draws }, (_, draw) => {
+    const row = weights.subarray(draw * (count + 2), (draw + 1) * (count + 2));
+    for (let place = 0; place < count; place++) row[place + 1] = row[place] + exponential();
+    // An exponential value times an arcsine one follows Gamma(1/2).
+    const cosine = Math.cos(Math.PI * random.uniform());
+    row[count + 1] = exponential() * cosine * cosine;
+    return row;
+  });
+}
+
+/** For each value and, last, for the prior's 0: how many of the ascending values sum with it to less than `limit`. */
+function countSumsBelow(ascending: Float64Array, limit: number): Int32Array {
+  const counts = new Int32Array(ascending.length + 1);
+  let count = ascending.length;
+  for (const [place, value] of ascending.entries()) {
+    while (count > 0 && value + ascending[count - 1] >= limit) count--;
+    counts[place] = count;
+  }
+  counts[ascending.length] = ascending.filter((value) => value < limit).length;
+  return counts;
+}
+
+/** The weight of all pairs that `counts` covers, except the prior paired with itself. */
+function pairWeight(counts: Int32Array, sums: Float64Array): number {
+  const size = counts.length - 1;
+  let weight = 2 * sums[size + 1] * sums[counts[size]];
+  for (let place = 0; place < size; place++) weight += (sums[place + 1] - sums[place]) * sums[counts[place]];
+  return weight;
+}
+
+let lastDrawn: { count: number; weights: Float64Array[] } | undefined;
+
+/** The Bayesian signed-rank test of Benavoli et al. (2017). A mean difference of exactly `rope` counts as equal. */
+export function bayesianSignedRank(differences: readonly number[], rope: number): Posterior {
+  const count = differences.length;
+  // The weights are exchangeable, so one set serves every comparison of this size.
+  if (lastDrawn?.count !== count) lastDrawn = { count, weights: drawWeights(count) };
+  const { weights } = lastDrawn;
+  const ascending = Float64Array.from(differences).sort();
+  const belowRope = countSumsBelow(ascending, -2 * rope - TIE);
+  const notAboveRope = countSumsBelow(ascending, 2 * rope + TIE);
+
+  let better = 0;
+  let worse = 0;
+  for (const sums of weights) {
+    const prior = sums[count + 1];
+    const left = pairWeight(belowRope, sums);
+    const middle = pairWeight(notAboveRope, sums) + prior * prior - left;
+    const right = (sums[count] + prior) * (sums[count] + prior) - middle - left;
+    if (right > middle && right > left) better++;
+    else if (left > middle) worse++;
+  }
+  const draws = weights.length;
+  return { better: better / draws, equal: (draws - better - worse) / draws, worse: worse / draws };
+}

@@ -1,0 +1,44 @@
+import gammainc from '@stdlib/math-base-special-gammainc';
+import fCdf from '@stdlib/stats-base-dists-f-cdf';
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import tCdf from '@stdlib/stats-base-dists-t-cdf';
+
+// Upper tails. None is taken as 1 - cdf, which is 0 below 1e-16.
+
+export function normalTail(z: number): number {
+  return normalCdf(-z, 0, 1);
+}
+
+export function studentTail(t: number, degrees: number): number {
+  return tCdf(-t, degrees);
+}
+
+export function chiSquareTail(x: number, degrees: number): number {
+  return gammainc(x / 2, degrees / 2, true, true);
+}
+
+export function fisherTail(f: number, numeratorDegrees: number, denominatorDegrees: number): number {
+  return fCdf(1 / f, denominatorDegrees, numeratorDegrees);
+}
+
+/** The chance that the range of `count` standard normal values is at most `range`, by the trapezoid rule. */
+function rangeCdf(range: number, count: number): number {
+  const step = 1 / 8;
+  let total = 0;
+  for (let lowest = -9; lowest <= 7; lowest += step) {
+    const othersWithin = Math.pow(normalTail(lowest) - normalTail(lowest + range), count - 1);
+    total += Math.exp((-lowest * lowest) / 2) * othersWithin;
+  }
+  return (count * total * step) / Math.sqrt(2 * Math.PI);
+}
+
+/** The upper `alpha` point of the studentized range with infinitely many degrees of freedom. */
+export function studentizedRange(alpha: number, count: number): number {
+  let [low, high] = [0, 16];
+  while (high - low > 1e-9) {
+    const middle = (low + high) / 2;
+    if (rangeCdf(middle, count) < 1 - alpha) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}
