@@ -1,0 +1,153 @@
+// Sequential minimal optimisation within the working set, with second-order pair selection (Fan, Chen and Lin, 2005).
+// It works on a single-precision copy of the gradient, whose rounding never reaches the solver's own.
+
+import { doubleAt, intAt, setDouble, setInt, setSingle, singleAt } from './svm-arrays';
+import { kernelRow } from './svm-rows';
+
+export const CAPACITY = 1024;
+/** Added to a gradient to hide a member that is at its bound, so that no scan branches. */
+const HIDDEN: f32 = 1e15;
+/** Stands in for the curvature between equal rows. */
+const LEAST_CURVATURE = 1e-12;
+/** A step that ends this near to a bound goes all the way: a crumb of rounding would count as a free support vector. */
+const SNAP = 1 + 1e-9;
+
+/** The row of each member. */
+export const MEMBERS = memory.data(CAPACITY * 4, 16);
+export const SHARES = memory.data(CAPACITY * 8, 16);
+const LIMITS = memory.data(CAPACITY * 8, 16);
+const GRADIENT = memory.data(CAPACITY * 4, 16);
+const RISE_MASK = memory.data(CAPACITY * 4, 16);
+const FALL_MASK = memory.data(CAPACITY * 4, 16);
+const GATHERED = memory.data(CAPACITY * 4, 16);
+// A scan writes each member's place over the lowest bits of its score, so that one maximum finds both.
+const PLACES = memory.data(CAPACITY * 4, 16);
+const CONSTANTS = memory.data<i32>([~(CAPACITY - 1), 0x5f3759df]);
+
+let matrix: usize = 0;
+let nextRow: usize = 0;
+/** Of one single for each member, padded to an even number of vectors. */
+let bytes: usize = 0;
+
+/** Room for `CAPACITY` squared singles, or the square of the row count if that is less. */
+export function useWorkingMatrix(address: usize): void {
+  matrix = address;
+}
+
+function setShare(place: usize, share: f64): void {
+  const limit = doubleAt(LIMITS, place);
+  setDouble(SHARES, place, share);
+  setInt(RISE_MASK, place, select<i32>(0, reinterpret<i32>(-HIDDEN), (share < limit) | (share < 0)));
+  setInt(FALL_MASK, place, select<i32>(0, reinterpret<i32>(HIDDEN), (share > limit) | (share > 0)));
+}
+
+/** Copies the members' state. Gradients are taken relative to `centre`, near which single precision is finest. */
+export function loadMembers(count: usize, shares: usize, limits: usize, gradient: usize, centre: f64): void {
+  const padded = (count + 7) & ~7;
+  for (let place: usize = 0; place < padded; place++) {
+    if (place >= count) setInt(MEMBERS, place, 0);
+    const row = intAt(MEMBERS, place);
+    setDouble(LIMITS, place, place < count ? doubleAt(limits, row) : 0);
+    setShare(place, place < count ? doubleAt(shares, row) : 0);
+    setSingle(GRADIENT, place, <f32>(doubleAt(gradient, row) - centre));
+    setInt(PLACES, place, <i32>place);
+  }
+  bytes = padded * 4;
+  memory.fill(GATHERED, 0, bytes);
+  nextRow = matrix;
+}
+
+/** 1 - K between one member and all: half the curvature of a step between the two. Gathered on first use. */
+function curvatures(place: usize): usize {
+  const known = <usize>intAt(GATHERED, place);
+  if (known) return known;
+  const row = kernelRow(intAt(MEMBERS, place));
+  const out = nextRow;
+  const end = bytes;
+  const one = f32x4.splat(1);
+  for (let at: usize = 0; at < end; at += 16) {
+    let values = v128.load32_zero(row + load<usize>(at, MEMBERS) * 4);
+    values = v128.load32_lane(row + load<usize>(at, MEMBERS + 4) * 4, values, 1);
+    values = v128.load32_lane(row + load<usize>(at, MEMBERS + 8) * 4, values, 2);
+    values = v128.load32_lane(row + load<usize>(at, MEMBERS + 12) * 4, values, 3);
+    v128.store(out + at, f32x4.sub(one, values));
+  }
+  nextRow += end;
+  setInt(GATHERED, place, <i32>out);
+  return out;
+}
+
+function tagged(scores: v128, at: usize, scoreBits: v128): v128 {
+  return v128.or(v128.and(scores, scoreBits), v128.load(at, PLACES));
+}
+
+function largest(values: v128): v128 {
+  const halves = f32x4.pmax(values, v128.shuffle<f32>(values, values, 2, 3, 0, 1));
+  return f32x4.pmax(halves, v128.shuffle<f32>(halves, halves, 1, 0, 3, 2));
+}
+
+function placeOfBest(scores: v128): usize {
+  return i32x4.extract_lane(inline.always(largest(scores)), 0) & (CAPACITY - 1);
+}
+
+/** Applies a step to the gradient, and finds the member with the largest gradient among those that can rise. */
+function stepAndFindRiser(risen: usize, fallen: usize, step: f32): usize {
+  const scoreBits = v128.load32_splat(CONSTANTS);
+  const steps = f32x4.splat(step);
+  let best = f32x4.splat(-HIDDEN);
+  for (let at: usize = 0, end = bytes; at < end; at += 16) {
+    const change = f32x4.mul(f32x4.sub(v128.load(risen + at), v128.load(fallen + at)), steps);
+    const gradient = f32x4.add(v128.load(at, GRADIENT), change);
+    v128.store(at, gradient, GRADIENT);
+    best = f32x4.pmax(best, inline.always(tagged(f32x4.add(gradient, v128.load(at, RISE_MASK)), at, scoreBits)));
+  }
+  return placeOfBest(best);
+}
+
+/** The member whose fall gains most, by gap / sqrt(curvature), or -1 if no gap reaches the tolerance. */
+function findFaller(riser: usize, row: usize, tolerance: f32): i32 {
+  const scoreBits = v128.load32_splat(CONSTANTS);
+  const rootBits = v128.load32_splat(CONSTANTS, 4);
+  const top = v128.load32_splat(riser * 4, GRADIENT);
+  let best = f32x4.splat(0);
+  let widest = best;
+  for (let at: usize = 0, end = bytes; at < end; at += 16) {
+    const gap = f32x4.sub(top, f32x4.add(v128.load(at, GRADIENT), v128.load(at, FALL_MASK)));
+    // Halving the exponent gives 1 / sqrt within 4%, which is enough to choose by, and is finite at 0.
+    const inverseRoot = i32x4.sub(rootBits, i32x4.shr_u(v128.load(row + at), 1));
+    best = i32x4.max_s(best, inline.always(tagged(f32x4.mul(gap, inverseRoot), at, scoreBits)));
+    widest = i32x4.max_s(widest, gap);
+  }
+  return f32x4.extract_lane(inline.always(largest(widest)), 0) < tolerance ? -1 : <i32>placeOfBest(best);
+}
+
+/** Steps until the members' gradients meet within `tolerance`, or `stepLimit` is reached. Returns the steps taken. */
+export function optimiseMembers(cost: f64, tolerance: f32, stepLimit: i32): i32 {
+  let riser = stepAndFindRiser(GRADIENT, GRADIENT, 0);
+  for (let steps = 0; steps < stepLimit; steps++) {
+    const riserRow = curvatures(riser);
+    const faller = findFaller(riser, riserRow, tolerance);
+    if (faller < 0) return steps;
+
+    const curvature = <f64>singleAt(riserRow, faller) + LEAST_CURVATURE;
+    const gap = <f64>(singleAt(GRADIENT, riser) - singleAt(GRADIENT, faller));
+    const ceiling = greater(doubleAt(LIMITS, riser), 0);
+    const floor = lesser(doubleAt(LIMITS, faller), 0);
+    const riseRoom = ceiling - doubleAt(SHARES, riser);
+    const fallRoom = doubleAt(SHARES, faller) - floor;
+    const step = lesser(gap / (2 * cost * curvature), lesser(riseRoom, fallRoom));
+    setShare(riser, riseRoom <= step * SNAP ? ceiling : doubleAt(SHARES, riser) + step);
+    setShare(faller, fallRoom <= step * SNAP ? floor : doubleAt(SHARES, faller) - step);
+    riser = stepAndFindRiser(riserRow, curvatures(faller), <f32>(step * cost));
+  }
+  return stepLimit;
+}
+
+// The scalar min and max branch, for the sake of NaN and -0.
+function lesser(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmin(f64x2.splat(a), f64x2.splat(b)), 0);
+}
+
+function greater(a: f64, b: f64): f64 {
+  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+}

@@ -1,0 +1,153 @@
+import type { Ladder, Solution } from './path.ts';
+import { type PlacedRows, padToTiles, TILE_ROWS, tileRow, type Workspace } from './workspace.ts';
+
+const TILE_BYTES = TILE_ROWS * 4;
+/** Models wait until they hold this many weights, and then vote together on shared kernel values. */
+const BATCH_WEIGHTS = 8_000_000;
+
+interface Model {
+  firstWeight: number;
+  weightCount: number;
+  bias: number;
+  cell: number;
+  cells: number;
+  /** Places among the classes that occur. */
+  first: number;
+  second: number;
+}
+
+export interface BallotSize {
+  classes: number;
+  cells: number;
+  /** The distinct training rows. */
+  rows: number;
+}
+
+/** Collects the votes of all pairs of classes, for every cell and test row. */
+export class Ballot {
+  readonly #workspace: Workspace;
+  readonly #train: PlacedRows;
+  readonly #size: BallotSize;
+  readonly #testRows: number;
+  readonly #capacity: number;
+  readonly #at;
+  /** For each training row, its place among the waiting models' support vectors, or -1. */
+  readonly #supportOfRow: Int32Array;
+  readonly #waiting = new Map<Ladder, Model[]>();
+  #supportCount = 0;
+  #weightCount = 0;
+  #views?: { points: Int32Array; supports: Int32Array; weights: Float64Array };
+
+  constructor(workspace: Workspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
+    const { arena } = workspace;
+    const { classes, cells, rows } = size;
+    const padded = padToTiles(testRows);
+    this.#workspace = workspace;
+    this.#train = train;
+    this.#size = size;
+    this.#testRows = testRows;
+    this.#capacity = Math.min((classes - 1) * rows * cells, BATCH_WEIGHTS) + rows;
+    this.#supportOfRow = new Int32Array(train.rows).fill(-1);
+    this.#at = {
+      tiles: arena.reserve(padded * train.columns * 4),
+      votes: arena.reserve(padded * cells * classes * 4),
+      points: arena.reserve(rows * 4),
+      room: arena.reserve(rows * TILE_BYTES * 3),
+      supports: arena.reserve(this.#capacity * 4),
+      weights: arena.reserve(this.#capacity * 8),
+    };
+    arena.i32(this.#at.votes, padded * cells * classes).fill(0);
+    const tiles = arena.f32(this.#at.tiles, padded * train.columns).fill(0);
+    for (let row = 0; row < testRows; row++) tileRow(test, row, train.columns, tiles, row);
+  }
+
+  add(first: number, second: number, rows: number[], { ladder, rung, cells, shares, bias }: Solution): void {
+    const { arena } = this.#workspace;
+    if (this.#weightCount + rows.length > this.#capacity) this.#vote();
+    this.#views ??= {
+      points: arena.i32(this.#at.points, this.#size.rows),
+      supports: arena.i32(this.#at.supports, this.#capacity),
+      weights: arena.f64(this.#at.weights, this.#capacity),
+    };
+    const { points, supports, weights } = this.#views;
+    const supportOfRow = this.#supportOfRow;
+    const cost = ladder.costs[rung];
+    const firstWeight = this.#weightCount;
+    let end = firstWeight;
+    for (let place = 0; place < rows.length; place++) {
+      if (shares[place] === 0) continue;
+      const row = rows[place];
+      if (supportOfRow[row] < 0) {
+        points[this.#supportCount] = this.#train.address + row * this.#train.columns * 4;
+        supportOfRow[row] = this.#supportCount++;
+      }
+      supports[end] = supportOfRow[row];
+      weights[end++] = shares[place] * cost;
+    }
+    this.#weightCount = end;
+    const models = this.#waiting.get(ladder) ?? [];
+    models.push({
+      firstWeight,
+      weightCount: end - firstWeight,
+      bias,
+      cell: ladder.firstCell + rung,
+      cells,
+      first,
+      second,
+    });
+    this.#waiting.set(ladder, models);
+  }
+
+  /** For each cell, the label with most votes for each test row; the lowest wins a tie. */
+  winners(labels: number[]): Int32Array[] {
+    this.#vote();
+    const { classes, cells } = this.#size;
+    const votes = this.#workspace.arena.i32(this.#at.votes, padToTiles(this.#testRows) * cells * classes);
+    return Array.from({ length: cells }, (_, cell) => {
+      const winners = new Int32Array(this.#testRows);
+      for (let row = 0; row < winners.length; row++) {
+        const lane = row % TILE_ROWS;
+        const start = ((row - lane) * cells + cell * TILE_ROWS) * classes + lane;
+        let best = 0;
+        for (let other = 1; other < classes; other++) {
+          if (votes[start + other * TILE_ROWS] > votes[start + best * TILE_ROWS]) best = other;
+        }
+        winners[row] = labels[best];
+      }
+      return winners;
+    });
+  }
+
+  /** Votes are laid out by tile, cell, class and then row. */
+  #vote(): void {
+    const { kernel } = this.#workspace;
+    const { columns } = this.#train;
+    const at = this.#at;
+    const cellBytes = this.#size.classes * TILE_BYTES;
+    for (let tile = 0; tile * TILE_ROWS < this.#testRows; tile++) {
+      kernel.measureTile(at.tiles + tile * columns * TILE_BYTES, columns, at.points, this.#supportCount, at.room);
+      for (const [{ gamma }, models] of this.#waiting) {
+        kernel.weighTile(gamma);
+        for (const { firstWeight, weightCount, bias, cell, cells, first, second } of models) {
+          const votes = at.votes + (tile * this.#size.cells + cell) * cellBytes;
+          const supports = at.supports + firstWeight * 4;
+          const weights = at.weights + firstWeight * 8;
+          kernel.vote(
+            supports,
+            weights,
+            weightCount,
+            bias,
+            votes + first * TILE_BYTES,
+            votes + second * TILE_BYTES,
+            cells,
+            cellBytes,
+          );
+        }
+      }
+    }
+    this.#waiting.clear();
+    this.#supportOfRow.fill(-1);
+    this.#supportCount = 0;
+    this.#weightCount = 0;
+  }
+}

@@ -1,0 +1,70 @@
+import type { LabelledPoints, Points } from '../points.ts';
+import { Ballot } from './ballot.ts';
+import { pairLoader } from './pair-problem.ts';
+import { GridPath, type Ladder, type Solution } from './path.ts';
+import { distinctRows, toSingles } from './training-set.ts';
+import { emptyWorkspace, padToTiles } from './workspace.ts';
+
+export interface SvmCell {
+  readonly C: number;
+  readonly gamma: number;
+}
+
+export interface SvmOptions {
+  /** For rows of distances and of kernel values together. It changes no result. */
+  cacheBytes?: number;
+  /** Steps after which a model is given up. */
+  stepLimit?: number;
+  /** Is shown each solution, with the training rows that its shares belong to. */
+  inspect?(solution: Solution, rows: readonly number[]): void;
+}
+
+const ascending = (values: number[]): number[] => [...new Set(values)].sort((a, b) => a - b);
+
+function laddersOf(grid: readonly SvmCell[]): Ladder[] {
+  let cells = 0;
+  return ascending(grid.map(({ gamma }) => gamma)).map((gamma) => {
+    const costs = ascending(grid.filter((cell) => cell.gamma === gamma).map(({ C }) => C));
+    cells += costs.length;
+    return { gamma, costs, firstCell: cells - costs.length };
+  });
+}
+
+/** For each cell, the class that an RBF C-SVC predicts for each test row. `train` holds at least two classes. */
+export function predictBySvm(
+  train: LabelledPoints,
+  test: Points,
+  grid: readonly SvmCell[],
+  { cacheBytes = 384_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
+): Int32Array[] {
+  const workspace = emptyWorkspace();
+  const origin = train.x.subarray(0, train.columns);
+  const x = toSingles(train, origin);
+  const placed = { rows: train.rows, columns: train.columns, x, address: workspace.arena.reserve(x.byteLength) };
+  workspace.arena.f32(placed.address, x.length).set(x);
+
+  const classes = distinctRows(train, x);
+  const sizes = classes.map(({ rows }) => rows.length).sort((a, b) => b - a);
+  const capacity = padToTiles(sizes[0] + sizes[1]);
+  const ladders = laddersOf(grid);
+  const cells = ladders.flatMap(({ gamma, costs }) => costs.map((C) => ({ C, gamma })));
+
+  const ballot = new Ballot(workspace, placed, toSingles(test, origin), test.rows, {
+    classes: classes.length,
+    cells: cells.length,
+    rows: sizes.reduce((sum, size) => sum + size),
+  });
+  const path = new GridPath(workspace, ladders, capacity, stepLimit);
+  const loadPair = pairLoader(workspace, placed, capacity, cacheBytes);
+  for (let first = 0; first < classes.length; first++) {
+    for (let second = first + 1; second < classes.length; second++) {
+      const pair = loadPair(classes[first], classes[second]);
+      path.walk(pair, (solution) => {
+        inspect?.(solution, pair.rows);
+        ballot.add(first, second, pair.rows, solution);
+      });
+    }
+  }
+  const winners = ballot.winners(classes.map(({ label }) => label));
+  return grid.map(({ C, gamma }) => winners[cells.findIndex((cell) => cell.C === C && cell.gamma === gamma)]);
+}

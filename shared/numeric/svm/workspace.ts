@@ -1,0 +1,63 @@
+import { Arena } from '../kernels/arena.ts';
+import { loadKernel } from '../kernels/load.ts';
+
+/** Arrays are passed as addresses. `assembly/svm-*.ts` describe each function. */
+interface SvmKernel {
+  useRows(count: number, columns: number, points: number, tiles: number): void;
+  useCaches(tables: number, distances: number, distanceBytes: number, kernels: number, kernelBytes: number): void;
+  useGamma(gamma: number): void;
+  useWorkingMatrix(address: number): void;
+  useLimits(limits: number, scores: number): void;
+  subtractRows(gradient: number, rows: number, amounts: number, count: number): void;
+  solve(shares: number, gradient: number, cost: number, stepLimit: number): number;
+  measureTile(tile: number, columns: number, points: number, count: number, room: number): void;
+  weighTile(gamma: number): void;
+  vote(
+    supports: number,
+    weights: number,
+    count: number,
+    bias: number,
+    first: number,
+    second: number,
+    cells: number,
+    stride: number,
+  ): void;
+}
+
+export interface Workspace {
+  kernel: SvmKernel;
+  arena: Arena;
+}
+
+export const TILE_ROWS = 16;
+
+let workspace: Workspace | undefined;
+
+/** The thread's one instance, emptied. It is kept because touching fresh pages costs more than filling them. */
+export function emptyWorkspace(): Workspace {
+  if (!workspace) {
+    const kernel = loadKernel<SvmKernel>('svm');
+    workspace = { kernel, arena: new Arena(kernel.memory) };
+  }
+  workspace.arena.release();
+  return workspace;
+}
+
+export function padToTiles(rows: number): number {
+  return Math.ceil(rows / TILE_ROWS) * TILE_ROWS;
+}
+
+/** Copies one row of `x` to its place in `tiles`, where each 16 rows are stored column by column. */
+export function tileRow(x: Float32Array, row: number, columns: number, tiles: Float32Array, place: number): void {
+  const lane = place % TILE_ROWS;
+  const start = (place - lane) * columns + lane;
+  for (let column = 0; column < columns; column++) tiles[start + column * TILE_ROWS] = x[row * columns + column];
+}
+
+/** The training rows in single precision, and the address of their copy in the kernel's memory. */
+export interface PlacedRows {
+  rows: number;
+  columns: number;
+  x: Float32Array;
+  address: number;
+}
