@@ -5,9 +5,19 @@ import { libsvm } from './libsvm.ts';
 import { mlKnn } from './ml-knn.ts';
 import { mlRandomForest } from './ml-random-forest.ts';
 import { naiveBayes } from './naive-bayes.ts';
+import { randomForest } from './random-forest.ts';
 import { svm } from './svm.ts';
 
-export const classifiers: readonly Classifier[] = [oneNn, knn, naiveBayes, svm, libsvm, mlKnn, mlRandomForest];
+export const classifiers: readonly Classifier[] = [
+  oneNn,
+  knn,
+  naiveBayes,
+  randomForest,
+  svm,
+  libsvm,
+  mlKnn,
+  mlRandomForest,
+];
 
 export function findClassifier(name: string): Classifier {
   return findMethod('classifier', classifiers, name);

@@ -1,0 +1,164 @@
+import { InputError } from '../../errors.ts';
+import { Arena } from '../kernels/arena.ts';
+import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import { allRows, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
+import type { Random } from '../random.ts';
+import { xLogXTable } from './entropy.ts';
+import { rankColumns } from './ranks.ts';
+
+interface ForestKernel {
+  memory: KernelMemory;
+  setShape(rows: number, columns: number, classes: number, tests: number): void;
+  setTraining(labels: number, ranks: number, values: number, firstValues: number): void;
+  setTest(columns: number, votes: number): void;
+  layOut(start: number): number;
+  start(xLogX: number): void;
+  drawBag(seed: number): void;
+  isInBag(row: number): number;
+  growTree(seed: number, tests: number, count: number): void;
+}
+
+const VECTOR_BYTES = 16;
+/** The kernel's addresses must stay below 2 GiB. */
+const MOST_BYTES = 2000 * (1 << 20);
+const KEPT_KERNEL_BYTES = 64 << 20;
+
+let keptKernel: ForestKernel | undefined;
+
+function checkSize(train: LabelledPoints, test: Points): void {
+  const bytes = train.rows * (12 * train.columns + 400) + test.rows * (8 * test.columns + 4 * train.classCount + 40);
+  if (bytes <= MOST_BYTES) return;
+  throw new InputError(`a random forest on ${train.rows} rows and ${train.columns} columns needs more than 2 GB`);
+}
+
+/** The votes of a growing forest on some test rows. All share one kernel, so only the newest can be used. */
+class Ballot {
+  readonly kernel: ForestKernel;
+  /** The training row at each of the kernel's places. */
+  readonly order: Int32Array;
+  /** The test rows that the next tree is grown for come first. */
+  readonly open: Int32Array;
+  readonly #votes: Int32Array;
+  readonly #classCount: number;
+
+  constructor(train: LabelledPoints, test: Points) {
+    checkSize(train, test);
+    const { rows, columns, classCount } = train;
+    const kernel = keptKernel ?? loadKernel<ForestKernel>('forest');
+    const arena = new Arena(kernel.memory);
+    const order = new Int32Array(rows);
+    let filled = 0;
+    for (const group of rowsByClass(train.y, classCount)) {
+      order.set(group, filled);
+      filled += group.length;
+    }
+    const store = (array: Int32Array | Float64Array): number => {
+      const address = arena.reserve(array.byteLength + VECTOR_BYTES);
+      (array instanceof Int32Array ? arena.i32(address, array.length) : arena.f64(address, array.length)).set(array);
+      return address;
+    };
+
+    const xLogX = store(xLogXTable(rows));
+    const { ranks, values, firstValues } = rankColumns(train, order);
+    kernel.setShape(rows, columns, classCount, test.rows);
+    kernel.setTraining(store(order.map((row) => train.y[row])), store(ranks), store(values), store(firstValues));
+    const votes = store(new Int32Array(test.rows * classCount));
+    const open = store(allRows(test.rows));
+    kernel.setTest(store(byColumn(test)), votes);
+    const workspace = arena.reserve(0);
+    arena.reserve(kernel.layOut(workspace) - workspace);
+    kernel.start(xLogX);
+
+    keptKernel = kernel.memory.buffer.byteLength <= KEPT_KERNEL_BYTES ? kernel : undefined;
+    this.kernel = kernel;
+    this.order = order;
+    this.open = arena.i32(open, test.rows);
+    this.#votes = arena.i32(votes, test.rows * classCount);
+    this.#classCount = classCount;
+  }
+
+  /** The class with most votes, the lowest on a tie. */
+  leader(row: number): number {
+    const votes = this.#votes;
+    const first = row * this.#classCount;
+    let leader = 0;
+    for (let label = 1; label < this.#classCount; label++) {
+      if (votes[first + label] > votes[first + leader]) leader = label;
+    }
+    return leader;
+  }
+
+  /** How many votes the leader has more than the runner-up. */
+  lead(row: number): number {
+    let most = 0;
+    let second = 0;
+    for (let at = row * this.#classCount, end = at + this.#classCount; at < end; at++) {
+      second = Math.max(second, Math.min(most, this.#votes[at]));
+      most = Math.max(most, this.#votes[at]);
+    }
+    return most - second;
+  }
+}
+
+function byColumn({ x, rows, columns }: Points): Float64Array {
+  const turned = new Float64Array(x.length);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) turned[column * rows + row] = x[row * columns + column];
+  }
+  return turned;
+}
+
+/** For each tree count, the majority vote of that many first trees of one forest on each test row. */
+export function forestPredictions(
+  train: LabelledPoints,
+  test: Points,
+  treeCounts: readonly number[],
+  random: Random,
+): Int32Array[] {
+  const ballot = new Ballot(train, test);
+  const { kernel, open } = ballot;
+  const allTrees = treeCounts.reduce((most, count) => Math.max(most, count), 0);
+  const predictions = new Map<number, Int32Array>();
+  let openCount = test.rows;
+  let grown = 0;
+  for (const treeCount of treeCounts.toSorted((a, b) => a - b)) {
+    while (grown < treeCount && openCount > 0) {
+      const seed = random.seed();
+      kernel.drawBag(seed);
+      kernel.growTree(seed, open.byteOffset, openCount);
+      const remaining = allTrees - ++grown;
+      if (remaining >= grown) continue;
+      // A lead that the remaining trees cannot close settles the row for every tree count still to come.
+      let kept = 0;
+      for (let place = 0; place < openCount; place++) {
+        if (ballot.lead(open[place]) <= remaining) open[kept++] = open[place];
+      }
+      openCount = kept;
+    }
+    predictions.set(
+      treeCount,
+      allRows(test.rows).map((row) => ballot.leader(row)),
+    );
+  }
+  return treeCounts.map((count) => predictions.get(count) as Int32Array);
+}
+
+/** The accuracy of each row's vote among the trees that were not trained on it; 0 if no tree left a row out. */
+export function outOfBagAccuracy(points: LabelledPoints, trees: number, random: Random): number {
+  const ballot = new Ballot(points, points);
+  const { kernel, order, open } = ballot;
+  const hasVotes = new Uint8Array(points.rows);
+  for (let tree = 0; tree < trees; tree++) {
+    const seed = random.seed();
+    kernel.drawBag(seed);
+    let count = 0;
+    for (let place = 0; place < order.length; place++) {
+      if (kernel.isInBag(place)) continue;
+      open[count++] = order[place];
+      hasVotes[order[place]] = 1;
+    }
+    if (count > 0) kernel.growTree(seed, open.byteOffset, count);
+  }
+  const judged = allRows(points.rows).filter((row) => hasVotes[row]);
+  return judged.filter((row) => ballot.leader(row) === points.y[row]).length / Math.max(1, judged.length);
+}
