@@ -1,0 +1,115 @@
+import { Arena } from '../kernels/arena.ts';
+import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import type { LabelledPoints } from '../points.ts';
+import { type Grouping, groupCentres } from './grouping.ts';
+
+interface Kernel {
+  memory: KernelMemory;
+  setShape(columns: number, groups: number, groupSize: number): void;
+  setRowArrays(roughRows: number, slacks: number, bounds: number, found: number): void;
+  setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
+  copyRows(values: number, rows: number): void;
+  copyCentre(values: number, anchor: number, slot: number): void;
+  shortlist(row: number, first: number, end: number, squaredReach: number, enough: number): number;
+}
+
+/** The kernel measures this many centres at a time. */
+const BLOCK = 16;
+/** Groups grow until the bounds fit in this. */
+const BOUND_BYTES = 64 << 20;
+/** The length at which a shortlist is handed back. */
+const ENOUGH = 4;
+
+let sharedKernel: Kernel | undefined;
+
+/**
+ * Centres that move while the same rows ask, pass after pass, which of them are near.
+ *
+ * Each row keeps a lower bound on its distance to each group of centres, and skips the group until the group's drift has
+ * used up the lead (as in Yinyang k-means; Ding et al., 2015). Drift is net displacement, not path length, since LVQ's
+ * prototypes mostly tremble in place. A centre's anchor is where it stood when the pass began; a group's stray is the
+ * furthest that a member has been from its anchor; and its settled drift adds up the largest displacement of each pass.
+ *
+ * All instances use one kernel memory, so making a new one ends the last.
+ */
+export class Centres {
+  readonly data: LabelledPoints;
+  readonly grouping: Grouping;
+  /** After writing to a centre, call `moved`. */
+  readonly points: LabelledPoints;
+  /** The last shortlist: a count, then slots. */
+  readonly found: Int32Array;
+  readonly #kernel: Kernel;
+  readonly #anchors: Float64Array;
+  readonly #settled: Float64Array;
+  readonly #strays: Float64Array;
+  readonly #xAt: number;
+  readonly #anchorsAt: number;
+
+  constructor(data: LabelledPoints, start: LabelledPoints, boundBytes = BOUND_BYTES) {
+    const { rows, columns } = data;
+    this.data = data;
+    this.grouping = groupCentres(start, BLOCK * Math.ceil((4 * rows * start.rows) / BLOCK / boundBytes));
+    const { groups, groupSize } = this.grouping;
+    const blockValues = groups * groupSize * columns;
+
+    sharedKernel ??= loadKernel<Kernel>('centres');
+    this.#kernel = sharedKernel;
+    const arena = new Arena(sharedKernel.memory);
+    this.#xAt = arena.reserve(start.x.byteLength);
+    this.#anchorsAt = arena.reserve(start.x.byteLength);
+    const blocks = arena.reserve(4 * blockValues);
+    const [settled, strays, drifts] = [8, 8, 4].map((bytes) => arena.reserve(bytes * groups));
+    const roughRows = arena.reserve(4 * rows * columns);
+    const slacks = arena.reserve(8 * rows);
+    // The rows pass through here on their way to single precision.
+    const bounds = arena.reserve(Math.max(4 * rows * groups, data.x.byteLength));
+    const found = arena.reserve(4 * (ENOUGH + groupSize));
+
+    sharedKernel.setShape(columns, groups, groupSize);
+    sharedKernel.setRowArrays(roughRows, slacks, bounds, found);
+    sharedKernel.setGroupArrays(blocks, settled, strays, drifts);
+    arena.f64(bounds, data.x.length).set(data.x);
+    sharedKernel.copyRows(bounds, rows);
+    arena.f32(bounds, rows * groups).fill(0);
+    arena.f32(blocks, blockValues).fill(Infinity);
+
+    this.found = arena.i32(found, ENOUGH + groupSize);
+    this.#settled = arena.f64(settled, groups).fill(0);
+    this.#strays = arena.f64(strays, groups);
+    this.#anchors = arena.f64(this.#anchorsAt, start.x.length);
+    this.points = { ...start, x: arena.f64(this.#xAt, start.x.length) };
+    this.points.x.set(start.x);
+    this.#anchor();
+  }
+
+  moved(centre: number): void {
+    const offset = 8 * centre * this.data.columns;
+    this.#kernel.copyCentre(this.#xAt + offset, this.#anchorsAt + offset, this.grouping.slotOf[centre]);
+  }
+
+  endPass(): void {
+    this.#measureStrays();
+    for (let group = 0; group < this.grouping.groups; group++) this.#settled[group] += this.#strays[group];
+    this.#anchor();
+  }
+
+  /** Fills `found` from some of the groups from `first` up to `end`, and returns the group at which to go on. */
+  shortlist(row: number, first: number, end: number, squaredReach: number): number {
+    return this.#kernel.shortlist(row, first, end, squaredReach, ENOUGH);
+  }
+
+  snapshot(): LabelledPoints {
+    return { ...this.points, x: this.points.x.slice() };
+  }
+
+  #anchor(): void {
+    this.#anchors.set(this.points.x);
+    this.#measureStrays();
+  }
+
+  #measureStrays(): void {
+    this.#strays.fill(0);
+    for (let centre = 0; centre < this.points.rows; centre++) this.moved(centre);
+  }
+}
