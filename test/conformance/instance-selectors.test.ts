@@ -6,7 +6,8 @@ import { labelled } from '../support/points.ts';
 import { hasReference, referencePath } from '../support/reference.ts';
 
 const DATASETS = ['moons-300x2', 'blobs-400x8', 'blobs-600x20', 'skewed-250x4'];
-const SELECTORS = 'enn renn all-knn ib2 cnn rnn'.split(' ');
+const SELECTORS = `enn renn all-knn tomek lssm lsbo ib2 cnn rnn fcnn mss gge rnge
+  drop1 drop2 drop3 drop4 drop5 icf hmn-e hmn-ei ccis`.split(/\s+/);
 
 const readOracle = (file) => readFileSync(referencePath('oracles/selectors', file), 'utf8');
 

@@ -1,4 +1,4 @@
-import { type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
+import { openEndedStage, type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
 import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { rowsOf } from '../../numeric/neighbours/row-sets.ts';
 import type { LabelledPoints } from '../../numeric/points.ts';
@@ -15,7 +15,7 @@ function condense(train: LabelledPoints, passes: number, progress: Progress): nu
   for (let pass = 0; pass < passes; pass++) {
     // Every row has already met the members from before the last pass.
     const index = new RowIndex(train, recent);
-    const passProgress = passes === 1 ? progress : stage(progress, pass / (pass + 1), (pass + 1) / (pass + 2));
+    const passProgress = passes === 1 ? progress : openEndedStage(progress, pass);
     recent = [];
     for (let row = 0; row < train.rows; row++) {
       reportRow(passProgress, row, train.rows);

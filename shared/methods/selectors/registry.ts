@@ -1,11 +1,20 @@
 import { findMethod } from '../method.ts';
+import { ccis } from './ccis.ts';
 import { cnn, ib2, rnn } from './cnn.ts';
+import { drop1, drop2, drop3, drop4, drop5 } from './drop.ts';
 import { allKnn, enn, renn } from './enn.ts';
+import { fcnn } from './fcnn.ts';
+import { hmnE, hmnEi } from './hmn.ts';
+import { icf } from './icf.ts';
 import { kMeans } from './k-means.ts';
+import { lsbo, lssm } from './lssm.ts';
 import { glvq, lvq1, lvq21 } from './lvq.ts';
+import { mss } from './mss.ts';
 import { none } from './none.ts';
+import { gge, rnge } from './proximity-graphs.ts';
 import { randomSample } from './random.ts';
 import type { Selector } from './selector.ts';
+import { tomek } from './tomek.ts';
 
 export const selectors: readonly Selector[] = [
   none,
@@ -13,13 +22,29 @@ export const selectors: readonly Selector[] = [
   enn,
   renn,
   allKnn,
+  tomek,
+  lssm,
   ib2,
   cnn,
   rnn,
-  kMeans,
+  fcnn,
+  mss,
+  gge,
+  rnge,
+  drop1,
+  drop2,
+  drop3,
+  drop4,
+  drop5,
+  icf,
+  lsbo,
+  hmnE,
+  hmnEi,
+  ccis,
   glvq,
   lvq1,
   lvq21,
+  kMeans,
 ];
 
 export function findSelector(name: string): Selector {

@@ -1,5 +1,5 @@
-import type { LabelledPoints } from '../points.ts';
-import type { NeighbourLists } from './neighbour-lists.ts';
+import { allRows, type LabelledPoints } from '../points.ts';
+import { type NeighbourLists, neighboursAmong } from './neighbour-lists.ts';
 import { NO_ROW } from './row-index.ts';
 
 const NO_CLASS = -1;
@@ -43,4 +43,13 @@ export class Ballot {
     }
     return this.winner === this.#y[row];
   }
+}
+
+/** How many rows 1-NN gets wrong when it may use `members`, but never the row itself. */
+export function errorsUnder(train: LabelledPoints, members: Int32Array): number {
+  const { rows } = neighboursAmong(train, members, allRows(train.rows), 1);
+  return rows.reduce(
+    (errors, nearest, row) => errors + Number(nearest === NO_ROW || train.y[nearest] !== train.y[row]),
+    0,
+  );
 }

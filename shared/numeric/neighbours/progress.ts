@@ -11,3 +11,8 @@ export function reportRow(progress: Progress, done: number, total: number): void
 export function stage(progress: Progress, from: number, to: number): Progress {
   return progress && ((fraction) => progress(from + fraction * (to - from)));
 }
+
+/** The same for step 0, 1, ... of an unknown number, each taken to be shorter than the last. */
+export function openEndedStage(progress: Progress, step: number): Progress {
+  return stage(progress, step / (step + 1), (step + 1) / (step + 2));
+}

@@ -66,14 +66,16 @@ export class RowIndex {
     return this.#kernel.within(row, radius);
   }
 
-  /** The distance to every row, member or not. The next search overwrites it. */
-  distancesFrom(row: number): Float64Array {
-    this.#kernel.distancesFrom(row, this.distances.length);
-    return this.distances;
-  }
-
   /** The members of a new index with near ones together: searches in this order stay in the processor's cache. */
   membersByLocation(): Int32Array {
     return allRows(this.#size).map((slot) => this.#kernel.rowAt(slot));
   }
+}
+
+/** The distance from one row to every row. It ends the life of any index, and the next search overwrites it. */
+export function distancesFrom(points: Points, row: number): Float64Array {
+  live = undefined;
+  const { kernel, distances } = workspaceOf(points);
+  kernel.distancesFrom(row, points.rows);
+  return distances;
 }

@@ -1,3 +1,5 @@
+import { type LabelledPoints, rowsByClass } from '../points.ts';
+
 /** For each of `total` rows, 1 if it is listed. */
 export function maskOf(rows: Iterable<number>, total: number): Uint8Array {
   const mask = new Uint8Array(total);
@@ -24,12 +26,8 @@ export function sortedBy(
 }
 
 /** The given rows of each class that has any, in their order. */
-export function groupByClass(rows: Int32Array, y: Int32Array): Map<number, number[]> {
-  const groups = new Map<number, number[]>();
-  for (const row of rows) {
-    const group = groups.get(y[row]);
-    if (group) group.push(row);
-    else groups.set(y[row], [row]);
-  }
-  return groups;
+export function groupByClass(rows: Int32Array, { y, classCount }: LabelledPoints): Map<number, Int32Array> {
+  const labels = rows.map((row) => y[row]);
+  const groups = rowsByClass(labels, classCount).map((places) => places.map((place) => rows[place]));
+  return new Map([...groups.entries()].filter(([, group]) => group.length > 0));
 }
