@@ -5,10 +5,10 @@ import { defineClassifier } from './classifier.ts';
 export const randomForest = defineClassifier({
   name: 'random-forest',
   version: 1,
-  about: 'Majority vote of unpruned trees on bootstrap samples, with floor(log2 m) + 1 columns drawn per split',
+  about: 'Majority vote of unpruned trees on bootstrap samples, with floor(log2 m) + 1 columns drawn per split.',
   citation: { authors: 'Breiman, L.', year: 2001, title: 'Random Forests', venue: 'Machine Learning 45(1)' },
   parameters: {
-    trees: integer({ about: 'Number of trees', default: 100, min: 1, max: 100_000 }),
+    trees: integer({ about: 'Trees that vote.', default: 100, min: 1, max: 100_000 }),
   },
   cost({ rows, columns }, grid) {
     const trees = grid.reduce((most, cell) => Math.max(most, cell.trees), 0);

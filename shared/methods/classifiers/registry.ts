@@ -1,4 +1,5 @@
 import { findMethod } from '../method.ts';
+import { c45 } from './c45.ts';
 import type { Classifier } from './classifier.ts';
 import { knn, oneNn } from './knn.ts';
 import { libsvm } from './libsvm.ts';
@@ -12,6 +13,7 @@ export const classifiers: readonly Classifier[] = [
   oneNn,
   knn,
   naiveBayes,
+  c45,
   randomForest,
   svm,
   libsvm,
