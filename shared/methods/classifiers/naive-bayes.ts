@@ -12,7 +12,7 @@ interface Gaussian {
   peak: number;
 }
 
-function fitGaussian({ x, columns }: LabelledPoints, rows: Int32Array, label: number): Gaussian {
+export function fitGaussian({ x, columns }: LabelledPoints, rows: Int32Array, label: number): Gaussian {
   const sums = new Float64Array(columns);
   for (const row of rows) for (let column = 0; column < columns; column++) sums[column] += x[row * columns + column];
   const mean = sums.map((sum) => sum / rows.length);
@@ -28,7 +28,7 @@ function fitGaussian({ x, columns }: LabelledPoints, rows: Int32Array, label: nu
   return { label, mean, precision, peak };
 }
 
-function logPosterior({ mean, precision, peak }: Gaussian, x: Float64Array, start: number): number {
+export function logPosterior({ mean, precision, peak }: Gaussian, x: Float64Array, start: number): number {
   let squares = 0;
   for (let column = 0; column < mean.length; column++) {
     const deviation = x[start + column] - mean[column];
