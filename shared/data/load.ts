@@ -1,20 +1,20 @@
-import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import Papa from 'papaparse';
-import { InputError, unknownName } from '../errors.ts';
-import { demoRows } from './catalogue/demo.ts';
-import { inNaturalOrder } from './natural-order.ts';
+import { demoSource } from './catalogue/demo.ts';
+import { type LookupContext, openCatalogued } from './catalogue/lookup.ts';
+import { foldFileOf, stemOf } from './formats/file-names.ts';
+import { openFile } from './formats/open.ts';
 import type { ReadOptions } from './read-options.ts';
+import { type ReadTable, readTable } from './reading/read-table.ts';
 import { type Attribute, MISSING_SYMBOL, type Table } from './table.ts';
+import { counted, quoted, quotedList } from './wording.ts';
 
-export interface LoadContext {
-  dataDir?: string;
-  log?: (line: string) => void;
+export interface LoadContext extends LookupContext {
+  /** Whether one of KEEL's fold files stands for its whole set, as it does unless this is false. */
+  wholeFoldSet?: boolean;
 }
 
 export interface LoadedDataset {
   table: Table;
+  /** What was left out, assumed or doubtful. Show them to the user. */
   notes: string[];
   generated: boolean;
 }
@@ -24,65 +24,42 @@ export function isCatalogueName(text: string): boolean {
 }
 
 export function datasetNameOf(location: string): string {
-  if (isCatalogueName(location)) return location;
-  return basename(location).replace(/(?<=.)(\.(csv|tsv|tab|txt|data|dat|arff|xlsx))?(\.(gz|zip))?$/i, '');
+  return isCatalogueName(location) ? location : (foldFileOf(location)?.name ?? stemOf(location));
 }
 
-export function describeTable(table: Table): string {
-  const nominal = table.attributes.filter(({ kind }) => kind === 'nominal').length;
-  return `${table.rows} rows; class "${table.className}" with ${table.classes.length} classes; ${nominal} nominal columns`;
+function missingCount({ kind, values }: Attribute): number {
+  let count = 0;
+  for (const value of values) if (kind === 'numeric' ? Number.isNaN(value) : value === MISSING_SYMBOL) count++;
+  return count;
 }
 
-const CLASSES: Record<string, ReadOptions> = {
-  'uci:flags': { class: 'religion', ignore: ['name'] },
-  'uci:promoters': { class: 'class', ignore: ['instance'] },
-  'uci:spectrometer': { class: 'LRS-class', ignore: ['LRS-name'] },
-  'uci:monks-problems-1': { class: 'class' },
-  'uci:monks-problems-3': { class: 'class' },
-};
-
-function parse(path: string): { names: string[]; nominal: string[]; rows: string[][] } {
-  const bytes = readFileSync(path);
-  const text = new TextDecoder().decode(path.endsWith('.gz') ? gunzipSync(bytes) : bytes);
-  const [head, body] = text.split(/^@data.*$/im);
-  if (body === undefined) {
-    const [names, ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
-    return { names, nominal: [], rows };
-  }
-  const declared = [...head.matchAll(/^@attribute\s+(?:'([^']*)'|([^\s{]+))\s*(\{)?/gim)];
-  const nameOf = (match: RegExpMatchArray): string => match[1] ?? match[2];
-  const lines = body.split('\n').filter((line) => /^\s*[^\s%]/.test(line));
-  const rows = lines.map((line) => line.split(',').map((cell) => cell.trim().replace(/^'(.+)'$/, '$1')));
-  return { names: declared.map(nameOf), nominal: declared.filter((match) => match[3]).map(nameOf), rows };
+/** What was understood, in one line. */
+export function describeTable({ rows, attributes, className, classes, folds }: Table): string {
+  const nominal = attributes.filter(({ kind }) => kind === 'nominal').map(({ name }) => name);
+  const missing = attributes.reduce((count, attribute) => count + missingCount(attribute), 0);
+  return [
+    counted(rows, 'row'),
+    `class ${quoted(className)} with ${counted(classes.length, 'class')}`,
+    `${counted(attributes.length, 'attribute')}, ${nominal.length > 0 ? `${nominal.length} nominal (${quotedList(nominal)})` : 'all numeric'}`,
+    missing > 0 ? counted(missing, 'missing value') : 'no missing values',
+    ...(folds ? [`${new Set(folds).size} ready-made folds`] : []),
+  ].join('; ');
 }
 
+/** A table that still knows its file, so that rows of it can be written in the same form. */
+export async function readDataset(location: string, options: ReadOptions, context: LoadContext): Promise<ReadTable> {
+  if (!isCatalogueName(location)) return readTable(await openFile(location, options, context), options);
+  if (/^(builtin|generated):/.test(location)) return readTable(await demoSource(location), options);
+  const found = await openCatalogued(location, options, context);
+  return readTable(found.source, found.options);
+}
+
+/** `location` is a path or a catalogue name. */
 export async function loadDataset(
   location: string,
-  given: ReadOptions = {},
+  options: ReadOptions = {},
   context: LoadContext = {},
 ): Promise<LoadedDataset> {
-  const [source, name] = location.split(':');
-  const options = { ...CLASSES[location], ...given };
-  const path = isCatalogueName(location)
-    ? join(context.dataDir ?? '.', source, `${name}.${source === 'keel' ? 'dat' : 'arff'}.gz`)
-    : location;
-  const { names, nominal, rows } = /^(builtin|generated):/.test(location) ? await demoRows(location) : parse(path);
-  const className = String(options.class ?? names.at(-1));
-  if (!names.includes(className)) throw new InputError(unknownName('column', className, names), { file: path });
-  const symbolsOf = (column: number): { symbols: string[]; values: Int32Array } => {
-    const symbols = inNaturalOrder(new Set(rows.map((row) => String(row[column]))));
-    const places = new Map(symbols.map((symbol, place) => [symbol, place]));
-    return { symbols, values: Int32Array.from(rows, (row) => places.get(String(row[column])) ?? MISSING_SYMBOL) };
-  };
-  const attributes = names.flatMap((name, column): Attribute[] => {
-    if (name === className || options.ignore?.includes(name)) return [];
-    const isWord = (row: (string | number)[]): boolean => row[column] !== '?' && Number.isNaN(Number(row[column]));
-    if (nominal.includes(name) || options.nominal?.includes(name) || rows.some(isWord))
-      return [{ kind: 'nominal', name, ...symbolsOf(column) }];
-    const values = Float64Array.from(rows as string[][], (row) => Number.parseFloat(row[column]));
-    return [{ kind: 'numeric', name, values }];
-  });
-  const { symbols: classes, values: labels } = symbolsOf(names.indexOf(className));
-  const table = { rows: rows.length, attributes, className, classes, labels };
-  return { table, notes: [], generated: source === 'generated' };
+  const { table, source } = await readDataset(location, options, context);
+  return { table, notes: [...source.notes], generated: location.startsWith('generated:') };
 }

@@ -15,6 +15,7 @@ export const readOptionsShape = {
     .optional()
     .describe(HELP.missing),
   dropUnlabelled: z.boolean().optional().describe(HELP.dropUnlabelled),
+  similarLabels: z.enum(['merge', 'keep']).optional().describe(HELP.similarLabels),
   foldColumn: nameOrPlace.optional().describe(HELP.foldColumn),
   delimiter: z.string().min(1).optional().describe(HELP.delimiter),
   decimal: z.enum(['.', ',']).optional().describe(HELP.decimal),

@@ -1,6 +1,8 @@
 /** A column's name, or its place counted from 1. */
 export type ColumnName = string | number;
 
+export type DecimalMark = '.' | ',';
+
 /** How to read a data file. `read-options-schema.ts` describes each option. */
 export interface ReadOptions {
   class?: ColumnName;
@@ -9,9 +11,10 @@ export interface ReadOptions {
   numeric?: ColumnName[];
   missing?: (string | number)[];
   dropUnlabelled?: boolean;
+  similarLabels?: 'merge' | 'keep';
   foldColumn?: ColumnName;
   delimiter?: string;
-  decimal?: '.' | ',';
+  decimal?: DecimalMark;
   header?: boolean;
   skip?: number;
   encoding?: string;
@@ -24,8 +27,9 @@ export const READ_OPTION_HELP: Record<keyof ReadOptions, string> = {
   ignore: 'columns to leave out, such as identifiers',
   nominal: 'columns to take as categories, whatever they look like',
   numeric: 'columns to take as numbers, whatever they look like',
-  missing: 'further words that mean a missing value',
+  missing: 'the words or numbers that mean a missing value, in place of ?, NA and the like',
   dropUnlabelled: 'leave out rows that have no class, however many there are',
+  similarLabels: 'merge or keep labels that differ only in case, spaces or a final period',
   foldColumn: 'a column that gives each row its test fold',
   delimiter: 'the character between fields (default: found from the file)',
   decimal: 'the decimal mark (default: found from the file)',

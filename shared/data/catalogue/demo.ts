@@ -1,5 +1,6 @@
 import { InputError, unknownName } from '../../errors.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
+import type { Cell, Source } from '../formats/source.ts';
 import {
   balanceScale,
   type DemoRows,
@@ -35,8 +36,25 @@ const DEMO_DATASETS = new Map<string, (random: Random) => DemoRows | Promise<Dem
 /** The datasets that need no file. */
 export const demoNames = [...DEMO_DATASETS.keys()];
 
-export async function demoRows(name: string): Promise<DemoRows> {
-  const make = DEMO_DATASETS.get(name);
-  if (!make) throw new InputError(unknownName('dataset', name, demoNames));
-  return make(randomStream({ seed: demoNames.indexOf(name) }, 'data'));
+export async function demoSource(file: string): Promise<Source> {
+  const make = DEMO_DATASETS.get(file);
+  if (!make) throw new InputError(unknownName('dataset', file, demoNames));
+  const { names, nominal, rows } = await make(randomStream({ seed: demoNames.indexOf(file) }, 'data'));
+  // Their names and symbols need no quotes.
+  const write = (lines: Cell[][]): string => lines.map((cells) => `${cells.join(',')}\n`).join('');
+  return {
+    file,
+    columns: names.map((name, place) => ({
+      name,
+      kind: nominal.includes(name) || place === names.length - 1 ? 'nominal' : 'numeric',
+    })),
+    maxRows: rows.length,
+    firstRows: rows,
+    notes: new Set(),
+    eachRow: (visit) => {
+      for (const [row, cells] of rows.entries()) visit(cells, row + 2);
+    },
+    extension: '.csv',
+    write: (kept) => write([names, ...kept.map(({ cells }) => cells)]),
+  };
 }

@@ -1,0 +1,43 @@
+import type { DecimalMark } from '../read-options.ts';
+
+/** Text as it stands in the file, a number where the format has typed cells, or null for a sure missing value. */
+export type Cell = string | number | null;
+
+export interface SourceColumn {
+  /** Empty where the file gives none. */
+  name: string;
+  /** What the file declares. Its cells have then been checked against that. */
+  kind?: 'numeric' | 'nominal';
+  /** The file says that the column is no input. */
+  unused?: boolean;
+}
+
+export interface SourceRow {
+  cells: Cell[];
+  /** Where it starts in the file. A constructed row has no line. */
+  line?: number;
+}
+
+export type RowVisitor = (cells: Cell[], line: number) => void;
+
+/** A data file of any format as columns and rows, before anything is made of their values. */
+export interface Source {
+  file: string;
+  columns: SourceColumn[];
+  /** The class column, if the file names one. */
+  classColumn?: number;
+  /** A column that numbers the test folds, if the format brings one. */
+  foldColumn?: number;
+  /** Undefined while the file leaves it open. */
+  decimal?: DecimalMark;
+  /** No fewer than its rows. */
+  maxRows: number;
+  firstRows: Cell[][];
+  notes: Set<string>;
+  /** Each row has a cell for each column. It may be called again. */
+  eachRow(visit: RowVisitor): void;
+  /** The extension of what `write` gives, as in `.csv`. */
+  extension: string;
+  /** A file of the same form that holds these rows. */
+  write(rows: SourceRow[]): string;
+}

@@ -1,0 +1,16 @@
+import type { Source } from '../formats/source.ts';
+import type { ReadOptions } from '../read-options.ts';
+import type { MissingTest } from './missing.ts';
+
+/** What the steps that make sense of a column need to know of it. */
+export interface Column {
+  name: string;
+  rows: number;
+  /** The kind that the user has set, which also silences the doubts about the column. */
+  given?: 'numeric' | 'nominal';
+  /** The kind that the file declares. */
+  declared?: 'numeric' | 'nominal';
+  missing: MissingTest;
+  options: ReadOptions;
+  source: Source;
+}
