@@ -1,0 +1,67 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { READ_OPTION_HELP as HELP, type ReadOptions } from '../shared/data/read-options.ts';
+import type { ReadTable } from '../shared/data/reading/read-table.ts';
+import { InputError } from '../shared/errors.ts';
+import { dataDirOption, wholeNumber } from './options.ts';
+
+export interface ReadFlags extends ReadOptions {
+  dataDir?: string;
+}
+
+function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',')];
+}
+
+function character(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
+/** The options of a study's dataset entry, as flags. */
+export function withReadOptions(command: Command): Command {
+  return command
+    .optionsGroup('Reading the file:')
+    .option('--class <column>', HELP.class)
+    .option('--ignore <columns>', HELP.ignore, list)
+    .option('--nominal <columns>', HELP.nominal, list)
+    .option('--numeric <columns>', HELP.numeric, list)
+    .option('--missing <words>', HELP.missing, list)
+    .option('--drop-unlabelled', HELP.dropUnlabelled)
+    .addOption(new Option('--similar-labels <what>', HELP.similarLabels).choices(['merge', 'keep']))
+    .option('--fold-column <column>', HELP.foldColumn)
+    .option('--delimiter <character>', HELP.delimiter, character)
+    .addOption(new Option('--decimal <mark>', HELP.decimal).choices(['.', ',']))
+    .option('--header', HELP.header)
+    .option('--no-header', 'the first row is data')
+    .option('--skip <lines>', HELP.skip, wholeNumber(0))
+    .option('--encoding <name>', HELP.encoding)
+    .option('--sheet <sheet>', HELP.sheet)
+    .addOption(dataDirOption())
+    .optionsGroup('Options:');
+}
+
+/** Messages name an option as a study file does. Here `foldColumn` is `--fold-column`. */
+function withFlagNames(message: string): string {
+  return message
+    .replace('set `header` to true or false', 'give --header or --no-header')
+    .replace(/`(\w+)`/g, (whole, name) =>
+      Object.hasOwn(HELP, name) ? `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}` : whole,
+    );
+}
+
+/** Reads a dataset, and says on standard error what was understood. */
+export async function readWithFlags(
+  location: string,
+  flags: ReadFlags,
+  { wholeFoldSet = true } = {},
+): Promise<ReadTable> {
+  const { describeTable, readDataset } = await import('../shared/data/load.ts');
+  const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet }).catch(
+    (error) => {
+      throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
+    },
+  );
+  console.error(`${location}: ${describeTable(read.table)}`);
+  for (const note of read.source.notes) console.error(`note: ${withFlagNames(note)}`);
+  return read;
+}
