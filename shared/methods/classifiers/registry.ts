@@ -1,6 +1,7 @@
 import { findMethod } from '../method.ts';
 import { c45 } from './c45.ts';
 import type { Classifier } from './classifier.ts';
+import { glm } from './glm.ts';
 import { knn, oneNn } from './knn.ts';
 import { libsvm } from './libsvm.ts';
 import { mlKnn } from './ml-knn.ts';
@@ -19,6 +20,7 @@ export const classifiers: readonly Classifier[] = [
   libsvm,
   mlKnn,
   mlRandomForest,
+  glm,
 ];
 
 export function findClassifier(name: string): Classifier {

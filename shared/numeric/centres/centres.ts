@@ -10,6 +10,7 @@ interface Kernel {
   setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
   copyRows(values: number, rows: number): void;
   copyCentre(values: number, anchor: number, slot: number): void;
+  guess(row: number, first: number, end: number): number;
   shortlist(row: number, first: number, end: number, squaredReach: number, enough: number): number;
 }
 
@@ -92,6 +93,11 @@ export class Centres {
     this.#measureStrays();
     for (let group = 0; group < this.grouping.groups; group++) this.#settled[group] += this.#strays[group];
     this.#anchor();
+  }
+
+  /** A centre that is roughly the nearest in the groups from `first` up to `end`. */
+  guess(row: number, first: number, end: number): number {
+    return this.grouping.centreAt[this.#kernel.guess(row, first, end)];
   }
 
   /** Fills `found` from some of the groups from `first` up to `end`, and returns the group at which to go on. */

@@ -53,6 +53,7 @@ export class Winners {
 
   #searchGroups(row: number, first: number, end: number): void {
     const { found, grouping } = this.#centres;
+    if (this.first === NO_CENTRE && first < end) this.#offer(row, this.#centres.guess(row, first, end));
     for (let group = first; group < end; ) {
       group = this.#centres.shortlist(row, group, end, this.#wantsSecond ? this.secondDistance : this.firstDistance);
       for (let place = 1; place <= found[0]; place++) this.#offer(row, grouping.centreAt[found[place]]);

@@ -23,6 +23,8 @@ let settled: usize = 0;
 let strays: usize = 0;
 let drifts: usize = 0;
 let found: usize = 0;
+/** The least rough squared distance in the group that was scanned last. */
+let groupLeast: f32 = 0;
 
 export function setShape(columnCount: i32, groupCount: i32, slotsInGroup: i32): void {
   columns = columnCount;
@@ -111,10 +113,24 @@ function scanGroup(row: i32, group: i32, limit: v128, listed: i32): i32 {
   }
   least = f32x4.pmin(least, f32x4.shuffle(least, least, 2, 3, 0, 1));
   least = f32x4.pmin(least, f32x4.shuffle(least, least, 1, 0, 3, 2));
-  const bound = f64(sqrt(f32x4.extract_lane(least, 0))) * shrink - load<f64>(slacks + row * 8);
+  groupLeast = f32x4.extract_lane(least, 0);
+  const bound = f64(sqrt(groupLeast)) * shrink - load<f64>(slacks + row * 8);
   const fromAnchors = bound - load<f64>(strays + group * 8);
   store<f32>(bounds + (row * groups + group) * 4, f32(fromAnchors + load<f64>(settled + group * 8)));
   return listed;
+}
+
+/** A slot that is roughly the nearest in these groups, of which there is at least one. */
+export function guess(row: i32, first: i32, end: i32): i32 {
+  let best = first;
+  let least: f32 = Infinity;
+  for (let group = first; group < end; group++) {
+    scanGroup(row, group, f32x4.splat(0), 0);
+    best = groupLeast < least ? group : best;
+    least = groupLeast < least ? groupLeast : least;
+  }
+  scanGroup(row, best, f32x4.splat(f32(least * ROUND_UP + UNDERFLOW * UNDERFLOW)), 0);
+  return load<i32>(found, 4);
 }
 
 /**

@@ -1,0 +1,72 @@
+import { minimise } from '../../numeric/logistic/lbfgs.ts';
+import { LogisticLoss } from '../../numeric/logistic/loss.ts';
+import { dot } from '../../numeric/logistic/matrices.ts';
+import { argMax, type Points, presentClasses } from '../../numeric/points.ts';
+import { number } from '../parameters.ts';
+import { defineClassifier } from './classifier.ts';
+
+/** The largest slope of the mean loss that counts as converged. scikit-learn's default is ten times as much. */
+const TOLERANCE = 1e-5;
+/** A column whose deviation is a smaller share of its mean varies by rounding alone. */
+const LEAST_SPREAD = 1e-12;
+
+/** Makes the function that turns rows into a column of ones, followed by the standardised columns that vary in `train`. */
+function standardiser({ rows, columns, x }: Points): (points: Points) => Points {
+  const means = new Float64Array(columns);
+  const variances = new Float64Array(columns);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) {
+      const gap = x[row * columns + column] - means[column];
+      means[column] += gap / (row + 1);
+      variances[column] += (gap * (x[row * columns + column] - means[column])) / rows;
+    }
+  }
+  const deviations = variances.map(Math.sqrt);
+  const varying = [...means.keys()].filter((column) => deviations[column] > LEAST_SPREAD * Math.abs(means[column]));
+  const width = 1 + varying.length;
+  return (points) => {
+    const standard = new Float64Array(points.rows * width).fill(1);
+    for (let row = 0; row < points.rows; row++) {
+      for (let place = 1; place < width; place++) {
+        const column = varying[place - 1];
+        standard[row * width + place] = (points.x[row * columns + column] - means[column]) / deviations[column];
+      }
+    }
+    return { rows: points.rows, columns: width, x: standard };
+  };
+}
+
+export const glm = defineClassifier({
+  name: 'glm',
+  version: 1,
+  about: 'Multinomial logistic regression on standardised columns, with a ridge penalty.',
+  citation: {
+    authors: 'le Cessie, S. and van Houwelingen, J. C.',
+    year: 1992,
+    title: 'Ridge estimators in logistic regression',
+    venue: 'Applied Statistics 41(1)',
+  },
+  parameters: { C: number({ about: 'The inverse strength of the penalty.', default: 1, above: 0 }) },
+  cost: ({ rows, columns, classes }, grid) => grid.length * 2e-8 * rows * classes * (20 + columns),
+  predict(train, test, grid) {
+    const classes = presentClasses(train.y, train.classCount);
+    const standardise = standardiser(train);
+    const data = {
+      ...standardise(train),
+      y: train.y.map((label) => classes.indexOf(label)),
+      classCount: classes.length,
+    };
+    const { rows, columns, x } = standardise(test);
+    return grid.map(({ C }) => {
+      const loss = new LogisticLoss(data, 1 / C);
+      const { outputs, width } = loss;
+      const weights = minimise(loss, loss.start(), TOLERANCE * train.rows);
+      const scores = new Float64Array(classes.length);
+      return Int32Array.from({ length: rows }, (_, row) => {
+        for (let output = 0; output < outputs; output++)
+          scores[output] = dot(weights, output * width, x, row * columns, columns);
+        return classes[argMax(scores)];
+      });
+    });
+  },
+});

@@ -1,0 +1,103 @@
+// The matrix products and the softmax of logistic regression, in double precision.
+
+function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(a, b));
+}
+
+/** The totals of two pairs of partial sums, side by side. */
+function totals(first: v128, second: v128): v128 {
+  return f64x2.add(f64x2.shuffle(first, second, 0, 2), f64x2.shuffle(first, second, 1, 3));
+}
+
+/**
+ * Sets out[i][j] to the dot product of row i of `a` and row j of `b`, two by four at a time.
+ * `aRows` and `length` are even, and `bRows` is a multiple of 4. `b` is read only once, so it should be the larger.
+ */
+export function dotProducts(a: usize, aRows: i32, b: usize, bRows: i32, length: i32, out: usize): void {
+  const rowBytes = length * 8;
+  for (let j = 0; j < bRows; j += 4) {
+    const b0 = b + j * rowBytes;
+    const b2 = b0 + 2 * rowBytes;
+    for (let i = 0; i < aRows; i += 2) {
+      const a0 = a + i * rowBytes;
+      let top0 = f64x2.splat(0);
+      let top1 = top0;
+      let top2 = top0;
+      let top3 = top0;
+      let bottom0 = top0;
+      let bottom1 = top0;
+      let bottom2 = top0;
+      let bottom3 = top0;
+      for (let at = 0, below = rowBytes; at < rowBytes; at += 16, below += 16) {
+        const top = v128.load(a0 + at);
+        const bottom = v128.load(a0 + below);
+        let value = v128.load(b0 + at);
+        top0 = addProduct(top0, top, value);
+        bottom0 = addProduct(bottom0, bottom, value);
+        value = v128.load(b0 + below);
+        top1 = addProduct(top1, top, value);
+        bottom1 = addProduct(bottom1, bottom, value);
+        value = v128.load(b2 + at);
+        top2 = addProduct(top2, top, value);
+        bottom2 = addProduct(bottom2, bottom, value);
+        value = v128.load(b2 + below);
+        top3 = addProduct(top3, top, value);
+        bottom3 = addProduct(bottom3, bottom, value);
+      }
+      const corner = out + (i * bRows + j) * 8;
+      v128.store(corner, totals(top0, top1));
+      v128.store(corner, totals(top2, top3), 16);
+      v128.store(corner + bRows * 8, totals(bottom0, bottom1));
+      v128.store(corner + bRows * 8, totals(bottom2, bottom3), 16);
+    }
+  }
+}
+
+/** Adding this to a small number rounds it, and leaves the whole number in the low bits. */
+const ROUNDER: f64 = 6755399441055744;
+/** exp of anything lower is lost in a sum that holds 1, and stopping here keeps clear of slow subnormal numbers. */
+const LOWEST_EXPONENT: f64 = -100;
+
+/** 1 / a + x / b + x² / c + x³ / d */
+function cubic(x: v128, square: v128, a: f64, b: f64, c: f64, d: f64): v128 {
+  const linear = addProduct(f64x2.splat(1 / a), x, f64x2.splat(1 / b));
+  return addProduct(linear, square, addProduct(f64x2.splat(1 / c), x, f64x2.splat(1 / d)));
+}
+
+/** exp(x) for x <= 0, to about 14 digits: a power of two times the Taylor series of the remainder. */
+function exp(exponent: v128): v128 {
+  const x = f64x2.pmax(exponent, f64x2.splat(LOWEST_EXPONENT));
+  const rounded = addProduct(f64x2.splat(ROUNDER), x, f64x2.splat(Math.LOG2E));
+  const rest = addProduct(x, f64x2.sub(rounded, f64x2.splat(ROUNDER)), f64x2.splat(-Math.LN2));
+  const square = f64x2.mul(rest, rest);
+  const fourth = f64x2.mul(square, square);
+  const low = inline.always(cubic(rest, square, 1, 1, 2, 6));
+  const middle = inline.always(cubic(rest, square, 24, 120, 720, 5040));
+  const high = inline.always(cubic(rest, square, 40320, 362880, 3628800, 39916800));
+  const sum = addProduct(low, fourth, addProduct(middle, fourth, high));
+  return i64x2.add(sum, i64x2.shl(rounded, 52));
+}
+
+/**
+ * Turns `scores` (`outputs` rows of even length `height`) into probabilities, column by column, and writes the log of
+ * each column's sum of exponentials to `logTotals`. A lone output competes with the score 0.
+ */
+export function softmax(scores: usize, outputs: i32, height: i32, logTotals: usize): void {
+  const rowBytes = height * 8;
+  const end = scores + outputs * rowBytes;
+  for (let offset = 0; offset < rowBytes; offset += 16) {
+    const start = scores + offset;
+    let top = f64x2.splat(outputs === 1 ? 0 : -Infinity);
+    for (let at = start; at < end; at += rowBytes) top = f64x2.pmax(top, v128.load(at));
+    let total = outputs === 1 ? exp(f64x2.neg(top)) : f64x2.splat(0);
+    for (let at = start; at < end; at += rowBytes) {
+      const power = inline.always(exp(f64x2.sub(v128.load(at), top)));
+      v128.store(at, power);
+      total = f64x2.add(total, power);
+    }
+    const share = f64x2.div(f64x2.splat(1), total);
+    for (let at = start; at < end; at += rowBytes) v128.store(at, f64x2.mul(v128.load(at), share));
+    store<f64>(logTotals + offset, f64x2.extract_lane(top, 0) + Math.log(f64x2.extract_lane(total, 0)));
+    store<f64>(logTotals + offset, f64x2.extract_lane(top, 1) + Math.log(f64x2.extract_lane(total, 1)), 8);
+  }
+}

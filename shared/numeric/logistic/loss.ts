@@ -1,0 +1,169 @@
+import { classSizes, type LabelledPoints } from '../points.ts';
+import type { ConvexFunction } from './lbfgs.ts';
+import {
+  addScaled,
+  allocate,
+  cholesky,
+  dot,
+  type Matrix,
+  multiplyTransposed,
+  roundUp,
+  softmax,
+  solveCholesky,
+} from './matrices.ts';
+
+/** A class's Hessian is estimated from this many rows for each column. */
+const SAMPLES_PER_COLUMN = 8;
+/** Per row. It keeps a factor sound when columns are dependent and the penalty is next to nothing. */
+const LEAST_CURVATURE = 1e-8;
+
+/**
+ * The summed cross-entropy of a linear model plus a ridge penalty. Every class must occur, and column 0 must hold ones:
+ * its weight is the intercept, which has no penalty. A point holds `width` weights for each output. As in
+ * scikit-learn, each class has an output, except that of two classes the second has the fixed score 0.
+ */
+export class LogisticLoss implements ConvexFunction {
+  readonly outputs: number;
+  readonly width: number;
+  readonly #data: LabelledPoints;
+  readonly #ridge: number;
+  readonly #squaredLengths: Float64Array;
+  readonly #byRow: Matrix;
+  readonly #byColumn: Matrix;
+  readonly #weights: Matrix;
+  readonly #slopes: Matrix;
+  /** For each output and row: its score, and then its probability less its target. */
+  readonly #residuals: Matrix;
+  readonly #logTotals: Matrix;
+  readonly #ownScores: Float64Array;
+  readonly #sample: Matrix;
+  readonly #gram: Matrix;
+  /** The Cholesky factor of each output's own block of the Hessian. */
+  #factors: Float64Array[] = [];
+  /** Factoring waits until the steps since the last one have cost as much as it does. Wide data converges sooner. */
+  readonly #stepsPerFactoring: number;
+  #steps = 0;
+
+  constructor(data: LabelledPoints, ridge: number) {
+    const { rows, columns, x, classCount } = data;
+    this.#data = data;
+    this.#ridge = ridge;
+    this.#ownScores = new Float64Array(rows);
+    this.#squaredLengths = new Float64Array(rows);
+    this.outputs = classCount === 2 ? 1 : classCount;
+    const [width, height, outputs] = [roundUp(columns, 4), roundUp(rows, 4), roundUp(this.outputs, 2)];
+    const samples = Math.min(height, SAMPLES_PER_COLUMN * width);
+    this.width = width;
+    this.#stepsPerFactoring = 2 + Math.ceil((width * (samples + width)) / (4 * (height + 50)));
+    [
+      this.#byRow,
+      this.#byColumn,
+      this.#weights,
+      this.#slopes,
+      this.#residuals,
+      this.#logTotals,
+      this.#sample,
+      this.#gram,
+    ] = allocate([
+      [height, width],
+      [width, height],
+      [outputs, width],
+      [outputs, width],
+      [outputs, height],
+      [1, height],
+      [width, samples],
+      [width, width],
+    ]);
+    const [byRow, byColumn] = [this.#byRow.values, this.#byColumn.values];
+    for (let row = 0; row < rows; row++) {
+      this.#squaredLengths[row] = dot(x, row * columns, x, row * columns, columns);
+      for (let column = 0; column < columns; column++) {
+        byRow[row * width + column] = byColumn[column * height + row] = x[row * columns + column];
+      }
+    }
+  }
+
+  /** The best point with intercepts alone. */
+  start(): Float64Array {
+    const logSizes = [...classSizes(this.#data.y, this.#data.classCount)].map(Math.log);
+    const origin = this.outputs === 1 ? logSizes[1] : logSizes.reduce((sum, value) => sum + value) / this.outputs;
+    const point = new Float64Array(this.outputs * this.width);
+    for (let output = 0; output < this.outputs; output++) point[output * this.width] = logSizes[output] - origin;
+    return point;
+  }
+
+  valueAt(point: Float64Array): number {
+    this.#weights.values.set(point);
+    multiplyTransposed(this.#weights, this.#byRow, this.#residuals);
+    const { values: residuals, columns: height } = this.#residuals;
+    const { rows, y } = this.#data;
+    const ownScores = this.#ownScores;
+    // The second of two classes finds its score of 0 in the row that pads the outputs.
+    for (let row = 0; row < rows; row++) ownScores[row] = residuals[y[row] * height + row];
+    softmax(this.#residuals, this.outputs, this.#logTotals);
+    let value = 0;
+    for (let row = 0; row < rows; row++) {
+      value += this.#logTotals.values[row] - ownScores[row];
+      if (y[row] < this.outputs) residuals[y[row] * height + row] -= 1;
+    }
+    for (let start = 0; start < point.length; start += this.width) {
+      value += (this.#ridge * dot(point, start + 1, point, start + 1, this.width - 1)) / 2;
+    }
+    return value;
+  }
+
+  gradient(): Float64Array {
+    multiplyTransposed(this.#residuals, this.#byColumn, this.#slopes);
+    const gradient = this.#slopes.values.slice(0, this.outputs * this.width);
+    const weights = this.#weights.values;
+    for (let start = 0; start < gradient.length; start += this.width) {
+      for (let at = start + 1; at < start + this.width; at++) gradient[at] += this.#ridge * weights[at];
+    }
+    if (++this.#steps % this.#stepsPerFactoring === 0) {
+      this.#factors = Array.from({ length: this.outputs }, (_, output) => this.#factorHessian(output));
+    }
+    return gradient;
+  }
+
+  precondition(vector: Float64Array): Float64Array {
+    const { width, outputs } = this;
+    if (this.#factors.length === 0)
+      return addScaled(new Float64Array(vector.length), 1 / (this.#data.rows + this.#ridge), vector);
+    const result = vector.slice();
+    this.#factors.forEach((factor, output) => {
+      solveCholesky(factor, result.subarray(output * width, (output + 1) * width));
+    });
+    // A shift that all outputs share changes no probability and only adds to the penalty.
+    for (let column = 0; outputs > 1 && column < width; column++) {
+      let sum = 0;
+      for (let at = column; at < result.length; at += width) sum += result[at];
+      for (let at = column; at < result.length; at += width) result[at] -= sum / outputs;
+    }
+    return result;
+  }
+
+  /** Rows are sampled at even steps through their shares of the Hessian's trace, so that none that matters is missed. */
+  #factorHessian(output: number): Float64Array {
+    const { rows, columns, x } = this.#data;
+    const residuals = this.#residuals.values.subarray(output * this.#residuals.columns);
+    const traceOf = (row: number): number =>
+      Math.abs(residuals[row]) * (1 - Math.abs(residuals[row])) * this.#squaredLengths[row];
+    let trace = 0;
+    for (let row = 0; row < rows; row++) trace += traceOf(row);
+    const { values: sample, columns: samples } = this.#sample;
+    const stride = trace / samples;
+    sample.fill(0);
+    for (let row = 0, taken = 0, carried = 0; row < rows && taken < samples; row++) {
+      carried += traceOf(row);
+      if (carried <= stride / 2) continue;
+      const mass = Math.max(traceOf(row), stride);
+      carried -= mass;
+      const scale = Math.sqrt(mass / this.#squaredLengths[row]);
+      for (let column = 0; column < columns; column++)
+        sample[column * samples + taken] = scale * x[row * columns + column];
+      taken++;
+    }
+    multiplyTransposed(this.#sample, this.#sample, this.#gram);
+    return cholesky(this.#gram, Math.max(this.#ridge, LEAST_CURVATURE * rows));
+  }
+}

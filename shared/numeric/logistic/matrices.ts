@@ -1,0 +1,81 @@
+import { Arena } from '../kernels/arena.ts';
+import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+
+/** Rows of `columns` values, in the kernel's memory. */
+export interface Matrix {
+  rows: number;
+  columns: number;
+  values: Float64Array;
+}
+
+interface Kernel {
+  memory: KernelMemory;
+  dotProducts(a: number, aRows: number, b: number, bRows: number, length: number, out: number): void;
+  softmax(scores: number, outputs: number, height: number, logTotals: number): void;
+}
+
+let sharedKernel: Kernel | undefined;
+
+function kernel(): Kernel {
+  sharedKernel ??= loadKernel<Kernel>('logistic');
+  return sharedKernel;
+}
+
+export function roundUp(count: number, multiple: number): number {
+  return Math.ceil(count / multiple) * multiple;
+}
+
+/** Matrices of zeros in these shapes. They take the place of all earlier ones. */
+export function allocate(shapes: [rows: number, columns: number][]): Matrix[] {
+  const arena = new Arena(kernel().memory);
+  const addresses = shapes.map(([rows, columns]) => arena.reserve(8 * rows * columns));
+  return shapes.map(([rows, columns], at) => ({
+    rows,
+    columns,
+    values: arena.f64(addresses[at], rows * columns).fill(0),
+  }));
+}
+
+/** out = a bᵀ. Both sizes of `a` must be even, and the row count of `b` a multiple of 4. */
+export function multiplyTransposed(a: Matrix, b: Matrix, out: Matrix): void {
+  kernel().dotProducts(a.values.byteOffset, a.rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
+}
+
+/** Turns each column of the first `outputs` rows into probabilities, and notes the log of what it was divided by. */
+export function softmax(scores: Matrix, outputs: number, logTotals: Matrix): void {
+  kernel().softmax(scores.values.byteOffset, outputs, scores.columns, logTotals.values.byteOffset);
+}
+
+export function dot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
+  let sum = 0;
+  for (let at = 0; at < length; at++) sum += a[aStart + at] * b[bStart + at];
+  return sum;
+}
+
+export function addScaled(target: Float64Array, factor: number, vector: Float64Array): Float64Array {
+  for (let at = 0; at < target.length; at++) target[at] += factor * vector[at];
+  return target;
+}
+
+/** The lower Cholesky factor of gram + ridge I. */
+export function cholesky({ rows, values }: Matrix, ridge: number): Float64Array {
+  const lower = new Float64Array(rows * rows);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j <= i; j++) {
+      const rest = values[i * rows + j] - dot(lower, i * rows, lower, j * rows, j);
+      lower[i * rows + j] = j < i ? rest / lower[j * rows + j] : Math.sqrt(rest + ridge);
+    }
+  }
+  return lower;
+}
+
+/** Solves L Lᵀ x = vector, in place. */
+export function solveCholesky(lower: Float64Array, vector: Float64Array): void {
+  const size = vector.length;
+  for (let i = 0; i < size; i++) vector[i] = (vector[i] - dot(lower, i * size, vector, 0, i)) / lower[i * size + i];
+  for (let i = size - 1; i >= 0; i--) {
+    const solved = vector[i] / lower[i * size + i];
+    vector[i] = solved;
+    for (let j = 0; j < i; j++) vector[j] -= solved * lower[i * size + j];
+  }
+}

@@ -1,0 +1,48 @@
+"""scikit-learn's side of against-scikit-learn.ts: reads files of folds, prints accuracies and CPU times as JSON."""
+
+import json
+import sys
+import time
+import warnings
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+
+def glm(train, test, _):
+    return 100 * make_pipeline(StandardScaler(), LogisticRegression(max_iter=10_000)).fit(*train).score(*test)
+
+
+def naive_bayes(train, test, _):
+    x, y = train
+    model = GaussianNB().fit(x, y)
+    deviations = np.nan_to_num([x[y == label].std(axis=0, ddof=1) for label in model.classes_])
+    model.var_ = deviations.clip(min=0.001) ** 2
+    return 100 * model.score(*test)
+
+
+def k_means(train, _, start):
+    x, y = train
+    for label in np.unique(y):
+        centres = x[start[y[start] == label]]
+        KMeans(len(centres), init=centres, n_init=1, max_iter=100, tol=0).fit(x[y == label])
+
+
+def measure(fold):
+    train, test = [(np.reshape(fold[part]["x"], (fold[part]["rows"], -1)).astype(float), np.array(fold[part]["y"])) for part in ("train", "test")]
+    results = {}
+    for name, method in {"glm": glm, "naive-bayes": naive_bayes, "k-means": k_means}.items():
+        began = time.process_time()
+        accuracy = method(train, test, np.array(fold["start"]))
+        results[name] = {"accuracy": accuracy, "ms": 1000 * (time.process_time() - began)}
+    return results
+
+
+warnings.simplefilter("ignore")
+with threadpool_limits(1):
+    print(json.dumps([[measure(fold) for fold in json.load(open(path))] for path in sys.argv[1:]]))
