@@ -11,7 +11,7 @@ import { againstRandomLine, isOnFront, type RandomVerdict } from './trade-off.ts
 export const ROPE = 0.01;
 
 export interface LeftOut {
-  kind: 'dataset' | 'selector' | 'classifier';
+  kind: 'dataset' | 'selector' | 'classifier' | 'method';
   name: string;
   reason: string;
 }
@@ -50,13 +50,18 @@ export interface Analysis extends RunScores {
 
 type Reading = (scores: SelectorScores) => Measured | Gap;
 
+/** Whether a measure is in the study's metric. */
+export function isQuality({ kind }: Pick<Measure, 'kind'>): boolean {
+  return kind === 'classifier' || kind === 'overall';
+}
+
 function roleOf(selector: SelectorSpec): TradeOff['role'] {
   if (isNoSelection(selector)) return 'no-selection';
   if (selector.match) return 'control';
   return selector.method === 'random' && !selector.plugin ? 'random' : 'selector';
 }
 
-function listSome(names: string[]): string {
+export function listSome(names: string[]): string {
   return names.length <= 3 ? names.join(', ') : `${names.slice(0, 3).join(', ')} and ${names.length - 3} more`;
 }
 
@@ -146,11 +151,10 @@ function analyseMeasure(run: RunScores, kind: Measure['kind'], name: string, rea
   if (datasets.length === 1)
     table.folds = { perRepeat: datasets[0].folds, values: measured.map(([cell]) => cell.folds) };
 
-  const isQuality = kind === 'classifier' || kind === 'overall';
-  const settings: RankingSettings = { ...manifest.analysis, rope: isQuality ? ROPE : undefined, brief };
+  const settings: RankingSettings = { ...manifest.analysis, rope: isQuality({ kind }) ? ROPE : undefined, brief };
   const ranking = rankMethods(table, settings);
   const measure: Measure = { kind, name, ...ranking, values: table.values, leftOut, tradeOffs: [], controls: [] };
-  if (!isQuality || brief) return measure;
+  if (!isQuality(measure) || brief) return measure;
 
   const selectors = block.methods.map((selector) => manifest.selectors[selector]);
   const meanOf = (place: number, other: Reading) => {

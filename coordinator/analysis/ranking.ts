@@ -11,6 +11,7 @@ export interface RankingSettings extends Omit<AnalysisSettings, 'metric'> {
   rope?: number;
   /** Only ranks, means and the marks against the baseline. */
   brief?: boolean;
+  maxMethodsForPairs?: number;
 }
 
 export interface Standing {
@@ -71,7 +72,8 @@ export function rankMethods(table: ScoreTable, settings: RankingSettings): Ranki
     const groups = indistinctRuns(orderedRanks, critical).map(([first, last]) => order.slice(first, last + 1));
     Object.assign(ranking, friedman(ranks), { criticalDifference: critical, groups });
   }
-  if (methods.length <= MAX_METHODS_FOR_PAIRS) ranking.pairs = allPairs(table, ranking, settings);
+  if (methods.length <= (settings.maxMethodsForPairs ?? MAX_METHODS_FOR_PAIRS))
+    ranking.pairs = allPairs(table, ranking, settings);
   return ranking;
 }
 

@@ -46,3 +46,19 @@ export function capitalised(text: string): string {
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\ufffe\uffff]/gu, ' ');
 }
+
+/** `p = 0.03`, or `p <1e-300` */
+export function pClause(p: number): string {
+  return `p ${p === 0 ? '' : '= '}${pValue(p)}`;
+}
+
+/** With a plus sign too, unless it rounds to 0. */
+export function signed(number: string): string {
+  return Number(number) > 0 ? `+${number}` : number;
+}
+
+/** A sampled probability, which is never known to be 0 or 1. */
+export function chance(probability: number): string {
+  if (probability < 0.01) return '<1%';
+  return probability > 0.99 ? '>99%' : `${points(probability, 0)}%`;
+}

@@ -6,7 +6,7 @@ import type { Section, TextTable } from './document.ts';
 import { caveats, describeProtocol } from './notes.ts';
 import { replaceOutputs } from './output-folder.ts';
 import { rankTable } from './rank-table.ts';
-import { DATASET_FILES, pairRows, rankRows } from './result-files.ts';
+import { analysisJson, DATASET_FILES, pairRows, rankRows } from './result-files.ts';
 import { terminalText } from './terminal.ts';
 
 /** What a further analysis of the run adds to the outputs. */
@@ -30,15 +30,25 @@ export function writeOutputs(results: RunResults, outDir: string): Promise<strin
     const analysis = analyse(scores);
     append('ranks.csv', csvText(rankRows(analysis)));
     append('pairs.csv', csvText(pairRows(analysis)));
+    append('analysis.json', analysisJson(analysis));
 
     const supplements: Supplement[] = [];
     for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
+
+    // Loaded late, since it brings the chart and PDF libraries.
+    const { writeReport } = await import('./report-files.ts');
+    const fileNotes = await writeReport(
+      analysis,
+      supplements.flatMap(({ sections }) => sections),
+      append,
+    );
 
     return terminalText([
       rankTable(analysis),
       ...caveats(analysis),
       `Protocol: ${describeProtocol(manifest)}.`,
       ...supplements.flatMap(({ terminal }) => terminal),
+      ...fileNotes,
     ]);
   });
 }

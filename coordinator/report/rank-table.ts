@@ -1,4 +1,4 @@
-import type { Analysis, Measure } from '../analysis/analyse.ts';
+import { type Analysis, isQuality, type Measure } from '../analysis/analyse.ts';
 import type { RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
 import { counted, fixed, METRIC_NAMES, points, significant } from './format.ts';
@@ -21,8 +21,7 @@ export function rankTable({ manifest, measures }: Analysis): TextTable {
   for (const measure of measures) {
     const { kind, standings, order } = measure;
     const group = sameDatasets ? measure.name : `${measure.name} (${measure.datasets.length})`;
-    const hasMarks =
-      kind !== 'compression' && kind !== 'time' && standings.some(({ versusBaseline }) => versusBaseline);
+    const hasMarks = isQuality(measure) && standings.some(({ versusBaseline }) => versusBaseline);
     columns.push({ title: 'rank', group }, { title: kind === 'time' ? 's' : 'mean', group });
     if (hasMarks) columns.push({ title: '', group, isText: true });
     const byName = new Map(standings.map((standing) => [standing.name, standing]));
@@ -36,7 +35,7 @@ export function rankTable({ manifest, measures }: Analysis): TextTable {
     }
   }
   const scope = sameDatasets ? counted(counts[0], 'dataset') : 'the number of datasets in brackets';
-  const quality = measures.filter(({ kind }) => kind === 'classifier' || kind === 'overall');
+  const quality = measures.filter(isQuality);
   const caption = [
     `Mean rank (${rankDirection(manifest.analysis)}) and mean (%) of compression and of ${METRIC_NAMES[manifest.analysis.metric]}, over ${scope}.`,
     marksLegend(quality, manifest.analysis),

@@ -134,3 +134,10 @@ export function* pairRows({ measures }: Analysis): Iterable<CsvRow> {
     }
   }
 }
+
+/** Every rank, test and verdict. The scores and the pairs are left to their CSV files. */
+export function analysisJson({ manifest, progress, measures, failures }: Analysis): string {
+  const { id, name, protocol, analysis, leftOut } = manifest;
+  const summaries = measures.map((measure) => ({ ...measure, values: undefined, pairs: undefined }));
+  return `${JSON.stringify({ run: id, name, protocol, analysis, progress, leftOut, measures: summaries, failures }, null, 1)}\n`;
+}

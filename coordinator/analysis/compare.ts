@@ -1,0 +1,103 @@
+import { InputError, unknownName } from '../../shared/errors.ts';
+import { type LeftOut, listSome } from './analyse.ts';
+import { completeBlock } from './complete-block.ts';
+import { type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
+
+/** There is only one measure here, so more pairs can be afforded than in a run. */
+export const MAX_COMPARED_PAIRWISE = 200;
+
+export interface Scores {
+  methods: string[];
+  datasets: string[];
+  /** A row for each dataset, with a score for each method. NaN, null or undefined where there is none. */
+  scores: (number | null | undefined)[][];
+}
+
+export interface CompareOptions extends Partial<Omit<RankingSettings, 'brief' | 'maxMethodsForPairs'>> {
+  lowerIsBetter?: boolean;
+}
+
+export interface Comparison extends Ranking {
+  /** Each method's mean rank. */
+  ranks: Record<string, number>;
+  settings: RankingSettings & { lowerIsBetter: boolean };
+  leftOut: LeftOut[];
+}
+
+function checkNames(kind: string, names: string[]): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) throw new InputError(`two ${kind}s are named ${JSON.stringify(name)}`);
+    seen.add(name);
+  }
+}
+
+function checkInput({ methods, datasets, scores }: Scores, { baseline, alpha, rope }: RankingSettings): void {
+  checkNames('method', methods);
+  checkNames('dataset', datasets);
+  if (scores.length !== datasets.length)
+    throw new InputError(`there are ${datasets.length} datasets but ${scores.length} rows of scores`);
+  for (const [place, row] of scores.entries()) {
+    if (row.length !== methods.length || row.some((score) => !Number.isFinite(score ?? 0) && !Number.isNaN(score))) {
+      throw new InputError(
+        `dataset ${JSON.stringify(datasets[place])} needs ${methods.length} scores, each a finite number or missing`,
+      );
+    }
+  }
+  if (baseline !== undefined && !methods.includes(baseline))
+    throw new InputError(unknownName('baseline', baseline, methods));
+  if (!(alpha > 0 && alpha < 1)) throw new InputError('alpha must be above 0 and below 1');
+  if (rope !== undefined && !(rope > 0)) throw new InputError('rope must be above 0');
+  if (rope !== undefined && baseline === undefined)
+    throw new InputError('the Bayesian test needs a baseline as well as a rope');
+}
+
+/** Ranks and tests anyone's table of scores. */
+export function compareScores(table: Scores, options: CompareOptions = {}): Comparison {
+  const {
+    alpha = 0.05,
+    correction = 'holm',
+    bestRank = 'lowest',
+    marks = 'two-sided',
+    lowerIsBetter = false,
+  } = options;
+  const settings = {
+    baseline: options.baseline,
+    rope: options.rope,
+    alpha,
+    correction,
+    bestRank,
+    marks,
+    lowerIsBetter,
+  };
+  checkInput(table, settings);
+
+  const { methods, datasets, scores } = table;
+  const present = methods.map((_, method) => scores.map((row) => Number.isFinite(row[method])));
+  const block = completeBlock(present);
+  if (block.methods.length < 2) throw new InputError('a comparison needs two methods with scores on the same datasets');
+  const [keptMethods, keptDatasets] = [new Set(block.methods), new Set(block.datasets)];
+  const leftOut: LeftOut[] = [];
+  for (const [method, name] of methods.entries()) {
+    if (keptMethods.has(method)) continue;
+    const gaps = datasets.filter((_, dataset) => !present[method][dataset]);
+    leftOut.push({ kind: 'method', name, reason: `no score on ${listSome(gaps)}` });
+  }
+  for (const [dataset, name] of datasets.entries()) {
+    if (keptDatasets.has(dataset)) continue;
+    const gaps = block.methods.filter((method) => !present[method][dataset]).map((method) => methods[method]);
+    leftOut.push({ kind: 'dataset', name, reason: `no score for ${listSome(gaps)}` });
+  }
+
+  const ranking = rankMethods(
+    {
+      methods: block.methods.map((method) => methods[method]),
+      datasets: block.datasets.map((dataset) => datasets[dataset]),
+      values: block.methods.map((method) => block.datasets.map((dataset) => scores[dataset][method] as number)),
+      higherIsBetter: !lowerIsBetter,
+    },
+    { ...settings, maxMethodsForPairs: MAX_COMPARED_PAIRWISE },
+  );
+  const ranks = Object.fromEntries(ranking.standings.map(({ name, rank }) => [name, rank]));
+  return { ranks, ...ranking, settings, leftOut };
+}

@@ -1,0 +1,89 @@
+import type { Citation } from '../../shared/methods/method.ts';
+import { escapeLatex } from './latex.ts';
+import { stemMaker } from './output-folder.ts';
+
+export interface Reference extends Citation {
+  key: string;
+}
+
+/** Where the analysis comes from. */
+export const SOURCES = {
+  benavoli: {
+    authors: 'Benavoli, A. and Corani, G. and Demšar, J. and Zaffalon, M.',
+    year: 2017,
+    title: 'Time for a change: a tutorial for comparing multiple classifiers through Bayesian analysis',
+    venue: 'Journal of Machine Learning Research 18(77)',
+  },
+  blachnikKordos: {
+    authors: 'Blachnik, M. and Kordos, M.',
+    year: 2020,
+    title: 'Comparison of instance selection and construction methods with various classifiers',
+    venue: 'Applied Sciences 10(11)',
+  },
+  demsar: {
+    authors: 'Demšar, J.',
+    year: 2006,
+    title: 'Statistical comparisons of classifiers over multiple data sets',
+    venue: 'Journal of Machine Learning Research 7',
+  },
+  friedman: {
+    authors: 'Friedman, M.',
+    year: 1937,
+    title: 'The use of ranks to avoid the assumption of normality implicit in the analysis of variance',
+    venue: 'Journal of the American Statistical Association 32(200)',
+  },
+  holm: {
+    authors: 'Holm, S.',
+    year: 1979,
+    title: 'A simple sequentially rejective multiple test procedure',
+    venue: 'Scandinavian Journal of Statistics 6(2)',
+  },
+  imanDavenport: {
+    authors: 'Iman, R. L. and Davenport, J. M.',
+    year: 1980,
+    title: 'Approximations of the critical region of the Friedman statistic',
+    venue: 'Communications in Statistics - Theory and Methods 9(6)',
+  },
+  nadeauBengio: {
+    authors: 'Nadeau, C. and Bengio, Y.',
+    year: 2003,
+    title: 'Inference for the generalization error',
+    venue: 'Machine Learning 52(3)',
+  },
+  wilcoxon: {
+    authors: 'Wilcoxon, F.',
+    year: 1945,
+    title: 'Individual comparisons by ranking methods',
+    venue: 'Biometrics Bulletin 1(6)',
+  },
+} satisfies Record<string, Citation>;
+
+function surnames({ authors }: Citation): string[] {
+  return authors.split(' and ').map((author) => author.split(',')[0]);
+}
+
+/** `Wilson and Martinez, 2000` */
+export function shortCitation(citation: Citation): string {
+  const names = surnames(citation);
+  return `${names.length > 2 ? `${names[0]} et al.` : names.join(' and ')}, ${citation.year}`;
+}
+
+/** Each work once, in alphabetical order, with a BibTeX key. */
+export function referenceList(citations: Citation[]): Reference[] {
+  const keyOf = stemMaker();
+  return [...new Map(citations.map((citation) => [citation.title.toLowerCase(), citation])).values()]
+    .map((citation) => ({ ...citation, key: keyOf(`${surnames(citation)[0]}${citation.year}`) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+}
+
+/** `@misc`, since a citation does not say whether its venue is a journal, a conference or a book. */
+export function bibtex({ key, authors, title, venue, year }: Reference): string {
+  const fields = {
+    author: escapeLatex(authors),
+    title: `{${escapeLatex(title)}}`,
+    howpublished: escapeLatex(venue),
+    year,
+  };
+  const lines = Object.entries(fields).map(([name, value]) => `  ${name} = {${value}}`);
+  return `@misc{${key},\n${lines.join(',\n')}\n}\n`;
+}

@@ -1,0 +1,28 @@
+import { type Block, flatten } from './document.ts';
+import { fontNote, pdfOf } from './figures/pdf.ts';
+import { BEYOND_PDFLATEX, latexTable } from './latex.ts';
+import { markdownTable } from './markdown.ts';
+import { type Append, stemMaker } from './output-folder.ts';
+
+/** Writes each figure and each named table to files of its own, and gives what the user must know about them. */
+export async function writeExhibits(blocks: Block[], append: Append): Promise<string[]> {
+  const [tableStem, figureStem] = [stemMaker(), stemMaker()];
+  const svgs: string[] = [];
+  let needsUnicode = false;
+  for (const block of flatten(blocks)) {
+    if (block.kind === 'figure') {
+      const stem = figureStem(block.name);
+      append(`figures/${stem}.svg`, block.svg);
+      append(`figures/${stem}.pdf`, await pdfOf(block.svg));
+      svgs.push(block.svg);
+    } else if (block.kind === 'table' && block.name) {
+      const stem = tableStem(block.name);
+      const latex = latexTable(block, stem);
+      append(`tables/${stem}.tex`, latex);
+      append(`tables/${stem}.md`, markdownTable(block));
+      needsUnicode ||= BEYOND_PDFLATEX.test(latex);
+    }
+  }
+  const latexNote = 'Some names in the LaTeX tables need xelatex or lualatex, with a font that has their characters.';
+  return [fontNote(svgs), needsUnicode ? latexNote : ''].filter(Boolean);
+}

@@ -1,0 +1,180 @@
+import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import { type Analysis, isQuality, type Measure, ROPE, type TradeOff } from '../analysis/analyse.ts';
+import type { Contrast, Verdict } from '../analysis/contrasts.ts';
+import { TIE } from '../statistics/ranks.ts';
+import type { Block, TextTable } from './document.ts';
+import { chance, counted, fixed, listed, METRIC_NAMES, pClause, points, signed, significant } from './format.ts';
+import { omnibusSentence } from './ranking-blocks.ts';
+
+const CONTROL_VERDICTS: Record<Verdict, string> = {
+  better: 'beats',
+  worse: 'does worse than',
+  'not-significant': 'is not shown to beat',
+  untestable: 'cannot be tested, on so few datasets, against',
+};
+
+const verb = (names: unknown[], one: string, many: string) => (names.length === 1 ? one : many);
+
+/** All classifiers together, or the only one that has results. */
+export function leadingMeasure({ measures }: Analysis): Measure | undefined {
+  return measures.filter((measure) => isQuality(measure) && measure.order.length > 0).at(-1);
+}
+
+function contrastsOf({ standings }: Measure): Contrast[] {
+  return standings.flatMap(({ versusBaseline }) => versusBaseline ?? []);
+}
+
+function withVerdict(measure: Measure, verdict: Verdict): string[] {
+  const names = new Set(contrastsOf(measure).flatMap((contrast) => (contrast.verdict === verdict ? [contrast.a] : [])));
+  return measure.order.filter((name) => names.has(name));
+}
+
+function bestRanked({ tradeOffs, order }: Measure): TradeOff[] {
+  const best = tradeOffs.find(({ name }) => name === order[0]);
+  return tradeOffs.filter(({ rank }) => rank === best?.rank);
+}
+
+/** The selector that removes most while its mean stays within a point of the baseline's. */
+function thriftiest({ tradeOffs, standings }: Measure): (TradeOff & { contrast: Contrast }) | undefined {
+  const baseline = tradeOffs.find((_, place) => !standings[place].versusBaseline);
+  return tradeOffs
+    .flatMap((tradeOff, place) => {
+      const contrast = standings[place].versusBaseline;
+      const savesRows = tradeOff.compression > (baseline?.compression ?? 0) + TIE;
+      return contrast && savesRows && contrast.difference >= -ROPE - TIE ? [{ ...tradeOff, contrast }] : [];
+    })
+    .sort((a, b) => b.compression - a.compression || b.mean - a.mean)[0];
+}
+
+function bestSentence(measure: Measure, metric: string): string {
+  const best = bestRanked(measure);
+  const scope = measure.kind === 'overall' ? 'Over all classifiers' : `With ${measure.name}`;
+  const rank = `mean rank ${fixed(best[0].rank)} of ${measure.order.length}`;
+  if (best.length > 1)
+    return `${scope}, ${listed(best.map(({ name }) => name))} share the best rank in ${metric} (${rank}).`;
+  const [{ name, mean, compression }] = best;
+  return `${scope}, ${name} ranks best in ${metric} (${rank}): it scores ${points(mean, 1)}% and removes ${points(compression, 0)}% of the rows.`;
+}
+
+function thriftSentence(measure: Measure, metric: string, baseline: string): string {
+  const pick = thriftiest(measure);
+  if (!pick) return `No selector removes more rows than ${baseline} at a mean cost of one point of ${metric} or less.`;
+  const { difference, verdict, posterior } = pick.contrast;
+  const caution = verdict === 'worse' ? ', a small but significant loss' : '';
+  const odds = posterior ? ` The probability that it is practically worse is ${chance(posterior.worse)}.` : '';
+  return `To shrink the data at a mean cost of at most one point, take ${pick.name}: it removes ${points(pick.compression, 0)}% of the rows and changes ${metric} by ${signed(points(difference))} points against ${baseline}${caution}.${odds}`;
+}
+
+function significanceSentence(measure: Measure, baseline: string): string {
+  const [better, worse, open, untestable] = (['better', 'worse', 'not-significant', 'untestable'] as const).map(
+    (verdict) => withVerdict(measure, verdict),
+  );
+  if (better.length + worse.length + open.length === 0) {
+    return `With ${counted(measure.datasets.length, 'dataset')}, no difference from ${baseline} could be significant, whatever the scores. Read these findings as a description, and add datasets to test them.`;
+  }
+  const parts = [
+    better.length > 0
+      ? `${listed(better)} ${verb(better, 'is', 'are')} significantly better than ${baseline}`
+      : `No selector is significantly better than ${baseline}`,
+    worse.length > 0 &&
+      `${worse.length > 6 ? counted(worse.length, 'selector') : listed(worse)} ${verb(worse, 'is', 'are')} significantly worse`,
+    open.length > 0 && `for ${listed(open)} no difference is shown, which does not mean that there is none`,
+    untestable.length > 0 && `there are too few datasets to test ${listed(untestable)}`,
+  ];
+  return `${parts.filter(Boolean).join('; ')}.`;
+}
+
+function frontSentence({ tradeOffs }: Measure, metric: string): string {
+  const front = tradeOffs.filter(({ onFront }) => onFront.mean).sort((a, b) => a.compression - b.compression);
+  const names = front.map(({ name, compression, mean }) => `${name} (${points(compression, 0)}%, ${points(mean, 1)}%)`);
+  return `The best trade-offs of compression and mean ${metric}, the Pareto front, ${verb(front, 'is', 'are')} ${listed(names)}.`;
+}
+
+/** `in mean and rank`, `in mean`, `in rank`, or nothing. */
+export function dominatedIn({ versusRandom }: TradeOff): string {
+  const ways = (['mean', 'rank'] as const).filter((way) => versusRandom?.[way] === 'dominated');
+  return ways.length > 0 ? `in ${ways.join(' and ')}` : '';
+}
+
+function randomSentence({ tradeOffs }: Measure): string {
+  const judged = tradeOffs.filter(({ versusRandom }) => versusRandom);
+  if (judged.length === 0) return '';
+  const dominated = judged.filter(dominatedIn).map(({ name }) => name);
+  const beyond = judged.filter(({ versusRandom }) => versusRandom?.mean === 'beyond').map(({ name }) => name);
+  const unjudged =
+    beyond.length > 0
+      ? ` ${listed(beyond)} ${verb(beyond, 'removes', 'remove')} more than any random sample, and cannot be judged so.`
+      : '';
+  if (dominated.length === 0) return `No selector is dominated by random sampling.${unjudged}`;
+  return `Dominated by random sampling, in mean or in rank: ${listed(dominated)}.${unjudged}`;
+}
+
+function controlSentence({ a, b, verdict, difference, adjustedP }: Contrast): string {
+  return `${a} ${CONTROL_VERDICTS[verdict]} ${b}, a random sample of as many rows (${signed(points(difference))} points, adjusted ${pClause(adjustedP)}).`;
+}
+
+function timeSentence({ tradeOffs }: Measure): string {
+  const timed = tradeOffs
+    .flatMap(({ name, role, seconds }) => (role === 'selector' && seconds !== undefined ? [{ name, seconds }] : []))
+    .sort((a, b) => a.seconds - b.seconds)
+    .map(({ name, seconds }) => `${significant(seconds, 2)} s (${name})`);
+  return timed.length < 2 ? '' : `Selection takes from ${timed[0]} to ${timed.at(-1)} per fold, on average.`;
+}
+
+function classifierTable(measures: Measure[], { baseline }: AnalysisSettings): TextTable {
+  const hasBaseline = measures.some((measure) => contrastsOf(measure).length > 0);
+  const titles = [
+    'classifier',
+    'best rank',
+    'most compression within one point',
+    `significantly better than ${baseline}`,
+  ];
+  const rows = measures.map((measure) => {
+    const pick = thriftiest(measure);
+    const contrasts = contrastsOf(measure);
+    const isTested = contrasts.some(({ verdict }) => verdict !== 'untestable');
+    return [
+      measure.name,
+      listed(
+        bestRanked(measure).map(({ name, mean }) => `${name} (${points(mean, 1)}%)`),
+        2,
+      ),
+      pick
+        ? `${pick.name} (${points(pick.compression, 0)}% removed, ${signed(points(pick.contrast.difference))} points)`
+        : contrasts.length > 0
+          ? 'no selector'
+          : 'n/a',
+      isTested ? listed(withVerdict(measure, 'better'), 5) || 'no selector' : 'n/a',
+    ];
+  });
+  const shown = hasBaseline ? titles.length : 2;
+  return {
+    kind: 'table',
+    caption: 'Which selector for which classifier.',
+    columns: titles.slice(0, shown).map((title) => ({ title, isText: true })),
+    rows: rows.map((row) => row.slice(0, shown)),
+  };
+}
+
+/** What the numbers say, in sentences. */
+export function findings(analysis: Analysis): Block[] {
+  const settings = analysis.manifest.analysis;
+  const measure = leadingMeasure(analysis);
+  if (!measure) return ['No selector has complete results on any dataset, so there is nothing to rank.'];
+  const metric = METRIC_NAMES[settings.metric];
+  const { baseline = '' } = settings;
+  const isCompared = contrastsOf(measure).length > 0;
+  const items = [
+    bestSentence(measure, metric),
+    isCompared ? thriftSentence(measure, metric, baseline) : '',
+    isCompared ? significanceSentence(measure, baseline) : '',
+    measure.order.length > 1 ? frontSentence(measure, metric) : '',
+    randomSentence(measure),
+    ...measure.controls.slice(0, 8).map(controlSentence),
+    timeSentence(measure),
+    omnibusSentence(measure, settings),
+  ];
+  const classifiers = analysis.measures.filter(({ kind, order }) => kind === 'classifier' && order.length > 0);
+  const list: Block = { kind: 'list', items: items.filter(Boolean) };
+  return classifiers.length > 1 ? [list, classifierTable(classifiers, settings)] : [list];
+}

@@ -1,0 +1,29 @@
+import type { Analysis } from '../analysis/analyse.ts';
+import type { Section } from './document.ts';
+import { writeExhibits } from './exhibits.ts';
+import { counted } from './format.ts';
+import { htmlPage } from './html.ts';
+import { methodsSection } from './methods-section.ts';
+import { describeProtocol, partialNotice } from './notes.ts';
+import type { Append } from './output-folder.ts';
+import { resultSections } from './sections.ts';
+
+/** Writes report.html with its tables, figures and references, and gives what the user must know about the files. */
+export async function writeReport(analysis: Analysis, further: Section[], append: Append): Promise<string[]> {
+  const { manifest } = analysis;
+  const [findings, ...results] = await resultSections(analysis);
+  const methods = methodsSection(analysis);
+  const sections = [findings, ...further, ...results, methods.section];
+  const notes = await writeExhibits(sections, append);
+  if (notes.length > 0) sections.push({ kind: 'section', title: 'About the files', blocks: notes });
+
+  const sizes = [
+    counted(manifest.datasets.length, 'dataset'),
+    counted(manifest.selectors.length, 'selector'),
+    counted(manifest.classifiers.length, 'classifier'),
+  ];
+  const subtitle = `${sizes.join(', ')}; ${describeProtocol(manifest)}.`;
+  append('report.html', htmlPage({ title: manifest.name, subtitle, warning: partialNotice(analysis), sections }));
+  append('references.bib', methods.bibliography);
+  return notes;
+}
