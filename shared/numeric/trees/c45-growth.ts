@@ -43,7 +43,9 @@ function chooseCut(search: GainSearch, columns: number, rows: number, leastRows:
 /** C4.5 names a threshold by a value that occurs: the greatest of the training set up to the midpoint. */
 function occurringThreshold(sorted: SortedRows, column: number, cut: number): number {
   const { values, firstValues } = sorted.ranked;
-  const middle = sorted.thresholdAt(column, cut);
+  // On a grid, such as scaled integers, a value often is the midpoint but for rounding.
+  const middle =
+    sorted.thresholdAt(column, cut) + 1e-9 * (sorted.valueAt(column, cut) - sorted.valueAt(column, cut - 1));
   let at = firstValues[column] + sorted.rankAt(column, cut - 1);
   while (values[at + 1] <= middle) at++;
   return values[at];

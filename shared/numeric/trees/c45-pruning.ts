@@ -60,7 +60,7 @@ export function pruneC45(root: C45Node, train: LabelledPoints, estimate: ErrorEs
       continue;
     }
     node.sizes = left.sizes.map((size, label) => size + right.sizes[label]);
-    const [larger, otherRows] = 2 * cut >= rows.length ? [left, rows.subarray(cut)] : [right, rows.subarray(0, cut)];
+    const [larger, otherRows] = 2 * cut > rows.length ? [left, rows.subarray(cut)] : [right, rows.subarray(0, cut)];
     const asTree = left.errors + right.errors;
     const asLeaf = estimate(node.sizes);
     const asBranch = errorsWith(larger, otherRows, train, estimate);

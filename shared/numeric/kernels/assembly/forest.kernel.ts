@@ -100,7 +100,7 @@ export function layOut(start: usize): usize {
   stretches = nodeStack + (testCount + 1) * NODE_BYTES;
   // An opened stretch has at most half the range of its parent.
   const depth = 33 - clz(rowCount);
-  return stretches + (drawCount + depth) * (2 * listBytes(rowCount) + 3 * tableBytes + 64);
+  return stretches + (drawCount + depth) * (2 * <i32>listBytes(rowCount) + 3 * tableBytes + 64);
 }
 
 /** `xLogX` holds whole numbers as doubles, for 0 to `rowCount`. */
