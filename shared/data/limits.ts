@@ -1,19 +1,25 @@
 import { InputError, type Place } from '../errors.ts';
+import { quoted } from './wording.ts';
 
 export const LIMITS = {
   /** On disk and decompressed alike: just under the longest string that Node can hold. */
   bytes: 500_000_000,
   columns: 100_000,
-  rows: 10_000_000,
+  rows: 50_000_000,
   /** Rows times columns, before and after encoding. */
   values: 250_000_000,
   /** A workbook is held in memory cell by cell. */
   'workbook cells': 25_000_000,
   classes: 1000,
+  'symbols in a column': 50_000,
 };
 
 /** Larger numbers would overflow in ranges and squared distances. */
 export const LARGEST_NUMBER = 1e150;
+
+export function tooLargeCause(cell: unknown, column: string): string {
+  return `${quoted(cell)} in ${quoted(column)} is beyond the limit of ±${LARGEST_NUMBER}`;
+}
 
 export function limitError(unit: keyof typeof LIMITS, found: string, place: Place): InputError {
   return new InputError(`${found}, and the limit is ${LIMITS[unit].toLocaleString('en-US')} ${unit}`, place);

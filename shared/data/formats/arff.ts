@@ -1,5 +1,5 @@
 import { unknownName } from '../../errors.ts';
-import { LARGEST_NUMBER } from '../limits.ts';
+import { LARGEST_NUMBER, tooLargeCause } from '../limits.ts';
 import { plainNumber } from '../reading/numbers.ts';
 import { counted, quoted } from '../wording.ts';
 import { type Fail, type Field, FieldScanner, spelled } from './arff-fields.ts';
@@ -14,8 +14,7 @@ function cellOf(column: DeclaredColumn, text: string, isQuoted: boolean, fail: F
   if (column.kind === 'numeric') {
     const value = plainNumber(text, '.');
     if (Math.abs(value) <= LARGEST_NUMBER) return value;
-    if (!Number.isNaN(value))
-      fail(`${quoted(text)} in ${quoted(column.name)} is beyond the limit of ±${LARGEST_NUMBER}`);
+    if (!Number.isNaN(value)) fail(tooLargeCause(text, column.name));
     if (/^\s*(\?|<null>|nan)\s*$/i.test(text)) return null;
     return fail(`${quoted(column.name)} is numeric, but holds ${quoted(text.trim())}; a missing value is written ?`);
   }

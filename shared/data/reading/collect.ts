@@ -1,5 +1,5 @@
 import type { Cell, Source } from '../formats/source.ts';
-import { LARGEST_NUMBER } from '../limits.ts';
+import { LARGEST_NUMBER, LIMITS } from '../limits.ts';
 import type { MissingTest } from './missing.ts';
 import { plainNumber } from './numbers.ts';
 
@@ -15,6 +15,8 @@ export interface Entry {
 export class Spellings {
   readonly entries: Entry[] = [];
   readonly codes: Int32Array;
+  /** There were too many to keep: `entries` holds the first, and `codes` is of no use. */
+  isCutShort = false;
   private readonly places = new Map<Cell, number>();
 
   constructor(maxRows: number) {
@@ -22,8 +24,10 @@ export class Spellings {
   }
 
   set(row: number, cell: Cell, line: number): void {
+    if (this.isCutShort) return;
     let place = this.places.get(cell);
     if (place === undefined) {
+      this.isCutShort = this.entries.length === LIMITS['symbols in a column'];
       place = this.entries.push({ cell, count: 0, line }) - 1;
       this.places.set(cell, place);
     }
@@ -73,7 +77,7 @@ export function collect(
       if (values) {
         const value = typeof cell === 'string' ? plainNumber(cell, decimal) : (cell ?? NaN);
         if (Math.abs(value) <= LARGEST_NUMBER) values[rows] = value;
-        else if (missing.asSymbol(cell)) values[rows] = NaN;
+        else if (missing.asNumber(cell)) values[rows] = NaN;
         else {
           numbers[column] = undefined;
           if (rows === 0) spellings[column] = new Spellings(maxRows);
@@ -85,7 +89,10 @@ export function collect(
     rows++;
   });
 
-  // Columns that turned out, further down, to hold more than plain numbers are read once more.
+  // Some columns turn out, further down, to hold more than plain numbers. Where there is no number at all, words
+  // such as "none" are categories. Both kinds are read once more.
+  for (const [column, values] of numbers.entries())
+    if (values?.subarray(0, rows).every(Number.isNaN)) unread.push(column);
   if (unread.length > 0) {
     const again = collect(
       source,

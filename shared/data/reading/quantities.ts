@@ -1,8 +1,9 @@
 import { InputError } from '../../errors.ts';
-import { LARGEST_NUMBER } from '../limits.ts';
+import type { Cell } from '../formats/source.ts';
+import { LARGEST_NUMBER, tooLargeCause } from '../limits.ts';
 import type { DecimalMark } from '../read-options.ts';
 import { quoted } from '../wording.ts';
-import type { Entry, Spellings } from './collect.ts';
+import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
 import { decimalVotes, looksNumeric, quantityOf } from './numbers.ts';
 
@@ -37,48 +38,64 @@ function areStrays(words: Entry[], numbers: Entry[], values: number[]): boolean 
   return wordCells <= Math.max(2, numberCells / 10) || !values.every(Number.isInteger);
 }
 
-function strayError({ cell, line }: Entry, { name, source }: Column): InputError {
+function strayCause(cell: Cell, name: string): string {
   const remedy = looksNumeric(cell)
     ? 'its unit or decimal mark is not that of the column; correct it, or check `decimal`'
     : 'correct it, list it under `missing`, or list the column under `nominal`';
-  return new InputError(`${quoted(name)} holds numbers, but here ${quoted(cell)}: ${remedy}`, {
-    file: source.file,
-    line,
-  });
+  return `${quoted(name)} holds numbers, but here ${quoted(cell)}: ${remedy}`;
 }
 
-/** The values of a column that is not all plain numbers, or undefined if it is one of categories. */
-export function numericValues({ entries, codes }: Spellings, column: Column): Float64Array | undefined {
+/** A cell's number, or NaN where it is missing. Anything else is an error. */
+export type NumberReader = (cell: Cell, line: number) => number;
+
+function commonestUnit(entries: Entry[], decimal: DecimalMark): string {
+  const units = new Map<string, number>();
+  for (const { cell, count } of entries) {
+    const unit = quantityOf(cell, decimal)?.unit;
+    if (unit !== undefined) units.set(unit, (units.get(unit) ?? 0) + count);
+  }
+  return [...units].reduce((best, next) => (next[1] > best[1] ? next : best), ['', 0])[0];
+}
+
+/** How to read a column that is not all plain numbers, or undefined if it is one of categories. */
+export function numberReaderFor(entries: Entry[], column: Column): NumberReader | undefined {
   const { name, given, missing, source } = column;
   const present = entries.filter(({ cell }) => !missing.asNumber(cell));
   if (given !== 'numeric' && !present.some(({ cell }) => looksNumeric(cell))) return undefined;
 
   const decimal = decimalIn(present, column);
-  const quantities = new Map(present.map((entry) => [entry, quantityOf(entry.cell, decimal)]));
-  const units = new Map<string, number>();
-  for (const [{ count }, quantity] of quantities)
-    if (quantity) units.set(quantity.unit, (units.get(quantity.unit) ?? 0) + count);
-  const [unit] = [...units].reduce((best, next) => (next[1] > best[1] ? next : best), ['', 0]);
-  const numberIn = (entry: Entry): number => quantities.get(entry)?.value ?? NaN;
-  const numbers = present.filter((entry) => quantities.get(entry)?.unit === unit);
-  const words = present.filter((entry) => quantities.get(entry)?.unit !== unit);
-
-  if (words.length > 0) {
-    const hasOtherMark = words.some((entry) => !quantities.get(entry) && looksNumeric(entry.cell));
-    const isAllNumeric = hasOtherMark && words.every(({ cell }) => looksNumeric(cell));
-    if (given || isAllNumeric || areStrays(words, numbers, numbers.map(numberIn))) throw strayError(words[0], column);
-    source.notes.add(
-      `${quoted(name)} holds numbers and also words such as ${quoted(words[0].cell)}, so it was taken as nominal`,
-    );
-    return undefined;
+  const unit = commonestUnit(present, decimal);
+  const numberIn = (cell: Cell): number => {
+    const quantity = quantityOf(cell, decimal);
+    return quantity?.unit === unit ? quantity.value : NaN;
+  };
+  const words = present.filter(({ cell }) => Number.isNaN(numberIn(cell)));
+  if (words.length > 0 && !given) {
+    const numbers = present.filter(({ cell }) => !Number.isNaN(numberIn(cell)));
+    const haveOtherMark = words.every(({ cell }) => looksNumeric(cell) && !quantityOf(cell, decimal));
+    if (
+      !haveOtherMark &&
+      !areStrays(
+        words,
+        numbers,
+        numbers.map(({ cell }) => numberIn(cell)),
+      )
+    ) {
+      source.notes.add(
+        `${quoted(name)} holds numbers and also words such as ${quoted(words[0].cell)}, so it was taken as nominal`,
+      );
+      return undefined;
+    }
   }
-  const huge = numbers.find((entry) => Math.abs(numberIn(entry)) > LARGEST_NUMBER);
-  if (huge)
-    throw new InputError(`${quoted(huge.cell)} in ${quoted(name)} is beyond the limit of ±${LARGEST_NUMBER}`, {
-      file: source.file,
-      line: huge.line,
-    });
   if (unit) source.notes.add(`read ${quoted(name)} as numbers, without the unit ${quoted(unit)}`);
-  const values = entries.map(numberIn);
-  return Float64Array.from(codes.subarray(0, column.rows), (code) => values[code]);
+
+  return (cell, line) => {
+    const value = numberIn(cell);
+    if (Math.abs(value) <= LARGEST_NUMBER) return value;
+    if (missing.asNumber(cell)) return NaN;
+    throw new InputError(Number.isNaN(value) ? strayCause(cell, name) : tooLargeCause(cell, name), {
+      file: source.file,
+      line,
+    });
+  };
 }

@@ -5,11 +5,11 @@ import { checkLimit } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Attribute, Table } from '../table.ts';
 import { counted, quoted, quotedList } from '../wording.ts';
+import { attributesOf } from './attributes.ts';
 import { checkClass, checkInput, isRowNames } from './checks.ts';
-import { type Collected, collect, Spellings } from './collect.ts';
+import { collect, type Spellings } from './collect.ts';
 import type { Column } from './column.ts';
 import { missingTest } from './missing.ts';
-import { numericValues } from './quantities.ts';
 import { rolesOf } from './roles.ts';
 import { nominalAttribute } from './symbols.ts';
 
@@ -25,19 +25,6 @@ export interface ReadTable {
 
 /** More rows than this share without a class suggest the wrong class column. */
 const UNLABELLED_SHARE = 0.2;
-
-function attributeOf(collected: Collected, column: Column): Attribute {
-  const { name, given, declared, options } = column;
-  const isNominal = (given ?? declared) === 'nominal';
-  const values = collected instanceof Spellings ? !isNominal && numericValues(collected, column) : collected;
-  if (!values) return nominalAttribute(collected as Spellings, column);
-  const codes = (options.missing ?? []).map((word) => Number.parseFloat(String(word)) === Number(word) && Number(word));
-  return {
-    kind: 'numeric',
-    name,
-    values: codes.length > 0 ? values.map((value) => (codes.includes(value) ? NaN : value)) : values,
-  };
-}
 
 function isEmpty(attribute: Attribute): boolean {
   return attribute.kind === 'nominal' ? attribute.symbols.length === 0 : attribute.values.every(Number.isNaN);
@@ -91,7 +78,10 @@ export function readTable(source: Source, options: ReadOptions): ReadTable {
   reportUnlabelled([...leftOut.values()], columnAt(classColumn));
   if (rows === 0) throw new InputError('it has no data rows', source);
 
-  const read = inputs.map((place, at) => ({ place, attribute: attributeOf(columns[at], columnAt(place)) }));
+  const read = attributesOf(inputs.map(columnAt), columns, isUnlabelled).map((attribute, at) => ({
+    place: inputs[at],
+    attribute,
+  }));
   const empty = read.filter(({ place, attribute }) => isEmpty(attribute) && source.columns[place].name);
   if (empty.length > 0)
     source.notes.add(`left out ${quotedList(empty.map(({ place }) => names[place]))}, with no values`);

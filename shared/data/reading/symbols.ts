@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.ts';
+import { limitError } from '../limits.ts';
 import { inNaturalOrder } from '../natural-order.ts';
 import { MISSING_SYMBOL, type NominalAttribute } from '../table.ts';
 import { quoted } from '../wording.ts';
@@ -64,10 +65,18 @@ function symbolsFor(entries: Entry[], column: Column, isClass: boolean): Map<Ent
 }
 
 export function nominalAttribute(
-  { entries, codes }: Spellings,
+  { entries, codes, isCutShort }: Spellings,
   column: Column,
   { isClass = false } = {},
 ): NominalAttribute {
+  if (isCutShort) {
+    const remedy = isClass ? 'choose another with `class`' : 'list it under `ignore`';
+    throw limitError(
+      'symbols in a column',
+      `${quoted(column.name)} has very many different values, like an identifier (${remedy})`,
+      column.source,
+    );
+  }
   const present = entries.filter(({ cell }) => !column.missing.asSymbol(cell));
   const symbolOf = symbolsFor(present, column, isClass);
   const symbols = inNaturalOrder(new Set(symbolOf.values()));
