@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { Arena } from '../kernels/arena.ts';
 import { type KernelMemory, loadKernel } from '../kernels/load.ts';
-import { allRows, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
+import { allRows, argMax, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
 import type { Random } from '../random.ts';
 import { xLogXTable } from './entropy.ts';
 import { rankColumns } from './ranks.ts';
@@ -19,20 +19,23 @@ interface ForestKernel {
 }
 
 const VECTOR_BYTES = 16;
-/** The kernel's addresses must stay below 2 GiB. */
+/** The kernel's addresses must stay below 2 GiB. `checkSize` bounds what it lays out from above. */
 const MOST_BYTES = 2000 * (1 << 20);
 const KEPT_KERNEL_BYTES = 64 << 20;
 
 let keptKernel: ForestKernel | undefined;
 
 function checkSize(train: LabelledPoints, test: Points): void {
-  const bytes = train.rows * (12 * train.columns + 400) + test.rows * (8 * test.columns + 4 * train.classCount + 40);
+  const { rows, columns, classCount } = train;
+  const bytes = rows * (12 * columns + 400) + test.rows * (8 * columns + 4 * classCount + 48) + classCount * 40_000;
   if (bytes <= MOST_BYTES) return;
-  throw new InputError(`a random forest on ${train.rows} rows and ${train.columns} columns needs more than 2 GB`);
+  throw new InputError(
+    `a random forest on ${rows} rows, ${columns} columns and ${classCount} classes needs more than 2 GB`,
+  );
 }
 
-/** The votes of a growing forest on some test rows. All share one kernel, so only the newest can be used. */
-class Ballot {
+/** A growing forest, of which only the votes on the test rows are kept. All share one kernel, so only the newest can be used. */
+class Forest {
   readonly kernel: ForestKernel;
   /** The training row at each of the kernel's places. */
   readonly order: Int32Array;
@@ -79,13 +82,7 @@ class Ballot {
 
   /** The class with most votes, the lowest on a tie. */
   leader(row: number): number {
-    const votes = this.#votes;
-    const first = row * this.#classCount;
-    let leader = 0;
-    for (let label = 1; label < this.#classCount; label++) {
-      if (votes[first + label] > votes[first + leader]) leader = label;
-    }
-    return leader;
+    return argMax(this.#votes.subarray(row * this.#classCount, (row + 1) * this.#classCount));
   }
 
   /** How many votes the leader has more than the runner-up. */
@@ -115,8 +112,8 @@ export function forestPredictions(
   treeCounts: readonly number[],
   random: Random,
 ): Int32Array[] {
-  const ballot = new Ballot(train, test);
-  const { kernel, open } = ballot;
+  const forest = new Forest(train, test);
+  const { kernel, open } = forest;
   const allTrees = treeCounts.reduce((most, count) => Math.max(most, count), 0);
   const predictions = new Map<number, Int32Array>();
   let openCount = test.rows;
@@ -131,13 +128,13 @@ export function forestPredictions(
       // A lead that the remaining trees cannot close settles the row for every tree count still to come.
       let kept = 0;
       for (let place = 0; place < openCount; place++) {
-        if (ballot.lead(open[place]) <= remaining) open[kept++] = open[place];
+        if (forest.lead(open[place]) <= remaining) open[kept++] = open[place];
       }
       openCount = kept;
     }
     predictions.set(
       treeCount,
-      allRows(test.rows).map((row) => ballot.leader(row)),
+      allRows(test.rows).map((row) => forest.leader(row)),
     );
   }
   return treeCounts.map((count) => predictions.get(count) as Int32Array);
@@ -145,8 +142,8 @@ export function forestPredictions(
 
 /** The accuracy of each row's vote among the trees that were not trained on it; 0 if no tree left a row out. */
 export function outOfBagAccuracy(points: LabelledPoints, trees: number, random: Random): number {
-  const ballot = new Ballot(points, points);
-  const { kernel, order, open } = ballot;
+  const forest = new Forest(points, points);
+  const { kernel, order, open } = forest;
   const hasVotes = new Uint8Array(points.rows);
   for (let tree = 0; tree < trees; tree++) {
     const seed = random.seed();
@@ -160,5 +157,5 @@ export function outOfBagAccuracy(points: LabelledPoints, trees: number, random: 
     if (count > 0) kernel.growTree(seed, open.byteOffset, count);
   }
   const judged = allRows(points.rows).filter((row) => hasVotes[row]);
-  return judged.filter((row) => ballot.leader(row) === points.y[row]).length / Math.max(1, judged.length);
+  return judged.filter((row) => forest.leader(row) === points.y[row]).length / Math.max(1, judged.length);
 }

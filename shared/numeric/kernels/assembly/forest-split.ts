@@ -5,13 +5,23 @@
 //
 // A column's ranks are pooled into bins and the cuts between bins are scored. Only a bin whose upper bound reaches the
 // best score is opened. Scores are integers, so the winner does not depend on the route by which it was found.
-import { endList, highOf, keepBetween, lowOf, PLACE_BITS, SHORT_LIST, sortPlaces, spanOf } from './rank-lists';
+import {
+  appendMarked,
+  endList,
+  highOf,
+  keepBetween,
+  lowOf,
+  PLACE_BITS,
+  SHORT_LIST,
+  sortPlaces,
+  spanOf,
+} from './rank-lists';
 
 const MOST_BINS = 64;
 /** Tables have a line per class of the node. A row's tag is its class's line offset plus its weight. */
 export const LINE_BYTES = MOST_BINS * 4;
 export const WEIGHT_MASK = LINE_BYTES - 1;
-const SORTED_ROWS = 32;
+const SORTED_ROWS = 48;
 export const NO_SCORE: i64 = i64.MIN_VALUE;
 
 const SORTED = memory.data(SHORT_LIST * 4, 16);
@@ -24,8 +34,6 @@ const BOUNDS = memory.data(MOST_BINS * 8, 16);
 export class NodeClass {
   weight: i32;
   label: i32;
-  /** Always 0: the weight to the left of a whole column. */
-  nothing: i32;
   left: i32;
   term: i64;
 }
@@ -38,8 +46,8 @@ export class Stretch {
   count: i32;
   ranks: usize;
   tags: usize;
-  /** A table column with each class's weight to the left of the stretch. */
-  before: usize;
+  /** A table column with each class's weight up to the end of the stretch. */
+  upToEnd: usize;
   /** Bin b ends at rank `low + (b << shift)`. The lowest rank, most of a sparse column, thus has a bin to itself. */
   low: i32;
   shift: i32;
@@ -104,7 +112,7 @@ function scoreOf(placedScore: i64): i64 {
   return (placedScore + (SHORT_LIST - 1)) >> PLACE_BITS;
 }
 
-/** Scores every cut of a short stretch, moving one row at a time to the left. */
+/** Scores every cut of a short stretch, moving one row at a time to the right. */
 function scanRows(stretch: Stretch): void {
   const table = xLogX;
   const classes = nodeClasses;
@@ -116,26 +124,26 @@ function scanRows(stretch: Stretch): void {
   let classTerms: i64 = 0;
   for (let line: usize = 0; line < classBytes; line += LINE_BYTES) {
     const nodeClass = changetype<NodeClass>(classes + line);
-    const before = load<i32>(stretch.before + line);
-    const classTerm = term(table, before, nodeClass.weight);
-    nodeClass.left = before;
+    const classLeft = load<i32>(stretch.upToEnd + line);
+    const classTerm = term(table, classLeft, nodeClass.weight);
+    nodeClass.left = classLeft;
     nodeClass.term = classTerm;
-    left += before;
+    left += classLeft;
     classTerms += classTerm;
   }
 
   let best = NO_SCORE;
-  let key = load<i32>(SORTED);
-  for (let place = 0, last = stretch.count - 1; place < last; place++) {
+  let key = load<i32>((stretch.count - 1) << 2, SORTED);
+  for (let place = stretch.count - 2; place >= 0; place--) {
     const tag = load<i32>(tags + ((key & (SHORT_LIST - 1)) << 2));
     const nodeClass = changetype<NodeClass>(classes + (tag & ~WEIGHT_MASK));
-    const classLeft = nodeClass.left + (tag & WEIGHT_MASK);
+    const classLeft = nodeClass.left - (tag & WEIGHT_MASK);
     const classTerm = term(table, classLeft, nodeClass.weight);
     classTerms += classTerm - nodeClass.term;
     nodeClass.left = classLeft;
     nodeClass.term = classTerm;
-    left += tag & WEIGHT_MASK;
-    const next = load<i32>(place << 2, SORTED + 4);
+    left -= tag & WEIGHT_MASK;
+    const next = load<i32>(place << 2, SORTED);
     const score = placed(classTerms - term(table, left, weight), place);
     best = greater(best, select<i64>(score, NO_SCORE, (key ^ next) >= SHORT_LIST));
     key = next;
@@ -143,26 +151,39 @@ function scanRows(stretch: Stretch): void {
   offer(scoreOf(best), stretch.draw, load<i32>(placeOf(best) << 2, SORTED) >> PLACE_BITS);
 }
 
-function fillHistogram(stretch: Stretch): void {
-  const counts = histogram;
+/** Leaves out the first bin, whose weight follows from the others. */
+function fillHistogram(stretch: Stretch, free: usize): void {
   const shift = stretch.shift;
-  const origin = stretch.low - (1 << shift) + 1;
+  const low = i32x4.splat(stretch.low);
+  const origin = i32x4.splat(stretch.low - (1 << shift) + 1);
+  const weightMask = i32x4.splat(WEIGHT_MASK);
   const ranks = stretch.ranks;
   const tags = stretch.tags;
-  for (let at: usize = 0, end: usize = stretch.count << 2; at < end; at += 4) {
-    const tag = load<i32>(tags + at);
-    const cell = counts + (tag & ~WEIGHT_MASK) + (((load<i32>(ranks + at) - origin) >> shift) << 2);
-    store<i32>(cell, load<i32>(cell) + (tag & WEIGHT_MASK));
+  // Each entry is a cell's offset, then a byte of weight.
+  let entriesEnd = free;
+  for (let at: usize = 0, end: usize = stretch.count << 2; at < end; at += 16) {
+    const four = v128.load(ranks + at);
+    const fourTags = v128.load(tags + at);
+    const bins = i32x4.shr_u(i32x4.sub(four, origin), shift);
+    const cells = v128.or(v128.andnot(fourTags, weightMask), i32x4.shl(bins, 2));
+    const entries = v128.or(i32x4.shl(cells, 8), v128.and(fourTags, weightMask));
+    entriesEnd = appendMarked(entriesEnd, entries, i32x4.gt_s(four, low));
+  }
+  const counts = histogram;
+  for (let at = free; at < entriesEnd; at += 4) {
+    const entry = load<u32>(at);
+    const cell = counts + (entry >> 8);
+    store<i32>(cell, load<i32>(cell) + (entry & WEIGHT_MASK));
   }
 }
 
 /** Scores the cuts between bins, and empties the histogram. */
 function scanBins(stretch: Stretch): void {
   const table = xLogX;
-  const end: usize = stretch.bins << 2;
+  const end = stretch.bins << 2;
   const sums = stretch.lefts + classBytes;
   const zero = i32x4.splat(0);
-  for (let at: usize = 0; at < end; at += 16) {
+  for (let at = 0; at < end; at += 16) {
     v128.store(sums + at, zero);
     v128.store(at << 1, zero, EDGE_SCORES);
     v128.store(at << 1, zero, EDGE_SCORES + 16);
@@ -172,15 +193,15 @@ function scanBins(stretch: Stretch): void {
     const counts = histogram + line;
     const lefts = stretch.lefts + line;
     const terms = stretch.terms + (line << 1);
-    let left = load<i32>(stretch.before + line);
-    for (let at: usize = 0; at < end; at += 4) {
-      left += load<i32>(counts + at);
+    let left = load<i32>(stretch.upToEnd + line);
+    for (let at = end - 4; at >= 0; at -= 4) {
       const classTerm = term(table, left, classWeight);
-      store<i32>(counts + at, 0);
       store<i32>(lefts + at, left);
       store<i32>(sums + at, load<i32>(sums + at) + left);
       store<i64>(terms + (at << 1), classTerm);
       store<i64>(at << 1, load<i64>(at << 1, EDGE_SCORES) + classTerm, EDGE_SCORES);
+      left -= load<i32>(counts + at);
+      store<i32>(counts + at, 0);
     }
   }
   const weight = nodeWeight;
@@ -240,7 +261,7 @@ export function newStretch(free: usize, draw: i32, count: i32, tags: usize): Str
   stretch.count = count;
   stretch.ranks = free + 64;
   stretch.tags = tags;
-  stretch.before = nodeClasses + offsetof<NodeClass>('nothing');
+  stretch.upToEnd = nodeClasses + offsetof<NodeClass>('weight');
   return stretch;
 }
 
@@ -268,7 +289,7 @@ export function survey(stretch: Stretch, span: u64): usize {
   stretch.bins = ((range + (1 << shift) - 1) >> shift) + 1;
   stretch.lefts = free;
   stretch.terms = free + classBytes + LINE_BYTES;
-  fillHistogram(stretch);
+  fillHistogram(stretch, free);
   scanBins(stretch);
   return stretch.terms + (classBytes << 1);
 }
@@ -287,7 +308,7 @@ export function refine(stretch: Stretch, free: usize): void {
     const high = stretch.low + (last << shift);
     const count = keepBetween(stretch.ranks, stretch.tags, stretch.count, low, high, free);
     const part = newStretch(afterList(free, count), stretch.draw, count, free);
-    part.before = stretch.lefts + ((first - 1) << 2);
+    part.upToEnd = stretch.lefts + (last << 2);
     keepBetween(stretch.ranks, stretch.ranks, stretch.count, low, high, part.ranks);
     endList(part.ranks, count);
     refine(part, survey(part, spanOf(part.ranks, count)));

@@ -82,6 +82,13 @@ export function gapAt(ranks: usize, count: i32, cut: i32): u64 {
   return greatestLane(below) | (leastLane(above) << 32);
 }
 
+/** Writes the lanes of `items` that are marked in `marks` at `to`, and returns where they end. */
+export function appendMarked(to: usize, items: v128, marks: v128): usize {
+  const mask = i32x4.bitmask(marks);
+  v128.store(to, i8x16.swizzle(items, v128.load(mask << 4, PACKINGS)));
+  return to + (popcnt(mask) << 2);
+}
+
 /** Copies, in order, the items whose rank is from `low` to `high`, and counts them. `kept` may be `items` itself. */
 export function keepBetween(ranks: usize, items: usize, count: i32, low: i32, high: i32, kept: usize): i32 {
   const tooLow = i32x4.splat(low - 1);
@@ -89,9 +96,7 @@ export function keepBetween(ranks: usize, items: usize, count: i32, low: i32, hi
   let to = kept;
   for (let at: usize = 0, end: usize = count << 2; at < end; at += 16) {
     const four = v128.load(ranks + at);
-    const mask = i32x4.bitmask(v128.and(i32x4.gt_s(four, tooLow), i32x4.gt_s(tooHigh, four)));
-    v128.store(to, i8x16.swizzle(v128.load(items + at), v128.load(mask << 4, PACKINGS)));
-    to += popcnt(mask) << 2;
+    to = appendMarked(to, v128.load(items + at), v128.and(i32x4.gt_s(four, tooLow), i32x4.gt_s(tooHigh, four)));
   }
   return <i32>(to - kept) >> 2;
 }
