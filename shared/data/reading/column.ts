@@ -4,6 +4,8 @@ import type { MissingTest } from './missing.ts';
 
 /** What the steps that make sense of a column need to know of it. */
 export interface Column {
+  /** Among the source's columns. */
+  place: number;
   name: string;
   rows: number;
   /** The kind that the user has set, which also silences the doubts about the column. */

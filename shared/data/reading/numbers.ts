@@ -55,20 +55,23 @@ const GROUPED = {
   ',': /^[+-]?[1-9]\d{0,2}([.' ]\d{3})+(,\d*)?$/,
 };
 
+/** Superscripts stay as they are, or 10² would become 102. */
+function plainlyTyped(text: string): string {
+  return text
+    .replace(/[\s\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
+    .trim()
+    .replace(/[−–]/g, '-')
+    .replace(/’/g, "'")
+    .replace(/^\((.*)\)$/, '-$1');
+}
+
 /** Also reads grouped thousands, a unit, and the minus signs of typographers and accountants. */
 export function quantityOf(cell: Cell, mark: DecimalMark): Quantity | undefined {
   if (typeof cell !== 'string') return cell === null ? undefined : { value: cell, unit: '' };
   const plain = plainNumber(cell, mark);
   if (!Number.isNaN(plain)) return { value: plain, unit: '' };
   if (cell.length > LONGEST_QUANTITY) return undefined;
-  // Superscripts stay as they are, or 10² would become 102.
-  const text = cell.replace(/[\s\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC')).trim();
-  const parts = QUANTITY.exec(
-    text
-      .replace(/[−–]/g, '-')
-      .replace(/’/g, "'")
-      .replace(/^\((.*)\)$/, '-$1'),
-  );
+  const parts = QUANTITY.exec(/^[\d.,%$-]+$/.test(cell) ? cell : plainlyTyped(cell));
   if (!parts) return undefined;
   const [, before, currency, digits, after, suffix = ''] = parts;
   const ungrouped = GROUPED[mark].test(digits) ? digits.replace(mark === '.' ? /[,' ]/g : /[.' ]/g, '') : digits;

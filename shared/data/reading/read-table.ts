@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { encodedWidth } from '../encoding.ts';
-import type { Source } from '../formats/source.ts';
+import type { Cell, Source } from '../formats/source.ts';
 import { checkLimit } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Attribute, Table } from '../table.ts';
@@ -60,12 +60,12 @@ export function readTable(source: Source, options: ReadOptions): ReadTable {
     ...inputs.map((place) => ({ place, asText: (kinds.get(place) ?? source.columns[place].kind) === 'nominal' })),
     ...textColumns.map((place) => ({ place, asText: true })),
   ];
-  const { rows, columns, leftOut } = collect(source, requests, missing, (cells) =>
-    missing.asSymbol(cells[classColumn]),
-  );
+  const isUnlabelled = (cells: Cell[]): boolean => missing.asSymbol(cells[classColumn]);
+  const { rows, columns, leftOut } = collect(source, requests, missing, isUnlabelled);
   const [classCells, foldCells] = columns.slice(inputs.length) as Spellings[];
   const columnAt = (place: number): Column => {
     return {
+      place,
       name: names[place],
       rows,
       given: kinds.get(place),

@@ -127,6 +127,7 @@ describe('limits', () => {
   it.each([
     ['wide.csv', `${list(100_001, () => 1)}\n`, /100,001 columns, and the limit is 100,000/],
     ['classes.csv', `x,c\n${list(3003, (row) => `1,k${row % 1001}\n`).join('')}`, /1,001 classes/],
+    ['names.csv', `s,x,c\n${list(50_001, (row) => `n${row},1,a\n`).join('')}`, /`ignore`.*50,000 symbols/],
     ['huge.csv', 'x,c\n-1e308,a\n1e308,b\n', /huge.csv:2: "-1e308" in "x" is beyond the limit/],
     [
       'sparse.arff',

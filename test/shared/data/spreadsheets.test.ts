@@ -114,6 +114,14 @@ describe('numbers', () => {
     expect([table.attributes[0].values[0], table.attributes[0].values.at(-1)]).toEqual([1234, 2.5]);
   });
 
+  it('may be more than a column can have symbols', async () => {
+    const content = `x;c\n5;\n${Array.from({ length: 51_000 }, (_, row) => `${row},5 %;${row % 2}\n`).join('')}`;
+    expect(
+      (await load('many.csv', content)).table.attributes[0].values.every((value, row) => value === row + 0.5),
+    ).toBe(true);
+    await expect(load('many.csv', `${content}oops;1\n`)).rejects.toThrow('many.csv:51003: "x" holds numbers');
+  });
+
   it('are read to the last bit', () => {
     const texts = fc.oneof(
       fc.stringMatching(/^-?\d{1,10}\.\d{0,10}$/),
