@@ -1,5 +1,5 @@
 import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import { type KernelMemory, reuseKernel } from '../kernels/load.ts';
 import type { LabelledPoints } from '../points.ts';
 import { type Grouping, groupCentres } from './grouping.ts';
 
@@ -20,8 +20,6 @@ const BLOCK = 16;
 const BOUND_BYTES = 64 << 20;
 /** The length at which a shortlist is handed back. */
 const ENOUGH = 4;
-
-let sharedKernel: Kernel | undefined;
 
 /**
  * Centres that move while the same rows ask, pass after pass, which of them are near.
@@ -54,9 +52,9 @@ export class Centres {
     const { groups, groupSize } = this.grouping;
     const blockValues = groups * groupSize * columns;
 
-    sharedKernel ??= loadKernel<Kernel>('centres');
-    this.#kernel = sharedKernel;
-    const arena = new Arena(sharedKernel.memory);
+    const kernel = reuseKernel<Kernel>('centres');
+    this.#kernel = kernel;
+    const arena = new Arena(kernel.memory);
     this.#xAt = arena.reserve(start.x.byteLength);
     this.#anchorsAt = arena.reserve(start.x.byteLength);
     const blocks = arena.reserve(4 * blockValues);
@@ -67,11 +65,11 @@ export class Centres {
     const bounds = arena.reserve(Math.max(4 * rows * groups, data.x.byteLength));
     const found = arena.reserve(4 * (ENOUGH + groupSize));
 
-    sharedKernel.setShape(columns, groups, groupSize);
-    sharedKernel.setRowArrays(roughRows, slacks, bounds, found);
-    sharedKernel.setGroupArrays(blocks, settled, strays, drifts);
+    kernel.setShape(columns, groups, groupSize);
+    kernel.setRowArrays(roughRows, slacks, bounds, found);
+    kernel.setGroupArrays(blocks, settled, strays, drifts);
     arena.f64(bounds, data.x.length).set(data.x);
-    sharedKernel.copyRows(bounds, rows);
+    kernel.copyRows(bounds, rows);
     arena.f32(bounds, rows * groups).fill(0);
     arena.f32(blocks, blockValues).fill(Infinity);
 

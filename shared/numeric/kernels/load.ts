@@ -19,3 +19,12 @@ export function loadKernel<Exports>(name: string): Exports & { memory: KernelMem
   compiled.set(name, module);
   return new WebAssembly.Instance(module).exports as Exports & { memory: KernelMemory };
 }
+
+const reusable = new Map<string, WeakRef<{ memory: KernelMemory }>>();
+
+/** The instance that was handed out last, unless nothing held it and its memory has been collected. */
+export function reuseKernel<Exports>(name: string): Exports & { memory: KernelMemory } {
+  const kernel = reusable.get(name)?.deref() ?? loadKernel(name);
+  reusable.set(name, new WeakRef(kernel));
+  return kernel as Exports & { memory: KernelMemory };
+}

@@ -1,11 +1,12 @@
 import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import { type KernelMemory, reuseKernel } from '../kernels/load.ts';
 
 /** Rows of `columns` values, in the kernel's memory. */
 export interface Matrix {
   rows: number;
   columns: number;
   values: Float64Array;
+  kernel: Kernel;
 }
 
 interface Kernel {
@@ -14,36 +15,31 @@ interface Kernel {
   softmax(scores: number, outputs: number, height: number, logTotals: number): void;
 }
 
-let sharedKernel: Kernel | undefined;
-
-function kernel(): Kernel {
-  sharedKernel ??= loadKernel<Kernel>('logistic');
-  return sharedKernel;
-}
-
 export function roundUp(count: number, multiple: number): number {
   return Math.ceil(count / multiple) * multiple;
 }
 
 /** Matrices of zeros in these shapes. They take the place of all earlier ones. */
 export function allocate(shapes: [rows: number, columns: number][]): Matrix[] {
-  const arena = new Arena(kernel().memory);
+  const kernel = reuseKernel<Kernel>('logistic');
+  const arena = new Arena(kernel.memory);
   const addresses = shapes.map(([rows, columns]) => arena.reserve(8 * rows * columns));
   return shapes.map(([rows, columns], at) => ({
     rows,
     columns,
+    kernel,
     values: arena.f64(addresses[at], rows * columns).fill(0),
   }));
 }
 
 /** out = a bᵀ. Both sizes of `a` must be even, and the row count of `b` a multiple of 4. */
 export function multiplyTransposed(a: Matrix, b: Matrix, out: Matrix): void {
-  kernel().dotProducts(a.values.byteOffset, a.rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
+  a.kernel.dotProducts(a.values.byteOffset, a.rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
 }
 
 /** Turns each column of the first `outputs` rows into probabilities, and notes the log of what it was divided by. */
 export function softmax(scores: Matrix, outputs: number, logTotals: Matrix): void {
-  kernel().softmax(scores.values.byteOffset, outputs, scores.columns, logTotals.values.byteOffset);
+  scores.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, logTotals.values.byteOffset);
 }
 
 export function dot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
