@@ -1,8 +1,21 @@
 import { loadLibsvm } from '../../classifier-packages.ts';
-import { rowsByClass, takeRows } from '../../numeric/points.ts';
+import { InputError } from '../../errors.ts';
+import { type Points, rowsByClass, takeRows } from '../../numeric/points.ts';
 import { choice, integer, number } from '../parameters.ts';
 import { rowArrays } from './adapter.ts';
 import { defineClassifier } from './classifier.ts';
+
+const LOG_LARGEST_SINGLE = Math.log(3.4e38);
+
+/** LIBSVM stores kernel values in single precision, and predicts nonsense without complaint once they overflow. */
+function checkPolynomial({ rows, columns, x }: Points, gamma: number, coef0: number, degree: number): void {
+  for (let row = 0; row < rows; row++) {
+    const squaredLength = x.subarray(row * columns, (row + 1) * columns).reduce((sum, value) => sum + value * value, 0);
+    if (degree * Math.log(gamma * squaredLength + Math.abs(coef0)) > LOG_LARGEST_SINGLE) {
+      throw new InputError(`libsvm's polynomial kernel overflows on this data; lower "degree" or "gamma".`);
+    }
+  }
+}
 
 export const libsvm = defineClassifier({
   name: 'libsvm',
@@ -30,6 +43,7 @@ export const libsvm = defineClassifier({
     const trainRows = rowArrays(sorted);
     const testRows = rowArrays(test);
     return grid.map(({ kernel, C, gamma, degree, coef0 }) => {
+      if (kernel === 'polynomial') checkPolynomial(train, gamma, coef0, degree);
       const kernelType = Svm.KERNEL_TYPES[kernel.toUpperCase()];
       const model = new Svm({ kernel: kernelType, cost: C, gamma, degree, coef0, quiet: true });
       try {

@@ -14,13 +14,13 @@ export const classifiers: readonly Classifier[] = [
   oneNn,
   knn,
   naiveBayes,
+  glm,
   c45,
   randomForest,
   svm,
   libsvm,
   mlKnn,
   mlRandomForest,
-  glm,
 ];
 
 export function findClassifier(name: string): Classifier {

@@ -69,3 +69,9 @@ test('a smaller ml-random-forest is the same alone and beside a larger one', asy
   expect(await predict(mlRandomForest, noise, queries, { trees: 2 })).toEqual([small]);
   expect(large).not.toEqual(small);
 });
+
+test('libsvm refuses a polynomial kernel that would overflow', async () => {
+  await expect(predict(libsvm, noise, rows, { kernel: 'polynomial', degree: 30, gamma: 100 })).rejects.toThrow(
+    /overflows/,
+  );
+});
