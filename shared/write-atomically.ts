@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, OperationError } from './errors.ts';
 
 function replace(path: string, content: string | Uint8Array, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${randomUUID()}.part`;
+  const draft = `${path}.${crypto.randomUUID()}.part`;
   try {
     writeFileSync(draft, content, { mode, flush: true });
     renameSync(draft, path);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { ReadTable } from '../../shared/data/reading/read-table.ts';
 import { InputError } from '../../shared/errors.ts';
+import { writeAtomically } from '../../shared/write-atomically.ts';
 import { wholeNumber } from '../options.ts';
 import { refuseToReplace } from '../output-files.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
@@ -18,7 +19,7 @@ async function writeSplit(location: string, read: ReadTable, foldOf: Int32Array,
   const { stemOf } = await import('../../shared/data/formats/file-names.ts');
   const { sourceRowsOf } = await import('../../shared/data/write-rows.ts');
   const { allRows } = await import('../../shared/numeric/points.ts');
-  const { writeAtomically } = await import('../../shared/write-atomically.ts');
+
   const { source, table } = read;
   const folds = new Set(foldOf).size;
   const stem = join(folder, `${stemOf(location).replace(/^\w+:/, '')}-${folds}`);

@@ -1,5 +1,9 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
 import type { Reduction } from '../../shared/data/reduce.ts';
+import type { Table } from '../../shared/data/table.ts';
+import { quotedList } from '../../shared/data/wording.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import {
   accepts,
@@ -9,6 +13,7 @@ import {
   type Params,
 } from '../../shared/methods/parameters.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
+import { writeAtomically } from '../../shared/write-atomically.ts';
 import { collect, wholeNumber } from '../options.ts';
 import { refuseToReplace } from '../output-files.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
@@ -18,6 +23,8 @@ interface SelectFlags extends ReadFlags {
   set?: string[];
   out?: string;
   indices?: boolean;
+  plot?: string;
+  plotColumns?: string[];
   scale: boolean;
   shuffle: boolean;
   seed: number;
@@ -45,7 +52,7 @@ function paramsOf({ name: method, parameters, conflict }: Selector, settings: st
 
 async function summaryOf(method: string, { classes, rows }: Reduction): Promise<string> {
   const { terminalText } = await import('../../coordinator/report/terminal.ts');
-  const { quotedList } = await import('../../shared/data/wording.ts');
+
   const [before, after] = (['before', 'after'] as const).map((when) =>
     classes.reduce((sum, sizes) => sum + sizes[when], 0),
   );
@@ -68,21 +75,39 @@ async function summaryOf(method: string, { classes, rows }: Reduction): Promise<
   ]);
 }
 
+/** Checks the request now, so that a mistake costs no selection, and gives the function that draws. */
+async function plotter(
+  table: Table,
+  method: string,
+  plot: SelectionPlot,
+): Promise<(result: Reduction) => Promise<void>> {
+  const { checkSelectionPlot, selectionFigure } = await import('../../coordinator/report/figures/selection-figure.ts');
+  checkSelectionPlot(table, plot);
+  return async (reduction) => {
+    const { content, notes } = await selectionFigure(table, reduction, method, plot);
+    writeAtomically(plot.file, content);
+    for (const note of notes) console.error(`note: ${note}`);
+  };
+}
+
 async function select(location: string, flags: SelectFlags): Promise<void> {
   const { findSelector } = await import('../../shared/methods/selectors/registry.ts');
   const { reduceTable } = await import('../../shared/data/reduce.ts');
   const { prototypeRows, sourceRowsOf, writerFor } = await import('../../shared/data/write-rows.ts');
-  const { writeAtomically } = await import('../../shared/write-atomically.ts');
+
   const { createProgress } = await import('../progress.ts');
-  const { out, indices, seed, scale, shuffle } = flags;
+  const { out, plot, indices, seed, scale, shuffle } = flags;
+  if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
+  if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
   const selector = findSelector(flags.method);
   const params = paramsOf(selector, flags.set);
   if (indices && selector.family === 'prototypes')
     throw new InputError(`${selector.name} constructs new rows, which have no numbers; leave out --indices`);
 
   const read = await readWithFlags(location, flags, { wholeFoldSet: false });
-  if (out) refuseToReplace([location, read.source.file], out);
+  for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
   const write = await writerFor(read.source, out ?? '');
+  const draw = plot ? await plotter(read.table, selector.name, { file: plot, columns: flags.plotColumns }) : undefined;
 
   const bar = createProgress(selector.name);
   const reduction = await reduceTable(read.table, selector, params, {
@@ -97,6 +122,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   if (out) writeAtomically(out, content());
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
   else if (!out) process.stdout.write(content());
+  await draw?.(reduction);
   (out && !indices ? process.stdout : process.stderr).write(await summaryOf(selector.name, reduction));
 }
 
@@ -109,6 +135,8 @@ export function addSelectCommand(program: Command): void {
     .option('--set <name=value>', 'a parameter of the selector; may be repeated', collect)
     .option('--out <file>', 'where the reduced data goes (default: standard output)')
     .option('--indices', "print the kept rows' numbers, counted from 0, one a line")
+    .option('--plot <file>', 'draw what was kept, as .svg or .pdf')
+    .option('--plot-columns <x,y>', 'the two attributes to draw (default: the first two)', (text) => text.split(','))
     .option('--no-scale', 'take numbers as they are, instead of scaled to [0, 1]')
     .option('--no-shuffle', 'give the selector the rows in file order')
     .option('--seed <number>', 'for the shuffle and any random choices', wholeNumber(0), 1);

@@ -1,6 +1,6 @@
 import type { Params } from '../methods/parameters.ts';
-import { isKeptRows, runSelector, type Selection, type Selector } from '../methods/selectors/selector.ts';
-import { classSizes, type LabelledPoints } from '../numeric/points.ts';
+import { isKeptRows, runSelector, type Selector } from '../methods/selectors/selector.ts';
+import { classSizes } from '../numeric/points.ts';
 import { randomStream } from '../numeric/random.ts';
 import { decodePoints, type Prototype } from './decoding.ts';
 import type { Table } from './table.ts';
@@ -28,8 +28,6 @@ export interface Reduction {
   prototypes?: Prototype[];
   compression: number;
   classes: ClassReduction[];
-  /** What the selector saw and gave, for drawing. */
-  encoded: { points: LabelledPoints; selection: Selection };
 }
 
 /** Runs a selector on all rows of a table. `params` are complete and checked. */
@@ -54,6 +52,5 @@ export async function reduceTable(
       : { prototypes: decodePoints(table, encoding, selection) }),
     compression: 1 - labels.length / table.rows,
     classes: table.classes.map((label, place) => ({ label, before: before[place], after: after[place] })),
-    encoded: { points, selection },
   };
 }
