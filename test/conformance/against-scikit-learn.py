@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -26,8 +27,15 @@ def naive_bayes(train, test, _):
     return 100 * model.score(*test)
 
 
-def k_means(train, _, start):
+def random_forest(train, test, fold):
+    drawn = train[0].shape[1].bit_length()
+    model = RandomForestClassifier(criterion="entropy", max_features=drawn, random_state=fold["fold"])
+    return 100 * model.fit(*train).score(*test)
+
+
+def k_means(train, _, fold):
     x, y = train
+    start = np.array(fold["start"])
     for label in np.unique(y):
         centres = x[start[y[start] == label]]
         KMeans(len(centres), init=centres, n_init=1, max_iter=100, tol=0).fit(x[y == label])
@@ -36,9 +44,9 @@ def k_means(train, _, start):
 def measure(fold):
     train, test = [(np.reshape(fold[part]["x"], (fold[part]["rows"], -1)).astype(float), np.array(fold[part]["y"])) for part in ("train", "test")]
     results = {}
-    for name, method in {"glm": glm, "naive-bayes": naive_bayes, "k-means": k_means}.items():
+    for name, method in {"glm": glm, "naive-bayes": naive_bayes, "random-forest": random_forest, "k-means": k_means}.items():
         began = time.process_time()
-        accuracy = method(train, test, np.array(fold["start"]))
+        accuracy = method(train, test, fold)
         results[name] = {"accuracy": accuracy, "ms": 1000 * (time.process_time() - began)}
     return results
 

@@ -39,9 +39,9 @@ export function percentRight(predicted, test) {
   return 100 * mean([...predicted].map((label, row) => Number(label === test.y[row])));
 }
 
-/** A classifier's accuracy in percent and its CPU time on one fold, with its defaults but for `params`. */
-export async function scoreFold(classifier, { fold, train, test }, params = {}) {
-  const grid = [{ ...defaultsOf(classifier.parameters), ...params }];
+/** A classifier's accuracy in percent and its CPU time on one fold, with its defaults. */
+export async function scoreFold(classifier, { fold, train, test }) {
+  const grid = [defaultsOf(classifier.parameters)];
   const random = randomStream({ seed: 1, fold }, 'classifier');
   const { result, ms } = await timed(() => classifier.predict(train, test, grid, random));
   return { accuracy: percentRight(result[0], test), ms };

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { allRows } from '../../../shared/numeric/points.ts';
-import { rankColumns } from '../../../shared/numeric/trees/ranks.ts';
-import { points } from '../../support/points.ts';
+import { allRows } from '../../../../shared/numeric/points.ts';
+import { rankColumns } from '../../../../shared/numeric/trees/ranks.ts';
+import { points } from '../../../support/points.ts';
 import { forAll } from './problems.ts';
 
 it('ranks any finite doubles among the distinct values of their column', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { randomStream } from '../../../shared/numeric/random.ts';
-import { labelled } from '../../support/points.ts';
+import { randomStream } from '../../../../shared/numeric/random.ts';
+import { labelled } from '../../../support/points.ts';
 
 export const stream = (seed) => randomStream({ seed }, 'classifier');
 

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { allRows, takeRows } from '../../../shared/numeric/points.ts';
-import { forestPredictions, outOfBagAccuracy } from '../../../shared/numeric/trees/forest.ts';
-import { labelled, points } from '../../support/points.ts';
+import { allRows, takeRows } from '../../../../shared/numeric/points.ts';
+import { forestPredictions, outOfBagAccuracy } from '../../../../shared/numeric/trees/forest.ts';
+import { awkwardPoints } from '../../../support/awkward-points.ts';
+import { labelled, points } from '../../../support/points.ts';
 import { plainTree, plainVote } from './plain-forest.ts';
 import { forAll, problems, stream } from './problems.ts';
 
@@ -11,8 +12,14 @@ function plainForest(train, count, seed) {
 }
 
 describe('the random forest', () => {
-  it('finds the splits that scoring every threshold finds', () => {
-    forAll(problems(1500), 120, ({ train, test, seed }) => {
+  it.each([
+    ['mixed columns', problems(1500)],
+    [
+      'awkward values',
+      awkwardPoints({ maxRows: 400 }).map(({ make, seed }) => ({ train: make(), test: make(99), seed })),
+    ],
+  ])('finds the splits that scoring every threshold finds, on %s', (_, cases) => {
+    forAll(cases, 120, ({ train, test, seed }) => {
       const [tree] = plainForest(train, 1, seed);
       const expected = allRows(test.rows).map((row) => tree.predict(test, row));
       expect(forestPredictions(train, test, [1], stream(seed))).toEqual([expected]);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { stratifiedFolds } from '../../../shared/data/folds.ts';
-import { loadDataset } from '../../../shared/data/load.ts';
-import { classic } from '../../../shared/methods/meta-features/classic.ts';
-import { argMax } from '../../../shared/numeric/points.ts';
-import { randomStream } from '../../../shared/numeric/random.ts';
+import { stratifiedFolds } from '../../../../shared/data/folds.ts';
+import { loadDataset } from '../../../../shared/data/load.ts';
+import { classic } from '../../../../shared/methods/meta-features/classic.ts';
+import { argMax } from '../../../../shared/numeric/points.ts';
+import { randomStream } from '../../../../shared/numeric/random.ts';
 
 const numeric = (values) => ({ kind: 'numeric', name: 'x', values: Float64Array.from(values) });
 const nominal = (values) => ({ kind: 'nominal', name: 's', symbols: [...'abcd'], values: Int32Array.from(values) });

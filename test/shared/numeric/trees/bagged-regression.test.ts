@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { fitBaggedTrees } from '../../../shared/numeric/trees/bagged-regression.ts';
-import { points } from '../../support/points.ts';
+import { fitBaggedTrees } from '../../../../shared/numeric/trees/bagged-regression.ts';
+import { points } from '../../../support/points.ts';
 import { forAll, problems, stream } from './problems.ts';
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);

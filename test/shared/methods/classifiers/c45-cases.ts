@@ -1,5 +1,5 @@
-import { randomStream } from '../../../shared/numeric/random.ts';
-import { labelled } from '../../support/points.ts';
+import { randomStream } from '../../../../shared/numeric/random.ts';
+import { labelled } from '../../../support/points.ts';
 
 /** Noisy problems on grids of several widths, so that ties, pruning and subtree raising all occur. */
 export const c45Cases = Array.from({ length: 40 }, (_, seed) => {

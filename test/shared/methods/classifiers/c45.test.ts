@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { c45 } from '../../../shared/methods/classifiers/c45.ts';
-import { pessimisticEstimate, pruneC45 } from '../../../shared/numeric/trees/c45-pruning.ts';
-import { labelled, points } from '../../support/points.ts';
+import { c45 } from '../../../../shared/methods/classifiers/c45.ts';
+import { pessimisticEstimate, pruneC45 } from '../../../../shared/numeric/trees/c45-pruning.ts';
+import { labelled, points } from '../../../support/points.ts';
 import { c45Cases } from './c45-cases.ts';
 import j48 from './fixtures/j48.json' with { type: 'json' };
 

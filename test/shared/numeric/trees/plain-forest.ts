@@ -1,6 +1,6 @@
-import { midpoint } from '../../../shared/numeric/kernels/assembly/midpoint.ts';
-import { argMax } from '../../../shared/numeric/points.ts';
-import { xLogXTable } from '../../../shared/numeric/trees/entropy.ts';
+import { midpoint } from '../../../../shared/numeric/kernels/assembly/midpoint.ts';
+import { argMax } from '../../../../shared/numeric/points.ts';
+import { xLogXTable } from '../../../../shared/numeric/trees/entropy.ts';
 
 function splitMix(seed, index) {
   let bits = BigInt.asUintN(64, seed + BigInt(index + 1) * 0x9e3779b97f4a7c15n);
