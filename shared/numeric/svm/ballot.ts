@@ -1,4 +1,4 @@
-import type { Ladder, Solution } from './path.ts';
+import { differLittle, type Ladder, type Solution } from './path.ts';
 import { type PlacedRows, padToTiles, TILE_ROWS, tileRow, type Workspace } from './workspace.ts';
 
 const TILE_BYTES = TILE_ROWS * 4;
@@ -8,7 +8,9 @@ const BATCH_WEIGHTS = 8_000_000;
 interface Model {
   firstWeight: number;
   weightCount: number;
-  bias: number;
+  /** Its weights are the differences from the model before it. */
+  resumes: boolean;
+  threshold: number;
   cell: number;
   cells: number;
   /** Places among the classes that occur. */
@@ -36,6 +38,7 @@ export class Ballot {
   readonly #waiting = new Map<Ladder, Model[]>();
   #supportCount = 0;
   #weightCount = 0;
+  #lastShares?: Float64Array;
   #views?: { points: Int32Array; supports: Int32Array; weights: Float64Array };
 
   constructor(workspace: Workspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
@@ -61,6 +64,7 @@ export class Ballot {
     for (let row = 0; row < testRows; row++) tileRow(test, row, train.columns, tiles, row);
   }
 
+  /** The rungs of a ladder come in ascending order. `first` and `second` are places among the classes. */
   add(first: number, second: number, rows: number[], { ladder, rung, cells, shares, bias }: Solution): void {
     const { arena } = this.#workspace;
     if (this.#weightCount + rows.length > this.#capacity) this.#vote();
@@ -71,25 +75,28 @@ export class Ballot {
     };
     const { points, supports, weights } = this.#views;
     const supportOfRow = this.#supportOfRow;
-    const cost = ladder.costs[rung];
+    const base = rung > 0 && this.#lastShares && differLittle(shares, this.#lastShares) ? this.#lastShares : undefined;
     const firstWeight = this.#weightCount;
     let end = firstWeight;
     for (let place = 0; place < rows.length; place++) {
-      if (shares[place] === 0) continue;
+      const weight = base ? shares[place] - base[place] : shares[place];
+      if (weight === 0) continue;
       const row = rows[place];
       if (supportOfRow[row] < 0) {
         points[this.#supportCount] = this.#train.address + row * this.#train.columns * 4;
         supportOfRow[row] = this.#supportCount++;
       }
       supports[end] = supportOfRow[row];
-      weights[end++] = shares[place] * cost;
+      weights[end++] = weight;
     }
     this.#weightCount = end;
+    this.#lastShares = shares;
     const models = this.#waiting.get(ladder) ?? [];
     models.push({
       firstWeight,
       weightCount: end - firstWeight,
-      bias,
+      resumes: base !== undefined,
+      threshold: -bias / ladder.costs[rung],
       cell: ladder.firstCell + rung,
       cells,
       first,
@@ -128,24 +135,15 @@ export class Ballot {
       kernel.measureTile(at.tiles + tile * columns * TILE_BYTES, columns, at.points, this.#supportCount, at.room);
       for (const [{ gamma }, models] of this.#waiting) {
         kernel.weighTile(gamma);
-        for (const { firstWeight, weightCount, bias, cell, cells, first, second } of models) {
+        for (const { firstWeight, weightCount, resumes, threshold, cell, cells, first, second } of models) {
           const votes = at.votes + (tile * this.#size.cells + cell) * cellBytes;
-          const supports = at.supports + firstWeight * 4;
-          const weights = at.weights + firstWeight * 8;
-          kernel.vote(
-            supports,
-            weights,
-            weightCount,
-            bias,
-            votes + first * TILE_BYTES,
-            votes + second * TILE_BYTES,
-            cells,
-            cellBytes,
-          );
+          kernel.addTerms(at.supports + firstWeight * 4, at.weights + firstWeight * 8, weightCount, resumes);
+          kernel.vote(threshold, votes + first * TILE_BYTES, votes + second * TILE_BYTES, cells, cellBytes);
         }
       }
     }
     this.#waiting.clear();
+    this.#lastShares = undefined;
     this.#supportOfRow.fill(-1);
     this.#supportCount = 0;
     this.#weightCount = 0;

@@ -1,6 +1,6 @@
 import type { LabelledPoints, Points } from '../points.ts';
 import { Ballot } from './ballot.ts';
-import { pairLoader } from './pair-problem.ts';
+import { type PairProblem, pairLoader } from './pair-problem.ts';
 import { GridPath, type Ladder, type Solution } from './path.ts';
 import { distinctRows, toSingles } from './training-set.ts';
 import { emptyWorkspace, padToTiles } from './workspace.ts';
@@ -15,8 +15,8 @@ export interface SvmOptions {
   cacheBytes?: number;
   /** Steps after which a model is given up. */
   stepLimit?: number;
-  /** Is shown each solution, with the training rows that its shares belong to. */
-  inspect?(solution: Solution, rows: readonly number[]): void;
+  /** Is shown each solution. */
+  inspect?(solution: Solution, pair: PairProblem): void;
 }
 
 const ascending = (values: number[]): number[] => [...new Set(values)].sort((a, b) => a - b);
@@ -60,7 +60,7 @@ export function predictBySvm(
     for (let second = first + 1; second < classes.length; second++) {
       const pair = loadPair(classes[first], classes[second]);
       path.walk(pair, (solution) => {
-        inspect?.(solution, pair.rows);
+        inspect?.(solution, pair);
         ballot.add(first, second, pair.rows, solution);
       });
     }

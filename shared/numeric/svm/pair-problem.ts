@@ -2,8 +2,8 @@ import type { ClassRows } from './training-set.ts';
 import { type PlacedRows, padToTiles, tileRow, type Workspace } from './workspace.ts';
 
 /** The most members that a working set has, as in `svm-smo.ts`. */
-const WORKING_SET = 1024;
-const LEAST_KERNEL_ROWS = 8;
+const WORKING_SET = 512;
+const LEAST_KERNEL_ROWS = 16;
 
 export interface PairProblem {
   /** The training row at each place. The first class, whose y is 1, comes first. */

@@ -8,20 +8,14 @@ interface SvmKernel {
   useGamma(gamma: number): void;
   useWorkingMatrix(address: number): void;
   useLimits(limits: number, scores: number): void;
-  subtractRows(gradient: number, rows: number, amounts: number, count: number): void;
-  solve(shares: number, gradient: number, cost: number, stepLimit: number): number;
+  subtractRows(gradient: number, rows: number, weights: number, count: number, small: number): void;
+  solve(shares: number, gradient: number, cost: number, small: number, stepLimit: number): number;
+  freeCount(): number;
+  boundedCount(): number;
   measureTile(tile: number, columns: number, points: number, count: number, room: number): void;
   weighTile(gamma: number): void;
-  vote(
-    supports: number,
-    weights: number,
-    count: number,
-    bias: number,
-    first: number,
-    second: number,
-    cells: number,
-    stride: number,
-  ): void;
+  addTerms(supports: number, weights: number, count: number, resume: boolean): void;
+  vote(threshold: number, first: number, second: number, cells: number, stride: number): void;
 }
 
 export interface Workspace {

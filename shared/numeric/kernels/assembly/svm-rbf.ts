@@ -2,7 +2,8 @@
 export const TILE_ROWS: usize = 16;
 export const TILE_BYTES: usize = TILE_ROWS * 4;
 
-// Vector constants are loaded from memory, because V8 builds a literal anew in every turn of a loop.
+// Vector constants are loaded from memory, because V8 builds any other anew in every turn of a loop.
+const SCALE = memory.data(4, 4);
 const CONSTANTS = memory.data<f32>([
   // Lower powers of two are raised to this one, so that no product with a kernel value is subnormal.
   -80,
@@ -39,9 +40,14 @@ export function squaredDistances(point: usize, columns: usize, tiles: usize, til
   }
 }
 
+/** Sets the gamma of `exponentiate`. */
+export function setGamma(gamma: f64): void {
+  store<f32>(SCALE, <f32>max(-gamma * Math.LOG2E, -1e30));
+}
+
 /** exp(-gamma d) for each squared distance d. It is exactly 1 at 0. */
-export function exponentiate(distances: usize, bytes: usize, gamma: f64, out: usize): void {
-  const scale = f32x4.splat(<f32>max(-gamma * Math.LOG2E, -1e30));
+export function exponentiate(distances: usize, bytes: usize, out: usize): void {
+  const scale = v128.load32_splat(SCALE);
   const floor = v128.load32_splat(CONSTANTS);
   const rounder = v128.load32_splat(CONSTANTS, 4);
   const c0 = v128.load32_splat(CONSTANTS, 8);
@@ -51,7 +57,8 @@ export function exponentiate(distances: usize, bytes: usize, gamma: f64, out: us
   const c4 = v128.load32_splat(CONSTANTS, 24);
   const c5 = v128.load32_splat(CONSTANTS, 28);
   for (let at: usize = 0; at < bytes; at += 16) {
-    const power = f32x4.pmax(f32x4.mul(v128.load(distances + at), scale), floor);
+    // Of two numbers up to -0, the greater has the lesser bits.
+    const power = i32x4.min_u(f32x4.mul(v128.load(distances + at), scale), floor);
     const whole = f32x4.add(power, rounder);
     const x = f32x4.sub(power, f32x4.sub(whole, rounder));
     const square = f32x4.mul(x, x);

@@ -1,14 +1,13 @@
 // The kernel matrix of one pair of classes, a row at a time. A row has the same bits whether it was kept or made anew.
 
 import { intAt, setInt } from './svm-arrays';
-import { exponentiate, squaredDistances, TILE_ROWS } from './svm-rbf';
+import { exponentiate, setGamma, squaredDistances, TILE_ROWS } from './svm-rbf';
 
 /** The rows of the pair, padded to whole tiles. */
 export let rowCount: usize = 0;
 let columns: usize = 0;
 let points: usize = 0;
 let tiles: usize = 0;
-let gamma: f64 = 0;
 
 // Each gamma sweeps over much the same distance rows, so the first that come are kept and none is evicted.
 let distanceOfRow: usize = 0;
@@ -31,7 +30,7 @@ export function useRows(count: usize, width: usize, pointAddresses: usize, tiled
   tiles = tiledPoints;
 }
 
-/** `tables` has room for four integers a row. The kernel rows need room for eight rows at least. */
+/** `tables` has room for four integers a row. The kernel rows need room for 16 rows at least. */
 export function useCaches(
   tables: usize,
   distances: usize,
@@ -51,8 +50,8 @@ export function useCaches(
   slotCount = min(kernelBytes / rowBytes, rowCount);
 }
 
-export function useGamma(value: f64): void {
-  gamma = value;
+export function useGamma(gamma: f64): void {
+  setGamma(gamma);
   memory.fill(slotOfRow, 0xff, rowCount * 8);
   hand = 0;
 }
@@ -83,7 +82,7 @@ function freeSlot(): usize {
   }
 }
 
-/** The address of a row of the kernel matrix. It stays valid during the next three calls. */
+/** The address of a row of the kernel matrix. It stays valid during the next seven calls. */
 export function kernelRow(row: usize): usize {
   const kept = intAt(slotOfRow, row);
   const slot = kept < 0 ? freeSlot() : <usize>kept;
@@ -92,7 +91,7 @@ export function kernelRow(row: usize): usize {
   if (kept < 0) {
     setInt(slotOfRow, row, <i32>slot);
     setInt(rowOfSlot, slot, <i32>row);
-    exponentiate(distanceRow(row, address), rowCount * 4, gamma, address);
+    exponentiate(distanceRow(row, address), rowCount * 4, address);
   }
   return address;
 }

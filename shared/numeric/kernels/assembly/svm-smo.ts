@@ -4,7 +4,7 @@
 import { doubleAt, intAt, setDouble, setInt, setSingle, singleAt } from './svm-arrays';
 import { kernelRow } from './svm-rows';
 
-export const CAPACITY = 1024;
+export const CAPACITY = 512;
 /** Added to a gradient to hide a member that is at its bound, so that no scan branches. */
 const HIDDEN: f32 = 1e15;
 /** Stands in for the curvature between equal rows. */
@@ -22,11 +22,13 @@ const FALL_MASK = memory.data(CAPACITY * 4, 16);
 const GATHERED = memory.data(CAPACITY * 4, 16);
 // A scan writes each member's place over the lowest bits of its score, so that one maximum finds both.
 const PLACES = memory.data(CAPACITY * 4, 16);
-const CONSTANTS = memory.data<i32>([~(CAPACITY - 1), 0x5f3759df]);
+const STEP = memory.data(4, 4);
+// The bits of a score that are kept, the bits of the inverse square root's estimate, and those of 1.
+const CONSTANTS = memory.data<i32>([~(CAPACITY - 1), 0x5f3759df, 0x3f800000]);
 
 let matrix: usize = 0;
 let nextRow: usize = 0;
-/** Of one single for each member, padded to an even number of vectors. */
+/** Of one single for each member, padded to whole vectors. */
 let bytes: usize = 0;
 
 /** Room for `CAPACITY` squared singles, or the square of the row count if that is less. */
@@ -43,7 +45,7 @@ function setShare(place: usize, share: f64): void {
 
 /** Copies the members' state. Gradients are taken relative to `centre`, near which single precision is finest. */
 export function loadMembers(count: usize, shares: usize, limits: usize, gradient: usize, centre: f64): void {
-  const padded = (count + 7) & ~7;
+  const padded = (count + 3) & ~3;
   for (let place: usize = 0; place < padded; place++) {
     if (place >= count) setInt(MEMBERS, place, 0);
     const row = intAt(MEMBERS, place);
@@ -64,7 +66,7 @@ function curvatures(place: usize): usize {
   const row = kernelRow(intAt(MEMBERS, place));
   const out = nextRow;
   const end = bytes;
-  const one = f32x4.splat(1);
+  const one = v128.load32_splat(CONSTANTS, 8);
   for (let at: usize = 0; at < end; at += 16) {
     let values = v128.load32_zero(row + load<usize>(at, MEMBERS) * 4);
     values = v128.load32_lane(row + load<usize>(at, MEMBERS + 4) * 4, values, 1);
@@ -93,7 +95,8 @@ function placeOfBest(scores: v128): usize {
 /** Applies a step to the gradient, and finds the member with the largest gradient among those that can rise. */
 function stepAndFindRiser(risen: usize, fallen: usize, step: f32): usize {
   const scoreBits = v128.load32_splat(CONSTANTS);
-  const steps = f32x4.splat(step);
+  store<f32>(STEP, step);
+  const steps = v128.load32_splat(STEP);
   let best = f32x4.splat(-HIDDEN);
   for (let at: usize = 0, end = bytes; at < end; at += 16) {
     const change = f32x4.mul(f32x4.sub(v128.load(risen + at), v128.load(fallen + at)), steps);

@@ -1,29 +1,35 @@
 // The dual problem of one pair of classes, by decomposition. A row's variable is its share, y * alpha / C, which lies
 // between 0 and its limit, y times the number of its copies. Its gradient is y - C * (K shares).
 
-import { doubleAt, intAt, setDouble, setInt, setSingle, singleAt } from './svm-arrays';
+import { doubleAt, intAt, setDouble, setInt, setSingle } from './svm-arrays';
 import { subtractRows } from './svm-gradient';
 import { rowCount } from './svm-rows';
 import { CAPACITY, loadMembers, MEMBERS, optimiseMembers, SHARES } from './svm-smo';
 
-const TOLERANCE = 0.001;
-const BUCKETS: usize = 32;
-const KEEP: usize = 512;
-const FRACTION = 0.1;
-const LAST = 0.9;
-const SLACK = 0.0;
+/** A little under the promised 0.001, which leaves room for rounding in the gradient. */
+const TOLERANCE = 0.00097;
+/** A round narrows its members' gap to this part of the whole problem's. */
+const NARROWING = 0.1;
+/** A working set is up to this many members of the last one, and a riser and a faller from each bucket. */
+const KEPT: usize = 320;
+const BUCKETS: usize = 64;
+const ROUND_STEP_LIMIT = 100_000;
 
 const CHANGED_ROWS = memory.data(CAPACITY * 4, 16);
 const CHANGES = memory.data(CAPACITY * 8, 16);
+const WINNERS = memory.data(16, 16);
+const CONSTANTS = memory.data<f64>([-Infinity, 0]);
 
 let limits: usize = 0;
-/** How far each row's gradient lies above the lowest of those that can fall, if the row can rise; and the converse. */
+/** The gradient of each row that can rise, and minus the gradient of each that can fall, both relative to a centre. */
 let riseScores: usize = 0;
 let fallScores: usize = 0;
 let memberCount: usize = 0;
 /** The largest gradient of a row that can rise, and the smallest of one that can fall. */
 let top: f64 = 0;
 let bottom: f64 = 0;
+let free = 0;
+let bounded = 0;
 
 /** `scores` has room for two singles a row. */
 export function useLimits(address: usize, scores: usize): void {
@@ -37,10 +43,12 @@ function isFree(shares: usize, row: usize): bool {
   return (share !== 0) & (share !== doubleAt(limits, row));
 }
 
-function scoreRows(shares: usize, gradient: usize): void {
+/** Sets the scores, `top` and `bottom`. */
+function scoreRows(shares: usize, gradient: usize, middle: f64): void {
+  store<f64>(CONSTANTS, middle, 8);
   const zero = f64x2.splat(0);
-  const hidden = f64x2.splat(-Infinity);
-  const centre = f64x2.splat((top + bottom) / 2);
+  const hidden = v128.load64_splat(CONSTANTS);
+  const centre = v128.load64_splat(CONSTANTS, 8);
   const ownLimits = limits;
   const rises = riseScores;
   const falls = fallScores;
@@ -51,14 +59,14 @@ function scoreRows(shares: usize, gradient: usize): void {
     const limit = v128.load(ownLimits + at * 2);
     const value = f64x2.sub(v128.load(gradient + at * 2), centre);
     const rise = v128.bitselect(value, hidden, f64x2.lt(share, f64x2.pmax(limit, zero)));
-    const fall = v128.bitselect(f64x2.neg(value), hidden, f64x2.gt(share, f64x2.pmin(limit, zero)));
+    const fall = v128.bitselect(f64x2.sub(zero, value), hidden, f64x2.gt(share, f64x2.pmin(limit, zero)));
     highest = f64x2.pmax(highest, rise);
     lowest = f64x2.pmax(lowest, fall);
     v128.store64_lane(rises + at, f32x4.demote_f64x2_zero(rise), 0);
     v128.store64_lane(falls + at, f32x4.demote_f64x2_zero(fall), 0);
   }
-  top = f64x2.extract_lane(centre, 0) + max(f64x2.extract_lane(highest, 0), f64x2.extract_lane(highest, 1));
-  bottom = f64x2.extract_lane(centre, 0) - max(f64x2.extract_lane(lowest, 0), f64x2.extract_lane(lowest, 1));
+  top = middle + max(f64x2.extract_lane(highest, 0), f64x2.extract_lane(highest, 1));
+  bottom = middle - max(f64x2.extract_lane(lowest, 0), f64x2.extract_lane(lowest, 1));
 }
 
 function admit(row: usize): void {
@@ -82,24 +90,24 @@ function admitBest(scores: usize, least: f32): void {
       best = f32x4.pmax(best, score);
       rows = i32x4.add(rows, stride);
     }
-    v128.store(CHANGED_ROWS, bestRows);
-    for (let lane = 0; lane < 4; lane++) if (intAt(CHANGED_ROWS, lane) >= 0) admit(intAt(CHANGED_ROWS, lane));
+    v128.store(WINNERS, bestRows);
+    for (let lane = 0; lane < 4; lane++) if (intAt(WINNERS, lane) >= 0) admit(intAt(WINNERS, lane));
   }
 }
 
-/** Keeps the newest members that are free. */
-function keepFreeMembers(shares: usize): void {
-  let free: usize = 0;
-  for (let place: usize = 0; place < memberCount; place++) {
-    const row = intAt(MEMBERS, place);
-    setInt(MEMBERS, free, row);
-    free += <usize>isFree(shares, row);
+/** Admits the last of the changed rows that are free: those that the coming changes will unsettle again. */
+function admitUnsettled(shares: usize, changed: usize): void {
+  let count: usize = 0;
+  for (let place: usize = 0; place < changed; place++) {
+    const row = intAt(CHANGED_ROWS, place);
+    setInt(CHANGED_ROWS, count, row);
+    count += <usize>isFree(shares, row);
   }
-  memberCount = 0;
-  for (let place = free > KEEP ? free - KEEP : 0; place < free; place++) admit(intAt(MEMBERS, place));
+  for (let place = count > KEPT ? count - KEPT : 0; place < count; place++) admit(intAt(CHANGED_ROWS, place));
 }
 
-function applyChanges(shares: usize, gradient: usize, cost: f64): void {
+/** Copies the members' shares back, and lists those that changed. Returns their number. */
+function storeMembers(shares: usize, cost: f64): usize {
   let count: usize = 0;
   for (let place: usize = 0; place < memberCount; place++) {
     const row = intAt(MEMBERS, place);
@@ -109,40 +117,63 @@ function applyChanges(shares: usize, gradient: usize, cost: f64): void {
     setDouble(CHANGES, count, change * cost);
     count += <usize>(change !== 0);
   }
-  subtractRows(gradient, CHANGED_ROWS, CHANGES, count);
+  return count;
 }
 
 /** LIBSVM's -rho: the mean gradient of the free rows, or without any the middle of the range that the others allow. */
-function biasOf(shares: usize, gradient: usize): f64 {
+function findBias(shares: usize, gradient: usize): f64 {
   let sum: f64 = 0;
-  let count = 0;
+  let freeRows = 0;
+  let supports = 0;
   for (let row: usize = 0; row < rowCount; row++) {
-    if (!isFree(shares, row)) continue;
-    sum += doubleAt(gradient, row);
-    count++;
+    const isFreeRow = <i32>isFree(shares, row);
+    sum += doubleAt(gradient, row) * isFreeRow;
+    freeRows += isFreeRow;
+    supports += <i32>(doubleAt(shares, row) !== 0);
   }
-  return count > 0 ? sum / count : (top + bottom) / 2;
+  free = freeRows;
+  bounded = supports - freeRows;
+  return free > 0 ? sum / free : (top + bottom) / 2;
 }
 
-/** Improves feasible shares and their gradient in place. Returns the bias, or NaN if `stepLimit` steps did not do. */
-export function solve(shares: usize, gradient: usize, cost: f64, stepLimit: f64): f64 {
-  memberCount = 0;
-  for (let row: usize = 0; row < rowCount && memberCount < KEEP; row++) {
-    if (isFree(shares, row)) setInt(MEMBERS, memberCount++, <i32>row);
+/**
+ * Improves feasible shares and their gradient in place. Returns the bias, or NaN if `stepLimit` steps did not do.
+ * `small` is passed on to `subtractRows`.
+ */
+export function solve(shares: usize, gradient: usize, cost: f64, small: f64, stepLimit: f64): f64 {
+  let changed: usize = 0;
+  for (let row: usize = 0; row < rowCount && changed < KEPT; row++) {
+    setInt(CHANGED_ROWS, changed, <i32>row);
+    changed += <usize>isFree(shares, row);
   }
-  top = bottom = 0;
-  for (let steps: f64 = 0; steps < stepLimit; ) {
-    const centre = (top + bottom) / 2;
-    scoreRows(shares, gradient);
+  let centre: f64 = 0;
+  // A round counts as a hundred steps, so that rounds without a step end too.
+  for (let steps: f64 = 0; steps < stepLimit; steps += 100) {
+    const scoredAt = centre;
+    scoreRows(shares, gradient, scoredAt);
     const gap = top - bottom;
-    if (gap < TOLERANCE) return biasOf(shares, gradient);
-    keepFreeMembers(shares);
-    admitBest(riseScores, <f32>(bottom - centre - SLACK));
-    admitBest(fallScores, <f32>(centre - top - SLACK));
-    loadMembers(memberCount, shares, limits, gradient, (top + bottom) / 2);
-    const taken = optimiseMembers(cost, <f32>max(gap * FRACTION, TOLERANCE * LAST), 100_000);
-    steps += taken + 100;
-    applyChanges(shares, gradient, cost);
+    if (gap < TOLERANCE) return findBias(shares, gradient);
+    centre = (top + bottom) / 2;
+    // That far from their centre, single-precision scores cannot tell the rows apart.
+    if (abs(centre - scoredAt) > 1e4 * gap) continue;
+
+    memberCount = 0;
+    admitUnsettled(shares, changed);
+    admitBest(riseScores, <f32>(bottom - scoredAt));
+    admitBest(fallScores, <f32>(scoredAt - top));
+    loadMembers(memberCount, shares, limits, gradient, centre);
+    steps += optimiseMembers(cost, <f32>max(gap * NARROWING, TOLERANCE * 0.95), ROUND_STEP_LIMIT);
+    changed = storeMembers(shares, cost);
+    subtractRows(gradient, CHANGED_ROWS, CHANGES, changed, small);
   }
   return NaN;
+}
+
+/** The support vectors of the last solution that are short of their limit. */
+export function freeCount(): i32 {
+  return free;
+}
+
+export function boundedCount(): i32 {
+  return bounded;
 }

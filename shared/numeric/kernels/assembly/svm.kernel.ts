@@ -1,5 +1,5 @@
 export { subtractRows } from './svm-gradient';
 export { useCaches, useGamma, useRows } from './svm-rows';
 export { useWorkingMatrix } from './svm-smo';
-export { solve, useLimits } from './svm-solver';
-export { measureTile, vote, weighTile } from './svm-votes';
+export { boundedCount, freeCount, solve, useLimits } from './svm-solver';
+export { addTerms, measureTile, vote, weighTile } from './svm-votes';
