@@ -1,1 +1,42 @@
-export {};
+import type { Table } from '../shared/data/table.ts';
+import { unpackTable } from '../shared/data/table-bytes.ts';
+import { messageOf } from '../shared/errors.ts';
+import { recordText } from '../shared/store/store.ts';
+import { RunLayout } from '../shared/study/layout.ts';
+import { Evaluator } from './evaluation/evaluator.ts';
+import { builtInMethods } from './evaluation/methods.ts';
+import { failureRecord, type Job, type JobReply } from './pool/job.ts';
+
+/** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
+const SLICE_MS = 25;
+
+// A thread keeps one run, one table and one place, which bounds its memory by the task in hand.
+let layout: RunLayout | undefined;
+let loaded: { hash: string; table: Table } | undefined;
+let current: { key: string; evaluator: Evaluator } | undefined;
+
+export default async function runJob({ run, manifest, table, place, steps }: Job): Promise<JobReply> {
+  if (manifest) layout = new RunLayout(manifest);
+  if (layout?.manifest.id !== run) return { lacks: 'manifest' };
+  const { hash } = layout.manifest.datasets[place.dataset];
+  if (table) loaded = { hash, table: unpackTable(table) };
+  if (loaded?.hash !== hash) return { lacks: 'table' };
+  const key = JSON.stringify([run, place]);
+  if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, builtInMethods) };
+
+  const start = performance.now();
+  const records: string[] = [];
+  for (const step of steps) {
+    try {
+      records.push(recordText(await current.evaluator.evaluate(layout.steps[step])));
+    } catch (error) {
+      // Shared work may have been left half done.
+      current = undefined;
+      const stack = error instanceof Error ? error.stack : undefined;
+      records.push(recordText(failureRecord('error', messageOf(error), performance.now() - start, stack)));
+      break;
+    }
+    if (performance.now() - start > SLICE_MS) break;
+  }
+  return { records };
+}

@@ -100,3 +100,8 @@ export function isNoSelection(selector: SelectorSpec): boolean {
 export function isCrossValidated({ meta }: Manifest, dataset: DatasetSpec, selector: SelectorSpec): boolean {
   return !meta || dataset.rows <= meta.caseBMaxRows || isNoSelection(selector);
 }
+
+/** The plug-ins that a worker needs for this run. */
+export function pluginVersions({ selectors, classifiers }: Manifest): string[] {
+  return [...new Set([...selectors, ...classifiers].filter(({ plugin }) => plugin).map(({ version }) => version))];
+}

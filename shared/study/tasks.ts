@@ -49,3 +49,5 @@ export interface Plan extends PlanSettings {
 export function leaseMs({ ackWaitSeconds }: PlanSettings): number {
   return Math.round(800 * ackWaitSeconds);
 }
+
+export const DEFAULT_PLAN_SETTINGS: PlanSettings = { timeoutSeconds: 3_600, ackWaitSeconds: 30 };

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { globSync, isDynamicPattern } from 'tinyglobby';
+import { encodedWidth } from '../../shared/data/encoding.ts';
+import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../../shared/data/load.ts';
+import type { ReadOptions } from '../../shared/data/read-options.ts';
+import type { Table } from '../../shared/data/table.ts';
+import { packTable } from '../../shared/data/table-bytes.ts';
+import { hashBytes } from '../../shared/hash.ts';
+import type { Log } from '../../shared/log.ts';
+import { classSizes } from '../../shared/numeric/points.ts';
+import { STUDY_LIMITS } from '../../shared/study/limits.ts';
+import type { DatasetSpec, Manifest, Protocol } from '../../shared/study/manifest.ts';
+import { datasetEntrySchema } from '../../shared/study/schema.ts';
+import { checkDistinct } from './method-entries.ts';
+import { checked, type KeyPath, type StudySource } from './study-source.ts';
+
+export interface DatasetRequest {
+  name: string;
+  location: string;
+  options: ReadOptions;
+  path: KeyPath;
+}
+
+export interface LoadSettings {
+  dataDir?: string;
+  maxRows?: number;
+}
+
+export interface LoadedDatasets extends Pick<Manifest, 'datasets' | 'leftOut'> {
+  /** Packed, by hash. */
+  tables: Map<string, Uint8Array>;
+}
+
+function locationsOf(written: string, folder: string): string[] {
+  if (isCatalogueName(written)) return [written];
+  const inFolder = (path: string): string => (isAbsolute(path) ? path : join(folder, path));
+  if (!isDynamicPattern(written) || existsSync(inFolder(written))) return [inFolder(written)];
+  return globSync(written, { cwd: folder, absolute: isAbsolute(written) }).sort().map(inFolder);
+}
+
+/** Expands globs and checks names; it reads no data. */
+export function requestDatasets(source: StudySource, entries: readonly unknown[]): DatasetRequest[] {
+  const requests = entries.flatMap((value, index) => {
+    const path = ['datasets', index];
+    const entry = checked(source, datasetEntrySchema, typeof value === 'string' ? { path: value } : value, path);
+    const { path: written, name, ...options } = entry;
+    const locations = locationsOf(written, source.folder);
+    if (locations.length === 0) throw source.mistake(path, `no file matches "${written}" (relative to the study file)`);
+    return locations.map((location) => ({ name: name ?? datasetNameOf(location), location, options, path }));
+  });
+  if (requests.length > STUDY_LIMITS.datasets) {
+    throw source.mistake(['datasets'], `the study has ${requests.length} datasets; the limit is ${STUDY_LIMITS.datasets}`);
+  }
+  checkDistinct(source, 'dataset', 'name', requests.map(({ name, path }) => [name, path]));
+  return requests;
+}
+
+function foldCountOf(table: Table, protocol: Protocol): number {
+  return table.folds ? table.folds.reduce((last, fold) => Math.max(last, fold), 0) + 1 : protocol.folds;
+}
+
+function whyUnfit(table: Table, protocol: Protocol): string | undefined {
+  if (table.classes.length < 2) return `has only the class "${table.classes[0]}", so there is nothing to classify`;
+  if (table.folds && protocol.repeats > 1) return 'brings its own folds, which cannot be repeated; set repeats to 1';
+  if (!table.folds && table.rows < protocol.folds) return `has ${table.rows} rows, too few for ${protocol.folds} folds`;
+  return undefined;
+}
+
+function rareClassNotes({ labels, classes }: Table, folds: number): string[] {
+  const rare = classSizes(labels, classes.length).filter((size) => size < folds).length;
+  if (rare === 0) return [];
+  return [`${rare === 1 ? '1 class has' : `${rare} classes have`} fewer rows than the ${folds} folds, so some folds lack a class`];
+}
+
+export async function loadDatasets(
+  source: StudySource,
+  requests: readonly DatasetRequest[],
+  protocol: Protocol,
+  { dataDir, maxRows = Infinity }: LoadSettings,
+  log: Log,
+): Promise<LoadedDatasets> {
+  const loaded: LoadedDatasets = { datasets: [], leftOut: [], tables: new Map() };
+  for (const { name, location, options, path } of requests) {
+    const { table, notes, generated } = await loadDataset(location, options, { dataDir, log: (line) => log.info(line) });
+    if (table.rows > maxRows) {
+      const reason = `it has ${table.rows} rows, more than --max-rows ${maxRows}`;
+      loaded.leftOut.push({ name, reason });
+      log.info(`${name}: left out: ${reason}`);
+      continue;
+    }
+    const unfit = whyUnfit(table, protocol);
+    if (unfit) throw source.mistake(path, `dataset "${name}" ${unfit}`);
+
+    const bytes = packTable(table);
+    const spec: DatasetSpec = {
+      name,
+      hash: hashBytes(bytes),
+      rows: table.rows,
+      attributes: table.attributes.length,
+      columns: encodedWidth(table),
+      classes: table.classes,
+      folds: foldCountOf(table, protocol),
+      readyMadeFolds: table.folds !== undefined,
+      generated,
+    };
+    log.info(`${name}: ${describeTable(table)}`);
+    const twin = loaded.datasets.find(({ hash }) => hash === spec.hash);
+    const twinNotes = twin ? [`it is the same table as ${twin.name}, and so counts twice in ranks and tests`] : [];
+    for (const note of [...notes, ...rareClassNotes(table, spec.folds), ...twinNotes]) log.warn(`${name}: ${note}`);
+    loaded.datasets.push(spec);
+    loaded.tables.set(spec.hash, bytes);
+  }
+  if (loaded.datasets.length === 0) throw source.mistake(['datasets'], `every dataset has more than ${maxRows} rows`);
+  return loaded;
+}

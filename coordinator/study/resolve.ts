@@ -1,0 +1,68 @@
+import { unknownName } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import { featureSets } from '../../shared/methods/meta-features/registry.ts';
+import { packageVersion } from '../../shared/package-files.ts';
+import { FORMAT } from '../../shared/study/format.ts';
+import { runId } from '../../shared/study/keys.ts';
+import { STUDY_LIMITS } from '../../shared/study/limits.ts';
+import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
+import { studySchema } from '../../shared/study/schema.ts';
+import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
+import { findSelectorSpec, resolveClassifiers, resolveSelectors } from './method-entries.ts';
+import { checked, type StudySource } from './study-source.ts';
+
+export interface ResolveSettings extends LoadSettings {
+  measureTime?: boolean;
+}
+
+export interface ResolvedStudy {
+  manifest: Manifest;
+  /** Packed, by hash. */
+  tables: Map<string, Uint8Array>;
+}
+
+function baselineOf(source: StudySource, selectors: SelectorSpec[], written: string | undefined): string | undefined {
+  if (written === undefined) return selectors.find(isNoSelection)?.label;
+  const found = findSelectorSpec(selectors, written);
+  if (found) return found.label;
+  const labels = selectors.map(({ label }) => label);
+  const cause = `the baseline must be a selector of this study: ${unknownName('selector', written, labels)}`;
+  throw source.mistake(['analysis', 'baseline'], cause);
+}
+
+/** Checks the whole study, and only then reads its data. */
+export async function resolveStudy(source: StudySource, settings: ResolveSettings, log: Log): Promise<ResolvedStudy> {
+  const study = checked(source, studySchema, source.value);
+  const { folds, repeats, tuning, preprocess, seed } = study;
+  const protocol = { folds, repeats, tuning, preprocess, seed };
+  const selectors = resolveSelectors(source, study.selectors);
+  const classifiers = resolveClassifiers(source, study.classifiers);
+  const analysis = { ...study.analysis, baseline: baselineOf(source, selectors, study.analysis.baseline) };
+  if (study.meta && !selectors.some(isNoSelection)) {
+    throw source.mistake(['meta'], 'meta needs the selector none, whose accuracy it sets against compression');
+  }
+  const requests = requestDatasets(source, study.datasets);
+  const results = requests.length * repeats * folds * selectors.length * (classifiers.length + 1);
+  if (results > STUDY_LIMITS.results) {
+    throw source.mistake([], `the study has ${results} results; the limit is ${STUDY_LIMITS.results}`);
+  }
+
+  const { datasets, leftOut, tables } = await loadDatasets(source, requests, protocol, settings, log);
+  const content: Omit<Manifest, 'id'> = {
+    format: FORMAT,
+    name: study.name ?? source.defaultName,
+    protosiftVersion: packageVersion(),
+    protocol,
+    analysis,
+    datasets,
+    leftOut,
+    selectors,
+    classifiers,
+    meta: study.meta && {
+      ...study.meta,
+      featureSets: featureSets.map(({ name, version }) => ({ name, version: String(version) })),
+    },
+    measureTime: settings.measureTime ?? false,
+  };
+  return { manifest: { id: runId(content), ...content }, tables };
+}

@@ -1,0 +1,87 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, parse as parsePath } from 'node:path';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { InputError, messageOf, unknownName } from '../../shared/errors.ts';
+import { STUDY_LIMITS } from '../../shared/study/limits.ts';
+
+export type KeyPath = readonly PropertyKey[];
+
+/** A study before it is checked, which knows where each of its parts was written. */
+export interface StudySource {
+  value: unknown;
+  /** What its paths are relative to. */
+  folder: string;
+  defaultName: string;
+  mistake(path: KeyPath, cause: string): InputError;
+}
+
+/** Where the key or entry at `path` starts, or else the nearest thing around it. */
+function offsetOf(document: Document, path: KeyPath): number {
+  if (path.length === 0) return document.contents?.range?.[0] ?? 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const isWanted = ({ key }: { key: unknown }): boolean => isScalar(key) && String(key.value) === path.at(-1);
+  const node = isMap(parent) ? parent.items.find(isWanted)?.key : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}
+
+function readText(file: string): string {
+  try {
+    if (statSync(file).size > STUDY_LIMITS.fileBytes) throw new Error(`it is over ${STUDY_LIMITS.fileBytes} bytes`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new InputError(`cannot be read as a study in UTF-8: ${messageOf(error)}`, { file });
+  }
+}
+
+/** YAML, of which JSON is a part. */
+export function readStudyFile(file: string): StudySource {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const mistakeAt = (offset: number, cause: string): InputError =>
+    new InputError(cause, { file, line: Math.max(1, lineCounter.linePos(offset).line) });
+  const [error] = document.errors;
+  if (error) throw mistakeAt(error.pos[0], error.message);
+  const mistake = (path: KeyPath, cause: string): InputError => mistakeAt(offsetOf(document, path), cause);
+  try {
+    return { value: document.toJS(), folder: dirname(file), defaultName: parsePath(file).name, mistake };
+  } catch (error) {
+    throw new InputError(`${messageOf(error)} (a glob that starts with * needs quotes)`, { file });
+  }
+}
+
+/** A study given as an object, with paths relative to the working folder. */
+export function studyFromValue(value: unknown): StudySource {
+  const mistake = (path: KeyPath, cause: string): InputError => new InputError(cause, { file: ['study', ...path].join('.') });
+  return { value, folder: '.', defaultName: 'study', mistake };
+}
+
+/** The keys that are allowed at `path` inside `schema`. */
+function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return keysAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
+  if (!(schema instanceof z.ZodObject)) return [];
+  return path.length === 0 ? Object.keys(schema.shape) : keysAt(schema.shape[String(path[0])], path.slice(1));
+}
+
+function causeOf(issue: z.core.$ZodIssue, subject: string): string {
+  if (issue.input === undefined) return `${subject} is missing`;
+  if (issue.code === 'invalid_value') return unknownName(subject, String(issue.input), issue.values.map(String));
+  if (issue.message.startsWith('must')) return `${subject} ${issue.message}`;
+  if (issue.code !== 'invalid_type') return `${subject}: ${issue.message}`;
+  return `${subject} must be ${issue.expected === 'object' ? 'a set of keys and values' : `of type ${issue.expected}`}`;
+}
+
+/** Checks `value`, which stands at `path` of the study. */
+export function checked<Value>(source: StudySource, schema: z.ZodType<Value>, value: unknown, path: KeyPath = []): Value {
+  const { data, error } = schema.safeParse(value, { reportInput: true });
+  if (!error) return data;
+  // A misspelt key also shows as a missing one, and is the better clue.
+  const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];
+  const where = [...path, ...issue.path];
+  if (issue.code === 'unrecognized_keys') {
+    throw source.mistake([...where, issue.keys[0]], unknownName('key', issue.keys[0], keysAt(schema, issue.path)));
+  }
+  const key = where.findLast((part) => typeof part === 'string') ?? 'the study';
+  throw source.mistake(where, causeOf(issue, typeof where.at(-1) === 'number' ? `an entry of ${key}` : key));
+}

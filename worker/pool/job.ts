@@ -1,0 +1,34 @@
+import { hostname } from 'node:os';
+import type { Manifest } from '../../shared/study/manifest.ts';
+import type { FailureRecord } from '../../shared/study/records.ts';
+import type { TaskPart } from '../../shared/study/tasks.ts';
+
+const MAX_MESSAGE_LENGTH = 8_000;
+
+/** One call of a thread. The manifest and the table come along only when the thread has asked for them. */
+export interface Job extends TaskPart {
+  run: string;
+  manifest?: Manifest;
+  table?: Uint8Array;
+}
+
+/** The records of the first steps, at least one and ending at any failure; or what the thread lacks. */
+export type JobReply = { records: string[] } | { lacks: 'manifest' | 'table' };
+
+/** Somewhere to run jobs, one at a time. `run` rejects when that place dies or is aborted; the next call starts a new one. */
+export interface Host {
+  run(job: Job, abort: AbortSignal): Promise<JobReply>;
+  close(): Promise<void>;
+}
+
+export function failureRecord(cause: FailureRecord['cause'], message: string, ms: number, stack?: string): FailureRecord {
+  return {
+    kind: 'failure',
+    cause,
+    message: message.slice(0, MAX_MESSAGE_LENGTH),
+    // A Python traceback has its cause at the end.
+    stack: stack?.slice(-MAX_MESSAGE_LENGTH),
+    ms: Math.round(ms),
+    host: hostname(),
+  };
+}

@@ -1,0 +1,88 @@
+import { messageOf } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import { isFailureText, recordText, type StoredResult } from '../../shared/store/store.ts';
+import type { RunLayout, Step } from '../../shared/study/layout.ts';
+import type { TaskPart } from '../../shared/study/tasks.ts';
+import { ChildHost } from './child-host.ts';
+import { failureRecord, type Host, type Job } from './job.ts';
+import { ThreadHost } from './thread-host.ts';
+
+export interface Assignment {
+  layout: RunLayout;
+  table: Uint8Array;
+  part: TaskPart;
+  /** Whether the work may take a process down, and so runs in a child. */
+  isolated: boolean;
+  timeoutSeconds: number;
+}
+
+function dependsOn(step: Step, failed: Step): boolean {
+  return failed.kind === 'selection' && step.kind !== 'features' && step.selector === failed.selector;
+}
+
+export function resultsOf(layout: RunLayout, { place, steps }: TaskPart, records: readonly string[]): StoredResult[] {
+  const group = layout.groupOf(place);
+  return steps.map((step, index) => ({ group, field: layout.steps[step].field, text: records[index] }));
+}
+
+/** One core's worth of a worker. A step that throws, hangs or crashes becomes a failure, and the others go on. */
+export class Slot {
+  readonly #thread: ThreadHost;
+  readonly #child = new ChildHost();
+
+  constructor(log: Log) {
+    this.#thread = new ThreadHost(log);
+  }
+
+  /** A record for each step. It rejects only when aborted. */
+  async run(assignment: Assignment, abort: AbortSignal): Promise<StoredResult[]> {
+    const { layout, part, timeoutSeconds } = assignment;
+    const stepAt = (index: number): Step => layout.steps[part.steps[index]];
+    const records: string[] = [];
+    let { isolated } = assignment;
+
+    while (records.length < part.steps.length) {
+      abort.throwIfAborted();
+      // A child gets one step at a time, so that a crash has one suspect.
+      const steps = part.steps.slice(records.length, isolated ? records.length + 1 : undefined);
+      const start = performance.now();
+      const call = new AbortController();
+      const cancel = (): void => call.abort();
+      const timer = setTimeout(cancel, 1_000 * timeoutSeconds);
+      abort.addEventListener('abort', cancel);
+      try {
+        records.push(...(await this.#call(isolated ? this.#child : this.#thread, assignment, steps, call.signal)));
+      } catch (error) {
+        abort.throwIfAborted();
+        const ms = performance.now() - start;
+        const failure = call.signal.aborted
+          ? failureRecord('timeout', `No result within ${timeoutSeconds} s; --timeout raises the limit.`, ms)
+          : failureRecord('crash', `The task crashed: ${messageOf(error)}`, ms);
+        // A thread does not say which of its steps was at fault, so they go to the child.
+        if (isolated) records.push(recordText(failure));
+        isolated = true;
+      } finally {
+        clearTimeout(timer);
+        abort.removeEventListener('abort', cancel);
+      }
+      const last = records.length - 1;
+      if (last < 0 || !isFailureText(records[last])) continue;
+      while (records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last))) records.push(records[last]);
+    }
+    return resultsOf(layout, part, records);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#thread.close(), this.#child.close()]);
+  }
+
+  async #call(host: Host, { layout, table, part }: Assignment, steps: number[], abort: AbortSignal): Promise<string[]> {
+    const { manifest } = layout;
+    let job: Job = { run: manifest.id, place: part.place, steps };
+    for (;;) {
+      const reply = await host.run(job, abort);
+      if ('records' in reply) return reply.records;
+      job = reply.lacks === 'manifest' ? { ...job, manifest } : { ...job, table };
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { Piscina } from 'piscina';
+import { messageOf } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import { packageFile } from '../../shared/package-files.ts';
+import { within } from '../../shared/waiting.ts';
+import type { Host, Job, JobReply } from './job.ts';
+
+/** Objects only: typed arrays and kernel memory lie outside this limit. */
+const HEAP_MB = 2_048;
+const CLOSE_MS = 2_000;
+
+/** A pool of one thread, so that successive jobs meet the same caches and none ever waits inside the pool. */
+export class ThreadHost implements Host {
+  readonly #pool: Piscina<Job, JobReply>;
+
+  constructor(log: Log) {
+    this.#pool = new Piscina({
+      filename: packageFile('dist/thread.js'),
+      minThreads: 1,
+      maxThreads: 1,
+      atomics: 'disabled',
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    });
+    this.#pool.on('error', (error) => log.warn(`an idle thread failed: ${messageOf(error)}`));
+  }
+
+  run(job: Job, abort: AbortSignal): Promise<JobReply> {
+    return this.#pool.run(job, { signal: abort });
+  }
+
+  /** A thread inside a native call cannot be stopped, and is not waited for. */
+  async close(): Promise<void> {
+    await within(CLOSE_MS, this.#pool.destroy());
+  }
+}

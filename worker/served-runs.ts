@@ -1,0 +1,89 @@
+import type { BackEnd } from '../shared/back-end.ts';
+import { OperationError } from '../shared/errors.ts';
+import { codeHash, packageVersion } from '../shared/package-files.ts';
+import type { WorkerStatus } from '../shared/store/store.ts';
+import { RunLayout } from '../shared/study/layout.ts';
+import type { Manifest } from '../shared/study/manifest.ts';
+import type { Plan } from '../shared/study/tasks.ts';
+
+export interface ServedRun {
+  layout: RunLayout;
+  plan: Plan;
+  /** This worker's threads that are pulling from it or working for it. */
+  threads: number;
+  hasBacklog: boolean;
+  /** When it was last chosen, counted in choices. */
+  turn: number;
+}
+
+/** The active runs that this worker can serve, and which of them a free thread should pull from. */
+export class ServedRuns {
+  skipping: WorkerStatus['skipping'] = [];
+  readonly #backEnd: BackEnd;
+  readonly #plugins: readonly string[];
+  readonly #codeHash = codeHash();
+  #runs = new Map<string, ServedRun>();
+  #turn = 0;
+
+  constructor(backEnd: BackEnd, plugins: readonly string[]) {
+    this.#backEnd = backEnd;
+    this.#plugins = plugins;
+  }
+
+  async refresh(): Promise<void> {
+    const { store, queue, log } = this.#backEnd;
+    const runs = new Map<string, ServedRun>();
+    const skipping: WorkerStatus['skipping'] = [];
+    for (const { id, name, plan } of await store.runs('active')) {
+      try {
+        runs.set(id, await this.#admit(id, plan));
+      } catch (error) {
+        if (!(error instanceof OperationError)) throw error;
+        skipping.push({ run: id, reason: error.message });
+        log.warn(`skipping run ${name} (${id}): ${error.message}`);
+      }
+    }
+    this.#runs = runs;
+    this.skipping = skipping;
+    if (runs.size < 2) return;
+    await Promise.allSettled(
+      [...runs].map(async ([id, run]) => {
+        run.hasBacklog = ((await queue.backlog(id)) ?? 0) > 0;
+      }),
+    );
+  }
+
+  /**
+   * Threads are shared, not pulls: taking runs in turn would starve the one with shorter tasks.
+   * Runs with no backlog are still pulled when there is no other, since a message that awaits redelivery is in no backlog.
+   */
+  choose(): ServedRun | undefined {
+    const [run] = [...this.#runs.values()].sort(
+      (a, b) => Number(b.hasBacklog) - Number(a.hasBacklog) || (a.hasBacklog && a.threads - b.threads) || a.turn - b.turn,
+    );
+    if (run) run.turn = ++this.#turn;
+    return run;
+  }
+
+  async #admit(id: string, plan: Plan): Promise<ServedRun> {
+    if (plan.codeHash !== this.#codeHash) {
+      throw new OperationError(
+        `the run needs protosift ${plan.protosiftVersion} (code ${plan.codeHash}), ` +
+          `and the worker has ${packageVersion()} (code ${this.#codeHash})`,
+      );
+    }
+    const known = this.#runs.get(id);
+    if (known) return Object.assign(known, { plan });
+    const manifest = await this.#backEnd.store.manifest(id);
+    if (!manifest) throw new OperationError('its manifest is missing');
+    this.#checkPlugins(manifest);
+    return { layout: new RunLayout(manifest), plan, threads: 0, hasBacklog: true, turn: 0 };
+  }
+
+  #checkPlugins({ selectors, classifiers }: Manifest): void {
+    const lacking = [...selectors, ...classifiers].find(({ plugin, version }) => plugin && !this.#plugins.includes(version));
+    if (lacking) {
+      throw new OperationError(`the worker has no --plugin with the hash of ${lacking.plugin?.target} (${lacking.version})`);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { hostname } from 'node:os';
+import type { BackEnd } from '../shared/back-end.ts';
+import { messageOf } from '../shared/errors.ts';
+import { codeHash, packageVersion } from '../shared/package-files.ts';
+import { pause, within } from '../shared/waiting.ts';
+import { attemptTask, type Workplace } from './attempt.ts';
+import type { Slot } from './pool/slot.ts';
+import { type ServedRun, ServedRuns } from './served-runs.ts';
+import { TableCache } from './table-cache.ts';
+
+const REFRESH_MS = 250;
+const ANNOUNCE_MS = 2_000;
+const IDLE_MS = 25;
+const ERROR_PAUSE_MS = 500;
+/** After the grace period, how long releasing leases may take. They expire by themselves otherwise. */
+const RELEASE_MS = 3_000;
+
+export interface WorkerSettings extends Partial<Pick<Workplace, 'isolated' | 'onCommitError'>> {
+  /** The versions of the plug-ins that its operator named. */
+  plugins?: string[];
+  /** It drains by itself after this long with no task. */
+  exitWhenIdleSeconds?: number;
+}
+
+/** Serves every active run on a back end, with one pull for each free slot. */
+export class Worker {
+  readonly #slots: readonly Slot[];
+  readonly #settings: WorkerSettings;
+  readonly #workplace: Workplace;
+  readonly #runs: ServedRuns;
+  readonly #identity = { id: randomUUID(), host: hostname(), protosiftVersion: packageVersion(), codeHash: codeHash() };
+  readonly #draining = new AbortController();
+  readonly #abandon = new AbortController();
+  #busy = 0;
+  #lastBusyAt = performance.now();
+
+  constructor(backEnd: BackEnd, slots: readonly Slot[], settings: WorkerSettings = {}) {
+    const { isolated = false, onCommitError, plugins = [] } = settings;
+    const abandon = this.#abandon.signal;
+    setMaxListeners(0, this.#draining.signal, abandon);
+    this.#slots = slots;
+    this.#settings = settings;
+    this.#workplace = { ...backEnd, tables: new TableCache(backEnd.store), isolated, abandon, onCommitError };
+    this.#runs = new ServedRuns(backEnd, plugins);
+  }
+
+  /** Resolves once it has drained. */
+  async run(): Promise<void> {
+    const ended = new AbortController();
+    void this.#repeat(REFRESH_MS, this.#draining.signal, () => this.#runs.refresh());
+    void this.#repeat(ANNOUNCE_MS, ended.signal, () => this.#announce());
+    void this.#repeat(REFRESH_MS, this.#draining.signal, async () => this.#drainIfIdle());
+    const abandoned = new Promise((resolve) => this.#abandon.signal.addEventListener('abort', resolve));
+    const served = Promise.all(this.#slots.map((slot) => this.#serve(slot)));
+    await Promise.race([served, abandoned]);
+    await within(RELEASE_MS, served);
+    ended.abort();
+    await within(ERROR_PAUSE_MS, Promise.allSettled([this.#workplace.store.retireWorker(this.#identity.id)]));
+  }
+
+  /** Takes no more tasks. Those still running after the grace period go back to the queue, with no loss counted. */
+  drain(graceSeconds: number): void {
+    this.#draining.abort();
+    if (graceSeconds === 0) this.#abandon.abort();
+    else setTimeout(() => this.#abandon.abort(), 1_000 * graceSeconds).unref();
+  }
+
+  async #repeat(everyMs: number, until: AbortSignal, action: () => Promise<void>): Promise<void> {
+    while (!until.aborted) {
+      await action().catch((error) => until.aborted || this.#workplace.log.warn(messageOf(error)));
+      await pause(everyMs, until);
+    }
+  }
+
+  #announce(): Promise<void> {
+    return this.#workplace.store.announceWorker({
+      ...this.#identity,
+      threads: this.#slots.length,
+      busy: this.#busy,
+      plugins: this.#settings.plugins ?? [],
+      skipping: this.#runs.skipping,
+      draining: this.#draining.signal.aborted,
+    });
+  }
+
+  #drainIfIdle(): void {
+    const { exitWhenIdleSeconds = Infinity } = this.#settings;
+    if (this.#busy > 0 || performance.now() - this.#lastBusyAt < 1_000 * exitWhenIdleSeconds) return;
+    this.#workplace.log.info(`no task for ${exitWhenIdleSeconds} s; leaving`);
+    this.drain(RELEASE_MS / 1_000);
+  }
+
+  async #serve(slot: Slot): Promise<void> {
+    const { signal } = this.#draining;
+    while (!signal.aborted) {
+      const run = this.#runs.choose();
+      try {
+        if (!run || !(await this.#takeTask(run, slot))) await pause(IDLE_MS, signal);
+      } catch (error) {
+        if (!signal.aborted) this.#workplace.log.warn(`${messageOf(error)}; trying again`);
+        await pause(ERROR_PAUSE_MS, signal);
+      }
+    }
+  }
+
+  /** False if there was none. */
+  async #takeTask(run: ServedRun, slot: Slot): Promise<boolean> {
+    run.threads++;
+    try {
+      // A pull fails when its run ends or the queue is lost. Both are normal, and the connection logs outages.
+      const delivery = await this.#workplace.queue.pull(run.layout.manifest.id).catch(() => pause(REFRESH_MS));
+      if (!delivery) {
+        run.hasBacklog = false;
+        return false;
+      }
+      if (this.#draining.signal.aborted) delivery.nak(0);
+      else if (delivery.ticket.run !== run.layout.manifest.id) delivery.ack();
+      else await this.#whileBusy(() => attemptTask(delivery, run, slot, this.#workplace));
+      return true;
+    } finally {
+      run.threads--;
+    }
+  }
+
+  async #whileBusy(work: () => Promise<void>): Promise<void> {
+    this.#busy++;
+    try {
+      await work();
+    } finally {
+      this.#busy--;
+      this.#lastBusyAt = performance.now();
+    }
+  }
+}
