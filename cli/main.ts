@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, OperationError } from '../shared/errors.ts';
 import { packageVersion } from '../shared/package-files.ts';
+import { withoutCredentials } from '../shared/servers.ts';
 import { commands } from './commands/index.ts';
 
 const EXIT_FAILED = 1;
@@ -9,8 +10,11 @@ const EXIT_BAD_INPUT = 2;
 
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
-  const isExplained = error instanceof InputError || error instanceof OperationError;
-  console.error(isExplained ? `protosift: ${error.message}` : error);
+  // A system call's own message, such as "no space left on device", says all that a user can act on.
+  const isSystemError = error instanceof Error && 'syscall' in error;
+  const isExplained = error instanceof InputError || error instanceof OperationError || isSystemError;
+  const text = isExplained ? `protosift: ${error.message}` : String(error instanceof Error ? error.stack : error);
+  console.error(withoutCredentials(text));
   return error instanceof InputError ? EXIT_BAD_INPUT : EXIT_FAILED;
 }
 
@@ -22,6 +26,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 const program = new Command('protosift')
   .description('Instance-selection experiments, on a laptop or a cluster.')
   .version(packageVersion())
+  .configureOutput({ outputError: (text, write) => write(withoutCredentials(text)) })
   .exitOverride();
 for (const addCommand of commands) addCommand(program);
 

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 
-export function wholeNumber(min: number): (text: string) => number {
+export function wholeNumber(min: number, max = 0xffffffff): (text: string) => number {
   return (text) => {
-    if (/^\d{1,9}$/.test(text) && Number(text) >= min) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number, at least ${min}.`);
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
 }
 
@@ -19,4 +19,20 @@ export function collect(value: string, earlier: string[] = []): string[] {
 
 export function dataDirOption(): Option {
   return new Option('--data-dir <dir>', 'where catalogue datasets are looked up first').env('PROTOSIFT_DATA_DIR');
+}
+
+/** Timers overflow past 24 days. */
+export function seconds(text: string): number {
+  if (Number(text) >= 0.1 && Number(text) <= 2_000_000) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds from 0.1 to 2000000.');
+}
+
+export function threadsOption(): Option {
+  return new Option('--threads <n>', 'how many results are computed at once (default: one a core)').argParser(
+    wholeNumber(1, 1_024),
+  );
+}
+
+export function timeoutOption(): Option {
+  return new Option('--timeout <seconds>', 'a result that takes longer fails (default: 3600)').argParser(seconds);
 }

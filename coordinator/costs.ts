@@ -30,18 +30,24 @@ function shareKept({ method, params, match }: SelectorSpec): number {
 function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
   const whole = { rows: dataset.rows, columns: dataset.columns, classes: dataset.classes.length };
   if (step.kind === 'features') {
-    return featureSets.find(({ name }) => name === manifest.meta?.featureSets[step.set].name)?.cost(whole) ?? guess(whole);
+    return (
+      featureSets.find(({ name }) => name === manifest.meta?.featureSets[step.set].name)?.cost(whole) ?? guess(whole)
+    );
   }
   const selector = manifest.selectors[step.selector];
   if (step.kind === 'compression') return selectionCost(selector, whole);
   const train = { ...whole, rows: Math.ceil(dataset.rows * (1 - 1 / dataset.folds)) };
   if (step.kind !== 'score') {
-    const isNested = step.kind === 'selection' && manifest.classifiers.some((spec) => isTunedInside(spec, manifest.protocol));
+    const isNested =
+      step.kind === 'selection' && manifest.classifiers.some((spec) => isTunedInside(spec, manifest.protocol));
     return selectionCost(selector, train) * (isNested ? NESTED_FACTOR : 1);
   }
   const spec = manifest.classifiers[step.classifier];
   const reduced = { ...train, rows: Math.ceil(train.rows * shareKept(selector)) };
-  const own = (spec.plugin ? undefined : classifiers.find(({ name }) => name === spec.method))?.cost(reduced, spec.grid);
+  const own = (spec.plugin ? undefined : classifiers.find(({ name }) => name === spec.method))?.cost(
+    reduced,
+    spec.grid,
+  );
   return (own ?? guess(reduced) * spec.grid.length) * (isTunedInside(spec, manifest.protocol) ? NESTED_FACTOR : 1);
 }
 

@@ -33,5 +33,7 @@ export function describeFailures(groups: readonly FailureGroup[]): string {
     return `failure ${number}: ${where} (on ${host})${others}\n${detail.replace(/^/gm, '  ')}`;
   });
   const hidden = groups.length - shown.length;
-  return [...shown, ...(hidden > 0 ? [`and ${hidden} more causes; "protosift status --json" lists them`] : [])].join('\n');
+  return [...shown, ...(hidden > 0 ? [`and ${hidden} more causes; "protosift status --json" lists them`] : [])].join(
+    '\n',
+  );
 }

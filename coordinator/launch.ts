@@ -26,14 +26,8 @@ export async function replan(layout: RunLayout, settings: PlanSettings, { store,
   return requireRun(store, manifest.id);
 }
 
-/** Starts or resumes a run. A plan that is under way is joined, so that its running tasks are not lost. */
-export async function launch(
-  layout: RunLayout,
-  tables: ReadonlyMap<string, Uint8Array>,
-  settings: PlanSettings,
-  backEnd: BackEnd,
-): Promise<RunRecord> {
-  for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
+/** Starts or resumes a run whose datasets are in the store. A plan that is under way is joined, so that its running tasks are not lost. */
+export async function launch(layout: RunLayout, settings: PlanSettings, backEnd: BackEnd): Promise<RunRecord> {
   const run = await backEnd.store.run(layout.manifest.id);
   const isSame =
     run?.plan.codeHash === codeHash() &&

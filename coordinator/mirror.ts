@@ -1,8 +1,15 @@
-import { isFailureText, type ResultStore, type RunRecord, type Store, type StoredResult, supersedes } from '../shared/store/store.ts';
+import {
+  isFailureText,
+  type ResultStore,
+  type RunRecord,
+  type Store,
+  type StoredResult,
+  supersedes,
+} from '../shared/store/store.ts';
 import type { Place } from '../shared/study/keys.ts';
 import type { RunLayout } from '../shared/study/layout.ts';
 import { parseStored, recordSchema } from '../shared/study/validation.ts';
-import { readPlaces } from './survey.ts';
+import { readPlaces, type Survey, surveyRun } from './survey.ts';
 
 /** Copies what the run asks for at these places and `to` lacks. Each record is checked on the way. */
 export async function copyResults(
@@ -52,4 +59,13 @@ export class Mirror {
     await copyResults(this.#layout, this.#stores, [...places.values()], 'with failures');
     for (const task of fresh) this.#copied.add(task);
   }
+}
+
+/** Fetches all that `to` lacks or holds a failure for, and says how the run then stands there. */
+export async function collectResults(layout: RunLayout, from: ResultStore, to: ResultStore): Promise<Survey> {
+  const before = await surveyRun(layout, to);
+  const places = new Set([...before.missing, ...before.failures].map(({ place }) => place));
+  if (places.size === 0) return before;
+  await copyResults(layout, { from, to }, [...places], 'with failures');
+  return surveyRun(layout, to);
 }

@@ -110,7 +110,10 @@ export class RunFolder {
   /** Paths are stored relative to the folder, which may be moved with its study, or published. */
   begin(manifest: Manifest, origin: Origin): void {
     const paths = pathsIn(this.path);
-    writeJson(paths.origin, withPaths(origin, (path) => relative(this.path, path) || '.'));
+    writeJson(
+      paths.origin,
+      withPaths(origin, (path) => relative(this.path, path) || '.'),
+    );
     writeJson(paths.manifest, manifest);
   }
 

@@ -26,11 +26,15 @@ function canServe(worker: WorkerStatus, { id, plan }: RunRecord): boolean {
 function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | null {
   if (run.state !== 'active') return null;
   if (!workers.some((worker) => canServe(worker, run))) {
-    const reasons = new Set(workers.flatMap(({ skipping }) => skipping.filter((skip) => skip.run === run.id).map(({ reason }) => reason)));
+    const reasons = new Set(
+      workers.flatMap(({ skipping }) => skipping.filter((skip) => skip.run === run.id).map(({ reason }) => reason)),
+    );
     if (reasons.size > 0) return `no worker can serve it: ${[...reasons].join('; ')}`;
     return 'no worker is serving it; start one with "protosift worker"';
   }
-  return run.tended ? null : 'no coordinator is tending it; start "protosift serve", or run the study again without --detach';
+  return run.tended
+    ? null
+    : 'no coordinator is tending it; start "protosift serve", or run the study again without --detach';
 }
 
 /** `activeRuns` share the workers' threads equally. */
@@ -78,10 +82,15 @@ export function formatDuration(seconds: number): string {
   return `${Math.floor(whole / 3_600)} h ${Math.floor((whole % 3_600) / 60)} min`;
 }
 
-export function describeProgress({ results, etaSeconds }: RunStatus): string {
+export function describeProgress({ results, etaSeconds }: Pick<RunStatus, 'results' | 'etaSeconds'>): string {
   return [
     `${results.done}/${results.total} results`,
     ...(results.failed > 0 ? [`${results.failed} failed`] : []),
     ...(etaSeconds === null ? [] : [`ETA ${formatDuration(etaSeconds)}`]),
   ].join(', ');
+}
+
+export function describeLaunch({ id, name, plan, done }: RunRecord): string {
+  const stored = plan.storedResults + done.results;
+  return `run ${name} (${id}): ${plan.results} results, ${stored} already stored, ${plan.results - stored} to compute`;
 }

@@ -1,14 +1,27 @@
 import { OperationError } from '../shared/errors.ts';
-import type { ResultStore } from '../shared/store/store.ts';
+import type { ResultReader } from '../shared/store/store.ts';
 import { isTunedInside } from '../shared/study/keys.ts';
 import type { RunLayout, Step } from '../shared/study/layout.ts';
 import type { Manifest } from '../shared/study/manifest.ts';
-import type { Counts, DatasetRecord, ResultRecord, ScoreRecord, SelectionRecord, TimingRecord } from '../shared/study/records.ts';
+import type {
+  Counts,
+  DatasetRecord,
+  ResultRecord,
+  ScoreRecord,
+  SelectionRecord,
+  TimingRecord,
+} from '../shared/study/records.ts';
 import { parseStored, recordSchema } from '../shared/study/validation.ts';
 import type { DatasetResults, FoldResults, Outcome, RunResults } from './run-results.ts';
 import { readPlaces, type StoredPlace } from './survey.ts';
 
-const KIND_OF_RECORD = { selection: 'selection', timing: 'timing', score: 'score', compression: 'dataset', features: 'dataset' };
+const KIND_OF_RECORD = {
+  selection: 'selection',
+  timing: 'timing',
+  score: 'score',
+  compression: 'dataset',
+  features: 'dataset',
+};
 
 function fits(record: ResultRecord, step: Step, manifest: Manifest, dataset: number): boolean {
   if (record.kind !== 'score' || step.kind !== 'score') {
@@ -16,7 +29,8 @@ function fits(record: ResultRecord, step: Step, manifest: Manifest, dataset: num
   }
   const classifier = manifest.classifiers[step.classifier];
   const isWhole = (counts?: Counts): boolean =>
-    counts?.actual.length === manifest.datasets[dataset].classes.length && counts.correct.length === classifier.grid.length;
+    counts?.actual.length === manifest.datasets[dataset].classes.length &&
+    counts.correct.length === classifier.grid.length;
   return isWhole(record.outer) && (!isTunedInside(classifier, manifest.protocol) || isWhole(record.inner));
 }
 
@@ -32,10 +46,14 @@ function* recordsAt(layout: RunLayout, { place, group, records }: StoredPlace): 
   }
 }
 
-async function readDataset(layout: RunLayout, store: ResultStore, dataset: number): Promise<DatasetResults> {
+async function readDataset(layout: RunLayout, store: ResultReader, dataset: number): Promise<DatasetResults> {
   const { selectors, classifiers, meta } = layout.manifest;
   const blanks = (list: readonly unknown[]): undefined[] => list.map(() => undefined);
-  const results: DatasetResults = { folds: [], compressions: blanks(meta ? selectors : []), features: blanks(meta?.featureSets ?? []) };
+  const results: DatasetResults = {
+    folds: [],
+    compressions: blanks(meta ? selectors : []),
+    features: blanks(meta?.featureSets ?? []),
+  };
 
   for await (const batch of readPlaces(layout, store, layout.placesOf(dataset))) {
     for (const stored of batch) {
@@ -58,6 +76,6 @@ async function readDataset(layout: RunLayout, store: ResultStore, dataset: numbe
   return results;
 }
 
-export function storedResults(layout: RunLayout, store: ResultStore): RunResults {
+export function storedResults(layout: RunLayout, store: ResultReader): RunResults {
   return { manifest: layout.manifest, readDataset: (dataset) => readDataset(layout, store, dataset) };
 }

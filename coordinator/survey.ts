@@ -1,5 +1,5 @@
 import { batchesOf } from '../shared/lists.ts';
-import { isFailureText, type ResultStore } from '../shared/store/store.ts';
+import { isFailureText, type ResultReader } from '../shared/store/store.ts';
 import type { Place, ResultKey } from '../shared/study/keys.ts';
 import type { RunLayout } from '../shared/study/layout.ts';
 import type { TaskPart } from '../shared/study/tasks.ts';
@@ -28,7 +28,11 @@ export interface Survey {
   failures: StoredFailure[];
 }
 
-export async function* readPlaces(layout: RunLayout, store: ResultStore, places: Place[]): AsyncGenerator<StoredPlace[]> {
+export async function* readPlaces(
+  layout: RunLayout,
+  store: ResultReader,
+  places: Place[],
+): AsyncGenerator<StoredPlace[]> {
   for (const batch of batchesOf(places, Math.ceil(RECORDS_PER_READ / layout.steps.length))) {
     const groups = batch.map((place) => layout.groupOf(place));
     const records = await store.read(groups);
@@ -36,7 +40,7 @@ export async function* readPlaces(layout: RunLayout, store: ResultStore, places:
   }
 }
 
-export async function surveyRun(layout: RunLayout, store: ResultStore): Promise<Survey> {
+export async function surveyRun(layout: RunLayout, store: ResultReader): Promise<Survey> {
   const survey: Survey = { results: 0, missing: [], missingResults: 0, failures: [] };
   const firstStepOf = new Map(layout.steps.map(({ field }, step) => [field, step] as const).reverse());
   const isRepeat = layout.steps.map(({ field }, step) => firstStepOf.get(field) !== step);

@@ -62,3 +62,8 @@ export function parseServerUrl(server: keyof typeof SERVERS, text: string): Serv
 export function isUnreachable(error: unknown): boolean {
   return /^E(CONN|HOST|NET|NOTFOUND|AI_|TIMEDOUT|PIPE)/.test(codeOf(error) ?? '');
 }
+
+/** For text that may repeat an address as the user typed it. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/\b((?:nats|tls|rediss?):\/\/)\S*@/gi, '$1***@');
+}

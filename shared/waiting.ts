@@ -23,3 +23,13 @@ export async function within<Value>(ms: number, promise: Promise<Value>): Promis
     clearTimeout(timer);
   }
 }
+
+/** Rejects as soon as the signal fires, also where the work hangs on a server that is gone. */
+export function unlessAborted<Value>(signal: AbortSignal | undefined, work: Promise<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal?.reason);
+    if (signal?.aborted) onAbort();
+    signal?.addEventListener('abort', onAbort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
+  });
+}

@@ -42,8 +42,18 @@ async function compute(
     }
     const failure = table
       ? failureRecord('crash', `${losses} workers were lost while they ran this task.`, 0)
-      : failureRecord('error', 'The dataset is missing from the store or damaged; run the study again with --retry.', 0);
-    results.push(...resultsOf(layout, part, part.steps.map(() => recordText(failure))));
+      : failureRecord(
+          'error',
+          'The dataset is missing from the store or damaged; run the study again with --retry.',
+          0,
+        );
+    results.push(
+      ...resultsOf(
+        layout,
+        part,
+        part.steps.map(() => recordText(failure)),
+      ),
+    );
   }
   return results;
 }

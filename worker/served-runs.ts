@@ -59,10 +59,15 @@ export class ServedRuns {
    */
   choose(): ServedRun | undefined {
     const [run] = [...this.#runs.values()].sort(
-      (a, b) => Number(b.hasBacklog) - Number(a.hasBacklog) || (a.hasBacklog && a.threads - b.threads) || a.turn - b.turn,
+      (a, b) =>
+        Number(b.hasBacklog) - Number(a.hasBacklog) || (a.hasBacklog && a.threads - b.threads) || a.turn - b.turn,
     );
     if (run) run.turn = ++this.#turn;
     return run;
+  }
+
+  includes(run: ServedRun): boolean {
+    return this.#runs.get(run.layout.manifest.id) === run;
   }
 
   async #admit(id: string, plan: Plan): Promise<ServedRun> {
@@ -81,9 +86,13 @@ export class ServedRuns {
   }
 
   #checkPlugins({ selectors, classifiers }: Manifest): void {
-    const lacking = [...selectors, ...classifiers].find(({ plugin, version }) => plugin && !this.#plugins.includes(version));
+    const lacking = [...selectors, ...classifiers].find(
+      ({ plugin, version }) => plugin && !this.#plugins.includes(version),
+    );
     if (lacking) {
-      throw new OperationError(`the worker has no --plugin with the hash of ${lacking.plugin?.target} (${lacking.version})`);
+      throw new OperationError(
+        `the worker has no --plugin with the hash of ${lacking.plugin?.target} (${lacking.version})`,
+      );
     }
   }
 }

@@ -22,7 +22,8 @@ export default async function runJob({ run, manifest, table, place, steps }: Job
   if (table) loaded = { hash, table: unpackTable(table) };
   if (loaded?.hash !== hash) return { lacks: 'table' };
   const key = JSON.stringify([run, place]);
-  if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, builtInMethods) };
+  if (current?.key !== key)
+    current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, builtInMethods) };
 
   const start = performance.now();
   const records: string[] = [];

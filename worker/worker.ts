@@ -115,8 +115,10 @@ export class Worker {
         run.hasBacklog = false;
         return false;
       }
-      if (this.#draining.signal.aborted) delivery.nak(0);
-      else if (delivery.ticket.run !== run.layout.manifest.id) delivery.ack();
+      // The run may have been planned anew, even by another version, since this worker last looked.
+      if (delivery.ticket.plan !== run.plan.id) await this.#runs.refresh();
+      if (delivery.ticket.run !== run.layout.manifest.id) delivery.ack();
+      else if (this.#draining.signal.aborted || !this.#runs.includes(run)) delivery.nak(0);
       else await this.#whileBusy(() => attemptTask(delivery, run, slot, this.#workplace));
       return true;
     } finally {

@@ -1,13 +1,31 @@
 import type { Command } from 'commander';
+import { addCancelCommand } from './cancel.ts';
+import { addCollectCommand } from './collect.ts';
 import { addDatasetsCommand } from './datasets.ts';
+import { addDeleteCommand } from './delete.ts';
 import { addFoldsCommand } from './folds.ts';
 import { addMethodsCommand } from './methods.ts';
+import { addReplayCommand } from './replay.ts';
+import { addRetryCommand } from './retry.ts';
+import { addRunCommand } from './run.ts';
 import { addSelectCommand } from './select.ts';
+import { addStatusCommand } from './status.ts';
+import { addStudiesCommand } from './studies.ts';
+import { addWorkerCommand } from './worker.ts';
 
 /** In the order of `--help`. Each imports what it needs inside its action, so that start-up stays quick. */
 export const commands: ((program: Command) => void)[] = [
+  addRunCommand,
   addSelectCommand,
+  addStudiesCommand,
   addMethodsCommand,
   addDatasetsCommand,
   addFoldsCommand,
+  addWorkerCommand,
+  addStatusCommand,
+  addCollectCommand,
+  addRetryCommand,
+  addReplayCommand,
+  addCancelCommand,
+  addDeleteCommand,
 ];

@@ -17,5 +17,7 @@ export function isStudyFile(study: string): boolean {
 export function studyFileOf(study: string): string {
   if (isStudyFile(study)) return study;
   if (BUILT_IN_STUDIES.includes(study)) return builtInStudyFile(study);
-  throw new InputError(`there is no such file, and ${unknownName('built-in study', study, BUILT_IN_STUDIES)}`, { file: study });
+  throw new InputError(`there is no such file, and ${unknownName('built-in study', study, BUILT_IN_STUDIES)}`, {
+    file: study,
+  });
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { encodedWidth } from '../../shared/data/encoding.ts';
+import { oneFilePerDataset } from '../../shared/data/formats/file-names.ts';
 import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../../shared/data/load.ts';
 import type { ReadOptions } from '../../shared/data/read-options.ts';
 import type { Table } from '../../shared/data/table.ts';
@@ -36,7 +37,7 @@ function locationsOf(written: string, folder: string): string[] {
   if (isCatalogueName(written)) return [written];
   const inFolder = (path: string): string => (isAbsolute(path) ? path : join(folder, path));
   if (!isDynamicPattern(written) || existsSync(inFolder(written))) return [inFolder(written)];
-  return globSync(written, { cwd: folder, absolute: isAbsolute(written) }).sort().map(inFolder);
+  return oneFilePerDataset(globSync(written, { cwd: folder, absolute: isAbsolute(written) }).sort()).map(inFolder);
 }
 
 /** Expands globs and checks names; it reads no data. */
@@ -50,9 +51,17 @@ export function requestDatasets(source: StudySource, entries: readonly unknown[]
     return locations.map((location) => ({ name: name ?? datasetNameOf(location), location, options, path }));
   });
   if (requests.length > STUDY_LIMITS.datasets) {
-    throw source.mistake(['datasets'], `the study has ${requests.length} datasets; the limit is ${STUDY_LIMITS.datasets}`);
+    throw source.mistake(
+      ['datasets'],
+      `the study has ${requests.length} datasets; the limit is ${STUDY_LIMITS.datasets}`,
+    );
   }
-  checkDistinct(source, 'dataset', 'name', requests.map(({ name, path }) => [name, path]));
+  checkDistinct(
+    source,
+    'dataset',
+    'name',
+    requests.map(({ name, path }) => [name, path]),
+  );
   return requests;
 }
 
@@ -70,7 +79,9 @@ function whyUnfit(table: Table, protocol: Protocol): string | undefined {
 function rareClassNotes({ labels, classes }: Table, folds: number): string[] {
   const rare = classSizes(labels, classes.length).filter((size) => size < folds).length;
   if (rare === 0) return [];
-  return [`${rare === 1 ? '1 class has' : `${rare} classes have`} fewer rows than the ${folds} folds, so some folds lack a class`];
+  return [
+    `${rare === 1 ? '1 class has' : `${rare} classes have`} fewer rows than the ${folds} folds, so some folds lack a class`,
+  ];
 }
 
 export async function loadDatasets(
@@ -82,7 +93,10 @@ export async function loadDatasets(
 ): Promise<LoadedDatasets> {
   const loaded: LoadedDatasets = { datasets: [], leftOut: [], tables: new Map() };
   for (const { name, location, options, path } of requests) {
-    const { table, notes, generated } = await loadDataset(location, options, { dataDir, log: (line) => log.info(line) });
+    const { table, notes, generated } = await loadDataset(location, options, {
+      dataDir,
+      log: (line) => log.info(line),
+    });
     if (table.rows > maxRows) {
       const reason = `it has ${table.rows} rows, more than --max-rows ${maxRows}`;
       loaded.leftOut.push({ name, reason });

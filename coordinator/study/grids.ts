@@ -1,4 +1,10 @@
-import { accepts, describeAccepted, type Parameter, type ParameterValue, type Params } from '../../shared/methods/parameters.ts';
+import {
+  accepts,
+  describeAccepted,
+  type Parameter,
+  type ParameterValue,
+  type Params,
+} from '../../shared/methods/parameters.ts';
 import { STUDY_LIMITS } from '../../shared/study/limits.ts';
 import type { Range, Setting } from '../../shared/study/schema.ts';
 
@@ -16,7 +22,9 @@ export function expandRange({ from, to, step = 1 }: Range, refuse: Refuse): numb
   if (to < from) throw refuse(`has an empty range, from ${from} to ${to}`);
   const decimals = [from, to, step].map(decimalOf);
   const unit = Math.min(...decimals.map(({ exponent }) => exponent));
-  const [first, last, stride] = decimals.map(({ digits, exponent }) => BigInt(`${digits}${'0'.repeat(exponent - unit)}`));
+  const [first, last, stride] = decimals.map(({ digits, exponent }) =>
+    BigInt(`${digits}${'0'.repeat(exponent - unit)}`),
+  );
   const length = Number((last - first) / stride) + 1;
   if (length > STUDY_LIMITS.gridCells) throw refuse(`has ${length} values; the limit is ${STUDY_LIMITS.gridCells}`);
   return Array.from({ length }, (_, index) => Number(`${first + BigInt(index) * stride}e${unit}`));

@@ -95,14 +95,22 @@ export function resolveSelectors(source: StudySource, entries: readonly unknown[
       throw source.mistake(path, `the study has more than ${STUDY_LIMITS.selectors} selectors, which is the limit`);
     }
   }
-  checkDistinct(source, 'selector', 'label', drafts.map(({ spec, path }) => [spec.label, path]));
+  checkDistinct(
+    source,
+    'selector',
+    'label',
+    drafts.map(({ spec, path }) => [spec.label, path]),
+  );
   const matchable = drafts.filter(({ match }) => match === undefined).map(({ spec }) => spec);
   return drafts.map(({ spec, path, match }) => {
     if (match === undefined) return spec;
     const matched = findSelectorSpec(matchable, match);
     if (matched) return { ...spec, match: matched };
     const labels = matchable.map(({ label }) => label);
-    throw source.mistake([...path, 'match'], `match must name a selector of this study: ${unknownName('selector', match, labels)}`);
+    throw source.mistake(
+      [...path, 'match'],
+      `match must name a selector of this study: ${unknownName('selector', match, labels)}`,
+    );
   });
 }
 
@@ -111,9 +119,15 @@ export function resolveClassifiers(source: StudySource, entries: readonly unknow
     const path = ['classifiers', index];
     const { method, written, expand } = readEntry(source, 'classifier', classifiers, value, path);
     const label = written.label ?? method.name;
-    if (label === 'compression') throw source.mistake([...path, 'label'], 'the label "compression" is taken by that measure');
+    if (label === 'compression')
+      throw source.mistake([...path, 'label'], 'the label "compression" is taken by that measure');
     return { label, method: method.name, version: String(method.version), grid: expand(STUDY_LIMITS.gridCells, true) };
   });
-  checkDistinct(source, 'classifier', 'label', specs.map(({ label }, index) => [label, ['classifiers', index]]));
+  checkDistinct(
+    source,
+    'classifier',
+    'label',
+    specs.map(({ label }, index) => [label, ['classifiers', index]]),
+  );
   return specs;
 }

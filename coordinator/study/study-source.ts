@@ -52,7 +52,8 @@ export function readStudyFile(file: string): StudySource {
 
 /** A study given as an object, with paths relative to the working folder. */
 export function studyFromValue(value: unknown): StudySource {
-  const mistake = (path: KeyPath, cause: string): InputError => new InputError(cause, { file: ['study', ...path].join('.') });
+  const mistake = (path: KeyPath, cause: string): InputError =>
+    new InputError(cause, { file: ['study', ...path].join('.') });
   return { value, folder: '.', defaultName: 'study', mistake };
 }
 
@@ -73,7 +74,12 @@ function causeOf(issue: z.core.$ZodIssue, subject: string): string {
 }
 
 /** Checks `value`, which stands at `path` of the study. */
-export function checked<Value>(source: StudySource, schema: z.ZodType<Value>, value: unknown, path: KeyPath = []): Value {
+export function checked<Value>(
+  source: StudySource,
+  schema: z.ZodType<Value>,
+  value: unknown,
+  path: KeyPath = [],
+): Value {
   const { data, error } = schema.safeParse(value, { reportInput: true });
   if (!error) return data;
   // A misspelt key also shows as a missing one, and is the better clue.

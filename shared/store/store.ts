@@ -23,10 +23,13 @@ export function supersedes(text: string, stored: string | undefined): boolean {
   return stored === undefined || (isFailureText(stored) && !isFailureText(text));
 }
 
-/** Results by content key, apart from any run. */
-export interface ResultStore {
+export interface ResultReader {
   /** For each group, its records by field. */
   read(groups: readonly string[]): Promise<Map<string, string>[]>;
+}
+
+/** Results by content key, apart from any run. */
+export interface ResultStore extends ResultReader {
   write(results: readonly StoredResult[]): Promise<void>;
   remove(keys: readonly ResultKey[]): Promise<void>;
 }

@@ -70,7 +70,10 @@ const analysisSchema = z.strictObject({
 
 function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entry, classifier: Entry) {
   const list = (entry: Entry, max: number) =>
-    z.array(entry, { error: 'must be a list' }).min(1, 'must not be empty').max(max, `must have at most ${max} entries`);
+    z
+      .array(entry, { error: 'must be a list' })
+      .min(1, 'must not be empty')
+      .max(max, `must have at most ${max} entries`);
   return z.strictObject({
     $schema: z.string().optional(),
     name: label.optional().describe('By default the name of the study file.'),

@@ -15,7 +15,8 @@ export function addPredictions(counts: Counts, predictions: Predictions, { y }: 
     const guesses = predictions[cell];
     for (let row = 0; row < y.length; row++) {
       const guess = guesses[row];
-      if (!(guess >= 0 && guess < correct.length)) throw new Error(`The classifier predicted ${guess}, which is no class.`);
+      if (!(guess >= 0 && guess < correct.length))
+        throw new Error(`The classifier predicted ${guess}, which is no class.`);
       predicted[guess]++;
       if (guess === y[row]) correct[guess]++;
     }

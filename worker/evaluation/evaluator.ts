@@ -52,7 +52,8 @@ export class Evaluator {
     const fold = this.#outerFold();
     const { train } = fold.outer;
     if (step.kind === 'timing') return { kind: 'timing', ...cost(await train.time(selector)) };
-    if (step.kind === 'score') return { kind: 'score', ...(await fold.score(selector, classifiers[step.classifier])), ...cost() };
+    if (step.kind === 'score')
+      return { kind: 'score', ...(await fold.score(selector, classifiers[step.classifier])), ...cost() };
 
     const { selection, points } = await train.reduce(selector);
     // Done here, so that their time and their failures are the selector's and not a classifier's.

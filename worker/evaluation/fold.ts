@@ -29,7 +29,13 @@ export class Fold {
   #inner?: Holdout[];
 
   /** `foldOf` gives each row of the table its test fold. */
-  constructor(table: Table, foldOf: Int32Array, place: { repeat: number; fold: number }, protocol: Protocol, methods: Methods) {
+  constructor(
+    table: Table,
+    foldOf: Int32Array,
+    place: { repeat: number; fold: number },
+    protocol: Protocol,
+    methods: Methods,
+  ) {
     this.#table = table;
     this.#protocol = protocol;
     this.#methods = methods;
@@ -46,7 +52,10 @@ export class Fold {
     return this.#inner;
   }
 
-  async score(selector: SelectorSpec, classifier: ClassifierSpec): Promise<Pick<ScoreRecord, 'outer' | 'inner' | 'empty'>> {
+  async score(
+    selector: SelectorSpec,
+    classifier: ClassifierSpec,
+  ): Promise<Pick<ScoreRecord, 'outer' | 'inner' | 'empty'>> {
     const isEmpty = (await this.outer.train.reduce(selector)).points.rows === 0;
     const isTuned = isTunedInside(classifier, this.#protocol);
     return {

@@ -21,7 +21,12 @@ export interface Host {
   close(): Promise<void>;
 }
 
-export function failureRecord(cause: FailureRecord['cause'], message: string, ms: number, stack?: string): FailureRecord {
+export function failureRecord(
+  cause: FailureRecord['cause'],
+  message: string,
+  ms: number,
+  stack?: string,
+): FailureRecord {
   return {
     kind: 'failure',
     cause,

@@ -67,7 +67,8 @@ export class Slot {
       }
       const last = records.length - 1;
       if (last < 0 || !isFailureText(records[last])) continue;
-      while (records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last))) records.push(records[last]);
+      while (records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last)))
+        records.push(records[last]);
     }
     return resultsOf(layout, part, records);
   }
@@ -80,6 +81,7 @@ export class Slot {
     const { manifest } = layout;
     let job: Job = { run: manifest.id, place: part.place, steps };
     for (;;) {
+      abort.throwIfAborted();
       const reply = await host.run(job, abort);
       if ('records' in reply) return reply.records;
       job = reply.lacks === 'manifest' ? { ...job, manifest } : { ...job, table };

@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import type { BackEnd } from '../shared/back-end.ts';
+import { InputError, messageOf } from '../shared/errors.ts';
+import type { Log } from '../shared/log.ts';
+import { NatsQueue } from '../shared/queue/nats-queue.ts';
+import { parseServerUrl, type ServerSettings } from '../shared/servers.ts';
+import { RedisStore } from '../shared/store/redis-store.ts';
+import type { ServerOptions } from './server-options.ts';
+
+type Patience = ServerSettings['patience'];
+
+export type Cluster = BackEnd<RedisStore>;
+
+function readPem(file: string | undefined): string | undefined {
+  try {
+    return file ? readFileSync(file, 'utf8') : undefined;
+  } catch (error) {
+    throw new InputError(`cannot read a TLS file: ${messageOf(error)}`);
+  }
+}
+
+function settingsFor(server: 'NATS' | 'Redis', options: ServerOptions, patience: Patience): ServerSettings {
+  const url = server === 'NATS' ? options.nats : options.redis;
+  if (!url) {
+    throw new InputError(
+      `the ${server} address is missing: give --${server.toLowerCase()} or set PROTOSIFT_${server.toUpperCase()}`,
+    );
+  }
+  parseServerUrl(server, url);
+  const { tlsCa, tlsCert, tlsKey } = options;
+  if (!tlsCert !== !tlsKey) throw new InputError('--tls-cert and --tls-key go together');
+  const tls = {
+    ...(tlsCa && { ca: readPem(tlsCa) }),
+    ...(tlsCert && { cert: readPem(tlsCert), key: readPem(tlsKey) }),
+  };
+  return { url, tls, patience };
+}
+
+/** For a command that needs no queue. */
+export async function withStore<Result>(
+  options: ServerOptions,
+  log: Log,
+  use: (store: RedisStore) => Promise<Result>,
+  patience: Patience = 'once',
+): Promise<Result> {
+  const store = await RedisStore.connect(settingsFor('Redis', options, patience), log);
+  try {
+    return await use(store);
+  } finally {
+    store.close();
+  }
+}
+
+export function withCluster<Result>(
+  options: ServerOptions,
+  patience: Patience,
+  log: Log,
+  use: (cluster: Cluster) => Promise<Result>,
+): Promise<Result> {
+  const nats = settingsFor('NATS', options, patience);
+  const withQueue = async (store: RedisStore): Promise<Result> => {
+    const queue = await NatsQueue.connect(nats, log);
+    try {
+      return await use({ store, queue, log });
+    } finally {
+      await queue.close();
+    }
+  };
+  return withStore(options, log, withQueue, patience);
+}

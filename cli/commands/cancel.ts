@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+import { addServerOptions, type ServerOptions } from '../server-options.ts';
+
+export function addCancelCommand(program: Command): void {
+  const command = program
+    .command('cancel')
+    .description('stop a run on a cluster; its stored results are kept')
+    .argument('<run>', 'its id or name');
+  addServerOptions(command).action(async (run: string, options: ServerOptions) =>
+    (await import('../steering/end-run.ts')).cancel(run, options),
+  );
+}

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { addServerOptions, type ServerOptions } from '../server-options.ts';
+
+export function addDeleteCommand(program: Command): void {
+  const command = program
+    .command('delete')
+    .description('remove a run from a cluster, with the results that no other run names')
+    .argument('<run>', 'its id or name')
+    .option('--force', 'even if it is active');
+  addServerOptions(command).action(async (run: string, options: ServerOptions & { force?: boolean }) =>
+    (await import('../steering/end-run.ts')).remove(run, options),
+  );
+}

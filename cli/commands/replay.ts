@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { dataDirOption, wholeNumber } from '../options.ts';
+import { addServerOptions } from '../server-options.ts';
+import type { SweepOptions } from '../sweep/settings.ts';
+
+export function addReplayCommand(program: Command): void {
+  const command = program
+    .command('replay')
+    .description('compute one failed result again in the foreground, where a debugger reaches it')
+    .argument('<run>', 'an output folder, or the id or name of a run on the cluster')
+    .argument('[failure]', "its number in 'protosift status'", wholeNumber(1), 1)
+    .addOption(dataDirOption());
+  addServerOptions(command).action(async (run: string, failure: number, options: SweepOptions) => {
+    const [{ createLog }, { replay }] = await Promise.all([import('../logger.ts'), import('../steering/replay.ts')]);
+    await replay(run, failure, options, createLog({ quiet: true }));
+  });
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { dataDirOption, threadsOption, timeoutOption } from '../options.ts';
+import { addServerOptions } from '../server-options.ts';
+import type { SweepOptions } from '../sweep/settings.ts';
+
+export function addRetryCommand(program: Command): void {
+  const command = program
+    .command('retry')
+    .description("compute a run's failed and missing results again")
+    .argument('<run>', 'an output folder, or the id or name of a run on the cluster')
+    .addOption(timeoutOption())
+    .addOption(threadsOption())
+    .addOption(dataDirOption())
+    .option('--detach', "return at once; 'protosift serve' tends the run");
+  addServerOptions(command).action(async (run: string, options: SweepOptions) => {
+    const [{ createLog }, { retry }] = await Promise.all([import('../logger.ts'), import('../steering/retry.ts')]);
+    await retry(run, options, createLog());
+  });
+}

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { dataDirOption, seconds, threadsOption, timeoutOption, wholeNumber } from '../options.ts';
+import { addServerOptions } from '../server-options.ts';
+import type { SweepOptions } from '../sweep/settings.ts';
+
+interface RunOptions extends SweepOptions {
+  dryRun?: boolean;
+  quiet?: boolean;
+}
+
+async function run(study: string, options: RunOptions): Promise<void> {
+  const [{ createLog }, { prepareSweep }, { sweepAtTerminal }] = await Promise.all([
+    import('../logger.ts'),
+    import('../sweep/sweep.ts'),
+    import('../sweep/at-terminal.ts'),
+  ]);
+  const log = createLog(options);
+  const prepared = await prepareSweep(study, options, log);
+  if (!options.dryRun) return sweepAtTerminal(prepared, options, log);
+  const { dryRun } = await import('../sweep/dry-run.ts');
+  process.stdout.write(await dryRun(prepared, options, log));
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run or resume a study, here or on a cluster, and write its tables and report')
+    .argument('<study>', 'a YAML or JSON study file, or a built-in study: demo, comparison, meta-learning')
+    .option('--out <dir>', "the output folder (default: runs/ and the study's name)")
+    .addOption(threadsOption())
+    .addOption(dataDirOption())
+    .option('--max-rows <n>', 'leave out datasets with more rows', wholeNumber(1))
+    .option('--measure-time', 'also time each selector alone and uncached')
+    .option('--dry-run', 'print counts, what is stored and a time estimate; compute nothing')
+    .option('--retry', 'compute failed results again')
+    .addOption(timeoutOption())
+    .option('--quiet', 'log warnings only');
+  addServerOptions(command.optionsGroup('On a cluster:'))
+    .option('--detach', "start the run, print its id and return; 'protosift serve' tends it")
+    .option('--ack-wait <seconds>', "how long until a silent worker's task goes to another (default: 30)", seconds)
+    .option('--local', 'compute here, even where the environment names servers')
+    .action(run);
+}

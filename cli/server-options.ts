@@ -1,0 +1,21 @@
+import { type Command, Option } from 'commander';
+
+export interface ServerOptions {
+  nats?: string;
+  redis?: string;
+  tlsCa?: string;
+  tlsCert?: string;
+  tlsKey?: string;
+}
+
+export function addServerOptions(command: Command): Command {
+  const options = [
+    ['--nats <url>', 'nats://user:password@host:4222, nats://token@host, or tls://...', 'PROTOSIFT_NATS'],
+    ['--redis <url>', 'redis://user:password@host:6379, or rediss://... for TLS', 'PROTOSIFT_REDIS'],
+    ['--tls-ca <file>', "the authority that signed the servers' certificates", 'PROTOSIFT_TLS_CA'],
+    ['--tls-cert <file>', 'a client certificate, for servers that ask for one', 'PROTOSIFT_TLS_CERT'],
+    ['--tls-key <file>', 'the key of the client certificate', 'PROTOSIFT_TLS_KEY'],
+  ];
+  for (const [flags, about, variable] of options) command.addOption(new Option(flags, about).env(variable));
+  return command;
+}

@@ -1,0 +1,32 @@
+import { collectResults } from '../../coordinator/mirror.ts';
+import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/run-folder.ts';
+import { findRun, layoutOf } from '../../coordinator/steering.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import { withStore } from '../cluster.ts';
+import type { ServerOptions } from '../server-options.ts';
+import { printConclusion } from '../sweep/at-terminal.ts';
+import { conclude, usualFolder } from '../sweep/sweep.ts';
+
+/** Needs neither the study file nor its data. */
+export function collect(run: string, options: ServerOptions & { out?: string }, log: Log): Promise<void> {
+  return withStore(options, log, async (store) => {
+    const { id, name } = await findRun(store, run);
+    const layout = await layoutOf(store, id);
+    const out = options.out ?? usualFolder(name);
+    const isOwn = !isRunFolder(out) || readLayout(out).manifest.id === id;
+    if (!isOwn && options.out === undefined) {
+      throw new InputError(
+        `${out} holds another run. Give --out another folder, or --out ${out} to replace its tables.`,
+      );
+    }
+    const folder = new RunFolder(out, log);
+    try {
+      folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
+      await collectResults(layout, store, folder.journal);
+      printConclusion(await conclude(layout, folder), out, log);
+    } finally {
+      folder.close();
+    }
+  });
+}

@@ -1,0 +1,48 @@
+import { readRunFolder } from '../../coordinator/run-folder.ts';
+import { findRun, layoutOf } from '../../coordinator/steering.ts';
+import { surveyRun } from '../../coordinator/survey.ts';
+import { unpackTable } from '../../shared/data/table-bytes.ts';
+import { InputError, OperationError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import type { ResultReader, Store } from '../../shared/store/store.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import { Evaluator } from '../../worker/evaluation/evaluator.ts';
+import { builtInMethods } from '../../worker/evaluation/methods.ts';
+import { prepareAgain } from '../sweep/from-folder.ts';
+import type { SweepOptions } from '../sweep/settings.ts';
+import { isFolder } from './run-source.ts';
+
+async function findFailure(layout: RunLayout, store: ResultReader & Pick<Store, 'getTable'>, number: number) {
+  const { failures } = await surveyRun(layout, store);
+  if (number > failures.length) throw new InputError(`there is no failure ${number}: the run has ${failures.length}`);
+  const { place, step } = failures[number - 1];
+  const { name, hash } = layout.manifest.datasets[place.dataset];
+  const table = await store.getTable(hash);
+  if (!table) throw new OperationError(`the dataset ${name} has changed or gone since the run`);
+  return { layout, place, step: layout.steps[step], table: unpackTable(table) };
+}
+
+async function failureOf(run: string, number: number, options: SweepOptions, log: Log) {
+  if (isFolder(run, options)) {
+    const { layout, journal } = readRunFolder(run, log);
+    const { tables } = (await prepareAgain(run, options, log)).study;
+    return findFailure(
+      layout,
+      { read: (groups) => journal.read(groups), getTable: async (hash) => tables.get(hash) },
+      number,
+    );
+  }
+  const { withStore } = await import('../cluster.ts');
+  return withStore(options, log, async (store) =>
+    findFailure(await layoutOf(store, (await findRun(store, run)).id), store, number),
+  );
+}
+
+/** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
+export async function replay(run: string, number: number, options: SweepOptions, log: Log): Promise<void> {
+  const { layout, place, step, table } = await failureOf(run, number, options, log);
+  console.error(`replaying ${layout.describe(place, step)}`);
+  const record = await new Evaluator(layout.manifest, table, place, builtInMethods).evaluate(step);
+  console.log(JSON.stringify(record));
+  console.error('It succeeded this time. Nothing was stored: "protosift retry" does that.');
+}

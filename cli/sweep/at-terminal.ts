@@ -1,0 +1,48 @@
+import { describeFailures } from '../../coordinator/failures.ts';
+import { describeProgress } from '../../coordinator/run-status.ts';
+import type { Log } from '../../shared/log.ts';
+import { createProgress, type Progress } from '../progress.ts';
+import { interruption } from '../signals.ts';
+import type { SweepOptions, Watcher } from './settings.ts';
+import { type Conclusion, type PreparedSweep, sweep } from './sweep.ts';
+
+/** Shows progress while `use` runs, and stops it on Ctrl-C with `advice`. */
+export async function withWatcher<Result>(
+  log: Log,
+  advice: string,
+  use: (watcher: Watcher) => Promise<Result>,
+): Promise<Result> {
+  let progress: Progress | undefined;
+  const onStatus: Watcher['onStatus'] = (status) => {
+    progress ??= createProgress(status.name);
+    progress.update(status.fraction, describeProgress(status));
+  };
+  try {
+    return await use({ log, onStatus, stop: interruption(advice) });
+  } finally {
+    progress?.stop();
+  }
+}
+
+export function printConclusion({ text, missingResults, failures }: Conclusion, out: string, log: Log): void {
+  process.stdout.write(text);
+  log.info(`outputs are in ${out}`);
+  if (failures.length > 0) {
+    const failed = failures.reduce((sum, { results }) => sum + results, 0);
+    const advice = `"protosift replay ${out} N" runs failure N in the foreground, and "run --retry" computes them all again.`;
+    log.warn(`${failed} result(s) failed.\n${describeFailures(failures)}\n${advice}`);
+  }
+  if (missingResults > 0) log.warn(`${missingResults} result(s) are not computed yet.`);
+  if (failures.length > 0 || missingResults > 0) process.exitCode = 1;
+}
+
+export async function sweepAtTerminal(prepared: PreparedSweep, options: SweepOptions, log: Log): Promise<void> {
+  const advice = 'Stored results are kept: run the same command again to resume.';
+  const conclusion = await withWatcher(log, advice, (watcher) => sweep(prepared, options, watcher));
+  if (conclusion) return printConclusion(conclusion, prepared.out, log);
+  const { id } = prepared.layout.manifest;
+  console.log(id);
+  log.info(
+    `"protosift serve" tends it. Watch with "protosift status ${id}", and fetch with "protosift collect ${id}".`,
+  );
+}
