@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../shared/errors.ts';
@@ -8,6 +8,7 @@ import { checkFormat } from '../shared/study/format.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import type { Manifest } from '../shared/study/manifest.ts';
 import { parseManifest, parseStored } from '../shared/study/validation.ts';
+import { writeAtomically } from '../shared/write-atomically.ts';
 import { type FolderLock, lockFolder, lockHolder } from './folder-lock.ts';
 import type { RunResults } from './run-results.ts';
 import { storedResults } from './stored-results.ts';
@@ -38,8 +39,7 @@ function withPaths(origin: Origin, convert: (path: string) => string): Origin {
 }
 
 function writeJson(path: string, value: unknown): void {
-  writeFileSync(`${path}.new`, `${JSON.stringify(value)}\n`, { flush: true });
-  renameSync(`${path}.new`, path);
+  writeAtomically(path, `${JSON.stringify(value)}\n`);
 }
 
 export function isRunFolder(folder: string): boolean {
