@@ -43,10 +43,9 @@ async function exportFolds(location: string, flags: FoldsFlags): Promise<void> {
   const { table, sourceRows } = read;
   if (!table.folds && flags.folds > table.rows)
     throw new InputError(`${table.rows} rows are too few for ${flags.folds} folds`, { file: location });
-  const foldOf = studyFolds(table, flags.folds, flags.seed, flags.repeat - 1);
+  const foldOf = studyFolds(table, flags.folds, flags.seed, flags.repeat);
   if (flags.split) await writeSplit(location, read, foldOf, flags.split);
-  else
-    process.stdout.write(`row,fold\n${Array.from(foldOf, (fold, row) => `${sourceRows[row]},${fold + 1}\n`).join('')}`);
+  else process.stdout.write(`row,fold\n${Array.from(foldOf, (fold, row) => `${sourceRows[row]},${fold}\n`).join('')}`);
 }
 
 export function addFoldsCommand(program: Command): void {
@@ -56,7 +55,7 @@ export function addFoldsCommand(program: Command): void {
     .argument('<file>', 'a data file or a catalogue name')
     .option('--folds <count>', "the study's folds", wholeNumber(2), 10)
     .option('--seed <number>', "the study's seed", wholeNumber(0), 1)
-    .option('--repeat <number>', 'which of its repeats, counted from 1', wholeNumber(1), 1)
+    .option('--repeat <number>', 'which of its repeats, counted from 0', wholeNumber(0), 0)
     .option('--split <dir>', "write each fold's training and test rows to files there instead");
   withReadOptions(command).action(exportFolds);
 }

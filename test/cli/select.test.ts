@@ -101,8 +101,8 @@ it('decodes encoded rows to themselves', async () => {
 describe('protosift folds', () => {
   it("prints a study's folds", async () => {
     const { table } = await loadDataset('builtin:iris');
-    const lines = Array.from(studyFolds(table, 5, 7, 1), (fold, row) => `${row},${fold + 1}\n`);
-    expect((await cli('folds builtin:iris --folds 5 --seed 7 --repeat 2')).stdout).toBe(`row,fold\n${lines.join('')}`);
+    const lines = Array.from(studyFolds(table, 5, 7, 1), (fold, row) => `${row},${fold}\n`);
+    expect((await cli('folds builtin:iris --folds 5 --seed 7 --repeat 1')).stdout).toBe(`row,fold\n${lines.join('')}`);
   });
 
   it('writes files that come back as ready-made folds', async () => {

@@ -48,6 +48,8 @@ function namesOf({ header, width, extent }: Layout, data: GridRow[], file: strin
       .replace(/\s+/g, ' ')
       .trim(),
   );
+  // NumPy writes its header as a comment.
+  if (names[0] === '#' && names.length === width + 1) names.shift();
   if (names.length >= extent) return names.slice(0, Math.max(extent, names.findLastIndex(Boolean) + 1));
   const starts = data.map(({ cells }) => cells[0]);
   const hasRowNames = names.length === extent - 1 && new Set(starts).size === starts.length;
@@ -136,7 +138,7 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
   };
 
   const decimal = options.decimal ?? decimalOf(grid, data, layout);
-  const head = layout.header ? [layout.header.cells.slice(0, width)] : [];
+  const head = layout.header ? [layout.header.cells.filter((cell, place) => place < width || !isBlank(cell))] : [];
   return {
     file,
     columns: names.map((name) => ({ name })),

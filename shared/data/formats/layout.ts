@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.ts';
 import type { ReadOptions } from '../read-options.ts';
+import { commonest } from '../reading/commonest.ts';
 import { isBlank, type MissingTest, missingTest } from '../reading/missing.ts';
 import { looksNumeric, plainNumber } from '../reading/numbers.ts';
 import type { Cell } from './source.ts';
@@ -31,6 +32,7 @@ interface Profile {
 type Verdict = 'names' | 'data' | 'unclear';
 
 const MAX_ROWS_ABOVE = 100;
+const UNIT = /^([[(].*[\])]|-+)$/;
 const CLASS_WORD = /^(class|classes|label|target|category|species|type|group|outcome|y)$/i;
 
 const textOf = (cell: Cell): string => String(cell ?? '').trim();
@@ -39,7 +41,7 @@ export function filledCount(cells: Cell[]): number {
   return cells.reduce<number>((count, cell) => count + Number(!isBlank(cell)), 0);
 }
 
-export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
+function tally<Value>(values: Iterable<Value>): Map<Value, number> {
   const counts = new Map<Value, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return counts;
@@ -91,60 +93,64 @@ function verdictOf({ numbers, words, familiar, unfamiliar }: ReturnType<typeof e
   return isSeries && unfamiliar.length > 0 ? 'unclear' : 'data';
 }
 
+/** Judges single rows against what the columns of a sample hold. */
+function rowJudge(rows: GridRow[], width: number, missing: MissingTest) {
+  const full = rows.map(({ cells }) => cells).filter(({ length }) => length === width);
+  const profiles = profilesOf(full, width, missing);
+  const extent = (profiles.at(-1)?.place ?? 0) + 1;
+  // R writes no name over its row names, so its header is one cell short.
+  const aligned = ({ cells }: GridRow): Cell[] => (cells.length === extent - 1 ? [null, ...cells] : cells);
+  const evidenceIn = (row: GridRow) => evidenceOf(aligned(row), profiles, missing);
+  return {
+    extent,
+    numericColumns: profiles.filter(({ isNumeric }) => isNumeric).map(({ place }) => place),
+    verdictOn: (row: GridRow): Verdict =>
+      row === rows[0] && countsUp(row.cells) ? 'names' : verdictOf(evidenceIn(row)),
+    isWide: ({ cells }: GridRow): boolean => filledCount(cells) * 2 > profiles.length,
+    /** The first cell is left out, since row names have none above them. */
+    distinctNames: (row: GridRow): number =>
+      Math.min(new Set(aligned(row).slice(1).map(textOf).filter(Boolean)).size, extent - 1),
+    isUnits(row: GridRow): boolean {
+      const { words, numbers, familiar } = evidenceIn(row);
+      return numbers.length + familiar === 0 && (words.length > 1 || row.cells.some((cell) => UNIT.test(textOf(cell))));
+    },
+  };
+}
+
+/** Of the rows above the data, the one with the column names. */
+function namesRow(above: GridRow[], judge: ReturnType<typeof rowJudge>): GridRow | undefined {
+  const { extent, verdictOn, isWide, distinctNames } = judge;
+  const candidates = above.filter(
+    (row) => (isWide(row) || distinctNames(row) * 2 > extent - 1) && verdictOn(row) === 'names',
+  );
+  // Titles and group names have fewer different cells. Of equals, the first below any gap is above the units.
+  const most = Math.max(...candidates.map(distinctNames));
+  const best = candidates.filter((row) => distinctNames(row) === most);
+  const complete = best.filter(({ cells }) => cells.length >= extent);
+  return complete.findLast((row, at) => complete[at - 1]?.line !== row.line - 1) ?? best.at(-1);
+}
+
 /** `rows` are the first that are not blank, after any `skip`. */
 export function findLayout(rows: GridRow[], file: string, options: ReadOptions): Layout {
-  const missing = missingTest(options.missing);
-  const lengths = tally(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
-  const [width] = [...lengths].reduce((best, next) => (next[1] > best[1] ? next : best), [1, 0]);
-  const profiles = profilesOf(
-    rows.map(({ cells }) => cells).filter(({ length }) => length === width),
-    width,
-    missing,
-  );
-  const extent = (profiles.at(-1)?.place ?? 0) + 1;
-  const numericColumns = profiles.filter(({ isNumeric }) => isNumeric).map(({ place }) => place);
-
-  // R writes no name over its row names, so its header is one cell short.
-  const evidenceIn = ({ cells }: GridRow) =>
-    evidenceOf(cells.length === extent - 1 ? [null, ...cells] : cells, profiles, missing);
-  const verdictIn = (row: GridRow): Verdict =>
-    row === rows[0] && countsUp(row.cells) ? 'names' : verdictOf(evidenceIn(row));
-  const isWide = ({ cells }: GridRow): boolean => filledCount(cells) * 2 > profiles.length;
-  const isUnits = (row: GridRow): boolean => {
-    const { words, numbers, familiar } = evidenceIn(row);
-    return numbers.length + familiar === 0 && (words.length > 1 || /^[[(]/.test(words[0] ?? ''));
-  };
+  const width = commonest(tally(rows.map(({ cells }) => cells.length).filter((length) => length > 1))) ?? 1;
+  const judge = rowJudge(rows, width, missingTest(options.missing));
+  const { extent, numericColumns, verdictOn, isWide, isUnits } = judge;
 
   const top = rows.slice(0, options.skip === undefined ? MAX_ROWS_ABOVE : 1);
-  const firstData = top.findIndex((row) => isWide(row) && row.cells.length >= extent && verdictIn(row) !== 'names');
-  if (options.header === undefined && firstData >= 0 && verdictIn(top[firstData]) === 'unclear') {
-    const isFirst = !top.slice(0, firstData).some(isWide);
-    const cause = 'this row could be the column names or data; set `header` to true or false';
-    if (isFirst) throw new InputError(cause, { file, line: top[firstData].line });
+  const firstWide = top.find(isWide) ?? top[0];
+  const firstData = top.find((row) => isWide(row) && row.cells.length >= extent && verdictOn(row) !== 'names');
+  if (options.header === undefined && firstData === firstWide && verdictOn(firstData) === 'unclear') {
+    throw new InputError('this row could be the column names or data; set `header` to true or false', {
+      file,
+      line: firstData.line,
+    });
   }
 
-  // Titles, export details and group names have fewer different cells than the column names.
-  const distinctNames = ({ cells }: GridRow): number =>
-    Math.min(
-      new Set(
-        cells
-          .slice(cells.length < extent ? 0 : 1)
-          .map(textOf)
-          .filter(Boolean),
-      ).size,
-      extent - 1,
-    );
-  const candidates = top
-    .slice(0, firstData < 0 ? top.length : firstData)
-    .filter(
-      (row) => (top.length === 1 || isWide(row) || distinctNames(row) * 2 > extent - 1) && verdictIn(row) === 'names',
-    );
-  const firstWide = Math.max(top.findIndex(isWide), 0);
-  const found = candidates.toSorted((a, b) => distinctNames(b) - distinctNames(a))[0];
-  const header = options.header === false ? undefined : (found ?? (options.header ? top[firstWide] : undefined));
+  const found = namesRow(firstData ? top.slice(0, top.indexOf(firstData)) : top, judge);
+  const header = options.header === false ? undefined : (found ?? (options.header ? firstWide : undefined));
   if (!header) {
     const dataStart = top.findIndex(
-      (row, at) => at === firstWide || (row.cells.length === width && verdictIn(row) === 'data'),
+      (row) => row === firstWide || (row.cells.length === width && verdictOn(row) === 'data'),
     );
     return { dataStart, width, extent, numericColumns };
   }

@@ -5,6 +5,7 @@ import type { DecimalMark } from '../read-options.ts';
 import { quoted } from '../wording.ts';
 import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
+import { commonest } from './commonest.ts';
 import { decimalVotes, looksNumeric, quantityOf } from './numbers.ts';
 
 /** A column of categories may have this many numbers among them, as in 1, 2, 3, more. */
@@ -54,7 +55,7 @@ function commonestUnit(entries: Entry[], decimal: DecimalMark): string {
     const unit = quantityOf(cell, decimal)?.unit;
     if (unit !== undefined) units.set(unit, (units.get(unit) ?? 0) + count);
   }
-  return [...units].reduce((best, next) => (next[1] > best[1] ? next : best), ['', 0])[0];
+  return commonest(units) ?? '';
 }
 
 /** How to read a column that is not all plain numbers, or undefined if it is one of categories. */

@@ -45,6 +45,8 @@ describe('the same table', () => {
     ['padded export details', `Birds,,,\nRows:,6,,\n,,,\n${CLEAN}`],
     ['group names', text({ head: [['size', '', 'origin', ''], NAMES] })],
     ['units', text({ head: [NAMES, ['cm', 'g', '', '']] })],
+    ['a rule under the names', text({ head: [NAMES, ['-', '-', '---', '---']] })],
+    ['NumPy', text({ head: [['#', ...NAMES]], delimiter: ' ', cell: asInR })],
     ['comments', `# made by hand, in a hurry\n${CLEAN.replace('7,', '# checked\n7,')}`],
     ['blank rows', `${CLEAN.replace('7,', '\n,,,\n  \n7,')},,,\n\n`],
     ['a total and a footnote', `${CLEAN}18.85,7342.75,,Total\n\nSource: our survey\n`],
@@ -87,6 +89,7 @@ describe('the first row', () => {
     ['numbers without names', '1,2,0\n2,1,1\n3,3,0\n', 3],
     ['a first row with gaps', ',,7,,a\n1,2,3,4,a\n4,3,2,1,b\n5,5,5,5,b\n', 4],
     ['two rows', 'x,y\n0,A\n1,B\n', 2],
+    ['export details over two columns', 'Exported,today\nBy,me\n\nx,c\n0.5,A\n1,A\n2,B\n3,B\n', 4],
     ['a rare class first', '0,A\n0,B\n9,B\n10,B\n', 4],
     ['columns lined up with spaces', '  1.5  20 a\n 11.5   3 a\n  2.5   4 b\n', 3],
   ])('is told apart: %s', async (_, content, rows) => {
