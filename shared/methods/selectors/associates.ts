@@ -49,9 +49,13 @@ export class Associates {
 
   /** How many more of its associates are classified correctly without `member` than with it. */
   gain(member: number): number {
+    const { y } = this.#train;
+    const { depth, rows } = this.#nearest;
     let gain = 0;
     for (const judge of this.#listedBy[member]) {
-      if (!this.#isJudge[judge]) continue;
+      const substitute = depth > this.#k ? rows[judge * depth + this.#k] : NO_ROW;
+      // A substitute of the member's own class leaves the vote as it is.
+      if (!this.#isJudge[judge] || (substitute !== NO_ROW && y[substitute] === y[member])) continue;
       if (this.#ballot.isRight(this.#nearest, judge, this.#k, member)) gain++;
       if (this.#ballot.isRight(this.#nearest, judge, this.#k)) gain--;
     }

@@ -1,7 +1,7 @@
 import { type Arrows, arrowsOf, arrowsWithin, isReached } from '../../numeric/neighbours/arrows.ts';
 import { errorsUnder } from '../../numeric/neighbours/ballot.ts';
 import { stage } from '../../numeric/neighbours/progress.ts';
-import { distancesFrom, NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { maskOf, rowsOf, sortedBy } from '../../numeric/neighbours/row-sets.ts';
 import { allRows, type LabelledPoints, presentClasses, rowsByClass } from '../../numeric/points.ts';
 import { flag } from '../parameters.ts';
@@ -36,7 +36,7 @@ class GrowingSet {
 
   /** Adds the candidate only if that lowers the errors, and returns whether it did. */
   addIfUseful(candidate: number): boolean {
-    const distances = distancesFrom(this.#train, candidate);
+    const distances = new RowIndex(this.#train, []).measure(candidate, allRows(this.#train.rows));
     let change = 0;
     for (let row = 0; row < distances.length; row++) change += this.#errorChange(row, candidate, distances[row]);
     if (change >= 0) return false;

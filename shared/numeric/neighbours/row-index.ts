@@ -66,16 +66,16 @@ export class RowIndex {
     return this.#kernel.within(row, radius);
   }
 
+  /** The distances from a row to the listed rows, members or not. The next search overwrites them. */
+  measure(row: number, rows: Int32Array): Float64Array {
+    const kernel = this.#kernel;
+    this.found.set(rows);
+    kernel.measureFrom(row, rows.length);
+    return this.distances;
+  }
+
   /** The members of a new index with near ones together: searches in this order stay in the processor's cache. */
   membersByLocation(): Int32Array {
     return allRows(this.#size).map((slot) => this.#kernel.rowAt(slot));
   }
-}
-
-/** The distance from one row to every row. It ends the life of any index, and the next search overwrites it. */
-export function distancesFrom(points: Points, row: number): Float64Array {
-  live = undefined;
-  const { kernel, distances } = workspaceOf(points);
-  kernel.distancesFrom(row, points.rows);
-  return distances;
 }

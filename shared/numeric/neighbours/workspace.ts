@@ -6,7 +6,8 @@ interface NeighbourKernel {
   memory: KernelMemory;
   attachRows(rows: number, columns: number, values: number, centre: number, codes: number, norms: number): void;
   attachTree(members: number, slotOfRow: number, panels: number, nodes: number, keys: number, moments: number): void;
-  attachResults(rows: number, ranks: number, distances: number): void;
+  attachResults(rows: number, ranks: number, distances: number, sortedSlots: number): void;
+  attachShortlist(slots: number, scores: number): void;
   encode(row: number): void;
   plant(rows: number, count: number): void;
   add(row: number): void;
@@ -14,7 +15,7 @@ interface NeighbourKernel {
   rowAt(slot: number): number;
   nearest(row: number, k: number, skip: number, limit: number): number;
   within(row: number, radius: number): number;
-  distancesFrom(row: number, count: number): void;
+  measureFrom(row: number, count: number): void;
 }
 
 /** The kernel with one set of points in its memory, and views of what goes in and out. */
@@ -27,7 +28,7 @@ export interface Workspace {
 }
 
 const PANEL_SLOTS = 32;
-/** The kernel reads rows eight at a time. */
+/** For the guest, and because the kernel works four entries at a time. */
 const SPARE_ROWS = 8;
 
 let kernel: NeighbourKernel | undefined;
@@ -54,7 +55,8 @@ function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspac
   const [values, codes, norms] = [perRow(8 * columns), perRow(4 * pairs), perRow(4)];
   const [foundRows, foundRanks, foundDistances] = [perRow(4), perRow(4), perRow(8)];
   const centre = arena.reserve(8 * columns);
-  kernel.attachResults(foundRows, foundRanks, foundDistances);
+  kernel.attachResults(foundRows, foundRanks, foundDistances, perRow(4));
+  kernel.attachShortlist(perRow(4), perRow(4));
   const [members, slotOfRow, keys] = [perRow(8), perRow(4), perRow(8)];
   const panelsAt = arena.reserve(panels * PANEL_SLOTS * 4 * (pairs + 1));
   const nodes = arena.reserve(panels * (16 + 32 * columns));

@@ -48,6 +48,47 @@ export function distance(a: usize, b: usize): f64 {
   return sum;
 }
 
+/** `distance` to each listed row, four rows at a time. There is room at `results` to round the count up. */
+export function measure(from: usize, rows: usize, count: i32, results: usize): void {
+  const end = (<usize>(columns >> 1)) << 4;
+  for (let first = 0; first < count; first += 4) {
+    const a = valuesOf(load<i32>(rows + (first << 2)));
+    const b = valuesOf(load<i32>(rows + (min(first + 1, count - 1) << 2)));
+    const c = valuesOf(load<i32>(rows + (min(first + 2, count - 1) << 2)));
+    const d = valuesOf(load<i32>(rows + (min(first + 3, count - 1) << 2)));
+    let front = f64x2.splat(0);
+    let back = front;
+    for (let at: usize = 0; at < end; at += 16) {
+      const two = v128.load(from + at);
+      front = inline.always(addSquares(front, f64x2.sub(v128.load(a + at), two), f64x2.sub(v128.load(b + at), two)));
+      back = inline.always(addSquares(back, f64x2.sub(v128.load(c + at), two), f64x2.sub(v128.load(d + at), two)));
+    }
+    if (columns & 1) {
+      const last = v128.load64_splat(from + end);
+      const frontGaps = f64x2.sub(f64x2(load<f64>(a + end), load<f64>(b + end)), last);
+      const backGaps = f64x2.sub(f64x2(load<f64>(c + end), load<f64>(d + end)), last);
+      front = f64x2.add(front, f64x2.mul(frontGaps, frontGaps));
+      back = f64x2.add(back, f64x2.mul(backGaps, backGaps));
+    }
+    v128.store(results + (first << 3), front);
+    v128.store(results + (first << 3), back, 16);
+  }
+}
+
+/** Adds two columns, one after the other, to the sums of two rows. */
+function addSquares(sums: v128, gaps: v128, otherGaps: v128): v128 {
+  const squares = f64x2.mul(gaps, gaps);
+  const otherSquares = f64x2.mul(otherGaps, otherGaps);
+  const withFirst = f64x2.add(sums, f64x2.shuffle(squares, otherSquares, 0, 2));
+  return f64x2.add(withFirst, f64x2.shuffle(squares, otherSquares, 1, 3));
+}
+
+/** Rows whose codes are no further apart than this (squared) are nearer than the result. */
+export function distanceAbove(squared: f64): f64 {
+  const radius = (Math.sqrt(squared) + slack) / scale;
+  return radius * radius;
+}
+
 /** Rows whose codes are further apart than this (squared) are further apart than `squared`. */
 export function outerCodeRadius(squared: f64): f64 {
   const radius = Math.sqrt(squared) * scale + slack;

@@ -58,7 +58,7 @@ export function attachTree(
   keys = keysAt;
   moments = momentsAt;
   // Boxes prune less in more columns, and large leaves need fewer of them.
-  leafPanels = columns <= 10 ? 1 : columns <= 16 ? 2 : 4;
+  leafPanels = min(max(1, columns / 3), 8);
 }
 
 /** Starts again with the `count` rows listed at `rows`, ranked in that order. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { squaredDistance } from '../../../../shared/numeric/neighbours/distance.ts';
-import { distancesFrom, RowIndex } from '../../../../shared/numeric/neighbours/row-index.ts';
+import { RowIndex } from '../../../../shared/numeric/neighbours/row-index.ts';
 import { allRows } from '../../../../shared/numeric/points.ts';
 import { randomStream, shuffle } from '../../../../shared/numeric/random.ts';
 import { awkwardPoints } from '../../../support/awkward-points.ts';
@@ -94,7 +94,7 @@ it('measures all distances from a row to the last bit', () => {
     const train = recipe.make();
     const row = recipe.seed % train.rows;
     const expected = Array.from(allRows(train.rows), (other) => squaredDistance(train, row, train, other));
-    expect([...distancesFrom(train, row)]).toEqual(expected);
+    expect([...new RowIndex(train, []).measure(row, allRows(train.rows))]).toEqual(expected);
   });
 });
 

@@ -1,0 +1,134 @@
+import { squaredDistance } from '../../numeric/neighbours/distance.ts';
+import { enemiesOf } from '../../numeric/neighbours/enemies.ts';
+import { DEEP_LISTS, type NeighbourLists, neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
+import { type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
+import { RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { groupByClass } from '../../numeric/neighbours/row-sets.ts';
+import { allRows, type LabelledPoints } from '../../numeric/points.ts';
+
+export type Graph = 'gabriel' | 'relative';
+
+/** 1 if a row at these distances from the two ends blocks a pair, else 0: a number, so that loops need not branch. */
+function blocks(isGabriel: boolean, toA: number, toB: number, length: number): number {
+  return isGabriel ? +(toA + toB < length) : +(toA < length) & +(toB < length);
+}
+
+/** Tries pairs (a, b) and marks the ends of those that no row blocks. The likeliest blockers come first. */
+class EdgeSearch {
+  readonly isBorder: Uint8Array;
+  readonly index: RowIndex;
+  readonly #train: LabelledPoints;
+  readonly #isGabriel: boolean;
+  readonly #lists: NeighbourLists;
+  readonly #listedDistances: Float64Array;
+  readonly #fromA: Float64Array;
+  readonly #open: Int32Array;
+  /** For each row, the neighbour that last blocked one of its pairs. */
+  readonly #favourites: Int32Array;
+  readonly #favouriteDistances: Float64Array;
+  #lastBlocker = 0;
+
+  constructor(train: LabelledPoints, graph: Graph, lists: NeighbourLists) {
+    const { depth, rows } = lists;
+    this.isBorder = new Uint8Array(train.rows);
+    this.index = new RowIndex(train, allRows(train.rows));
+    this.#train = train;
+    this.#isGabriel = graph === 'gabriel';
+    this.#lists = lists;
+    this.#listedDistances = new Float64Array(rows.length);
+    this.#fromA = new Float64Array(train.rows);
+    this.#open = new Int32Array(train.rows);
+    this.#favourites = allRows(train.rows);
+    this.#favouriteDistances = new Float64Array(train.rows);
+    for (let row = 0; row < train.rows; row++) {
+      const distances = this.index.measure(row, rows.subarray(row * depth, (row + 1) * depth));
+      this.#listedDistances.set(distances.subarray(0, depth), row * depth);
+    }
+  }
+
+  tryPair(a: number, b: number, length: number): void {
+    if (this.isBorder[a] && this.isBorder[b]) return;
+    if (!this.#isBlocked(a, b, length)) this.isBorder[a] = this.isBorder[b] = 1;
+  }
+
+  /** Most pairs fall to one of b's neighbours. Those are mostly enemies too, so that takes no new distance. */
+  tryPairs(a: number, enemies: Int32Array): void {
+    const { isBorder } = this;
+    const isGabriel = this.#isGabriel;
+    const favourites = this.#favourites;
+    const favouriteDistances = this.#favouriteDistances;
+    const open = this.#open;
+    // A row that is not measured stays infinitely far, and blocks nothing yet.
+    const fromA = this.#fromA.fill(Infinity);
+    const distances = this.index.measure(a, enemies);
+    for (let place = 0; place < enemies.length; place++) fromA[enemies[place]] = distances[place];
+    let count = 0;
+    for (let place = 0; place < enemies.length; place++) {
+      const b = enemies[place];
+      const isBlocked = blocks(isGabriel, fromA[favourites[b]], favouriteDistances[b], distances[place]);
+      open[count] = b;
+      count += 1 - (isBlocked | (isBorder[a] & isBorder[b]));
+    }
+    for (let place = 0; place < count; place++) {
+      if (!this.#isBlockedNear(open[place])) this.tryPair(a, open[place], fromA[open[place]]);
+    }
+  }
+
+  #isBlockedNear(b: number): boolean {
+    const { depth, rows } = this.#lists;
+    const fromA = this.#fromA;
+    const fromB = this.#listedDistances;
+    for (let place = b * depth; place < (b + 1) * depth; place++) {
+      if (!blocks(this.#isGabriel, fromA[rows[place]], fromB[place], fromA[b])) continue;
+      this.#favourites[b] = rows[place];
+      this.#favouriteDistances[b] = fromB[place];
+      return true;
+    }
+    return false;
+  }
+
+  #isBlocked(a: number, b: number, length: number): boolean {
+    if (this.#isBlockedBy(this.#lastBlocker, a, b, length)) return true;
+    const { depth, rows } = this.#lists;
+    // Every blocker is nearer to a than b is.
+    for (let place = a * depth; place < (a + 1) * depth; place++) {
+      if (this.#listedDistances[place] >= length) return false;
+      if (this.#isBlockedBy(rows[place], a, b, length)) return true;
+    }
+    const count = this.index.within(a, length);
+    for (let place = 0; place < count; place++)
+      if (this.#isBlockedBy(this.index.found[place], a, b, length)) return true;
+    return false;
+  }
+
+  #isBlockedBy(third: number, a: number, b: number, length: number): boolean {
+    const train = this.#train;
+    const toB = squaredDistance(train, b, train, third);
+    if (toB >= length || !blocks(this.#isGabriel, squaredDistance(train, a, train, third), toB, length)) return false;
+    this.#lastBlocker = third;
+    return true;
+  }
+}
+
+/** For each row, 1 if the graph joins it to a row of another class. The graph itself is never built. */
+export function borderMask(train: LabelledPoints, graph: Graph, progress: Progress): Uint8Array {
+  const nearest = enemiesOf(train, stage(progress, 0, 0.1));
+  const search = new EdgeSearch(train, graph, neighbourLists(train, DEEP_LISTS, stage(progress, 0.1, 0.2)));
+  for (let a = 0; a < train.rows; a++) search.tryPair(a, nearest.rows[a], nearest.distances[a]);
+
+  // Each pair is tried once, from its smaller class. Successive rows are close, so the last blocker often serves again.
+  const bySize = [...groupByClass(search.index.membersByLocation(), train)].sort(([, a], [, b]) => a.length - b.length);
+  const smaller = bySize.slice(0, -1);
+  const total = smaller.reduce((sum, [, group]) => sum + group.length, 0);
+  const pairProgress = stage(progress, 0.2, 1);
+  let enemies = allRows(train.rows);
+  let done = 0;
+  for (const [label, group] of smaller) {
+    enemies = enemies.filter((row) => train.y[row] !== label);
+    for (const a of group) {
+      reportRow(pairProgress, done++, total);
+      search.tryPairs(a, enemies);
+    }
+  }
+  return search.isBorder;
+}
