@@ -4,6 +4,7 @@ import { addCollectCommand } from './collect.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addDeleteCommand } from './delete.ts';
 import { addFoldsCommand } from './folds.ts';
+import { addInitCommand } from './init.ts';
 import { addMethodsCommand } from './methods.ts';
 import { addReplayCommand } from './replay.ts';
 import { addRetryCommand } from './retry.ts';
@@ -16,6 +17,7 @@ import { addWorkerCommand } from './worker.ts';
 /** In the order of `--help`. Each imports what it needs inside its action, so that start-up stays quick. */
 export const commands: ((program: Command) => void)[] = [
   addRunCommand,
+  addInitCommand,
   addSelectCommand,
   addStudiesCommand,
   addMethodsCommand,
