@@ -5,7 +5,7 @@ import { defineClassifier } from './classifier.ts';
 export const svm = defineClassifier({
   name: 'svm',
   version: 1,
-  about: 'Support vector machine (C-SVC) with a Gaussian kernel, one class against one',
+  about: 'Support vector machine (C-SVC) with a Gaussian kernel, one class against one.',
   citation: {
     authors: 'Cortes, C. and Vapnik, V.',
     year: 1995,
@@ -13,8 +13,8 @@ export const svm = defineClassifier({
     venue: 'Machine Learning 20(3), 273-297',
   },
   parameters: {
-    C: number({ about: 'The price of a margin violation', default: 1, above: 0, max: 1e6, grid: [0.1, 1, 10, 100] }),
-    gamma: number({ about: 'The kernel is exp(-gamma d²)', default: 1, above: 0, grid: [0.01, 0.1, 1, 10] }),
+    C: number({ about: 'The price of a margin violation.', default: 1, above: 0, max: 1e6, grid: [0.1, 1, 10, 100] }),
+    gamma: number({ about: 'The kernel is exp(-gamma d²).', default: 1, above: 0, grid: [0.01, 0.1, 1, 10] }),
   },
   cost: ({ rows, columns }, grid) => 1e-3 + rows * rows * (columns * 4e-11 + grid.length * 4e-10),
   predict: (train, test, grid) => predictBySvm(train, test, grid),

@@ -2,7 +2,7 @@ import type { LabelledPoints, Points } from '../points.ts';
 import { Ballot } from './ballot.ts';
 import { type PairProblem, pairLoader } from './pair-problem.ts';
 import { GridPath, type Ladder, type Solution } from './path.ts';
-import { distinctRows, toSingles } from './training-set.ts';
+import { distinctRows, originOf, toSingles } from './training-set.ts';
 import { emptyWorkspace, padToTiles } from './workspace.ts';
 
 export interface SvmCell {
@@ -38,7 +38,7 @@ export function predictBySvm(
   { cacheBytes = 384_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
 ): Int32Array[] {
   const workspace = emptyWorkspace();
-  const origin = train.x.subarray(0, train.columns);
+  const origin = originOf(train);
   const x = toSingles(train, origin);
   const placed = { rows: train.rows, columns: train.columns, x, address: workspace.arena.reserve(x.byteLength) };
   workspace.arena.f32(placed.address, x.length).set(x);

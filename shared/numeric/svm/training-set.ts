@@ -10,6 +10,17 @@ export interface ClassRows {
 /** Far enough that every kernel value is nil, and near enough that a squared distance stays finite. */
 const FARTHEST = 1e15;
 
+const ORIGIN_SAMPLE = 15;
+
+/** Each column's median over the first rows: a typical value, also where one of them is an outlier. */
+export function originOf({ rows, columns, x }: Points): Float64Array {
+  const sample = new Float64Array(Math.min(rows, ORIGIN_SAMPLE));
+  return new Float64Array(columns).map((_, column) => {
+    for (let row = 0; row < sample.length; row++) sample[row] = x[row * columns + column];
+    return sample.sort()[sample.length >> 1];
+  });
+}
+
 /** Rounds to single precision, relative to `origin`, so that no digits are spent on an offset that all rows share. */
 export function toSingles({ rows, columns, x }: Points, origin: Float64Array): Float32Array {
   const singles = new Float32Array(rows * columns);
