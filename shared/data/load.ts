@@ -1,5 +1,5 @@
 import { demoSource } from './catalogue/demo.ts';
-import { type LookupContext, openCatalogued } from './catalogue/lookup.ts';
+import { type LookupContext, readCatalogued } from './catalogue/lookup.ts';
 import { foldFileOf, stemOf } from './formats/file-names.ts';
 import { openFile } from './formats/open.ts';
 import type { ReadOptions } from './read-options.ts';
@@ -50,8 +50,7 @@ export function describeTable({ rows, attributes, className, classes, folds }: T
 export async function readDataset(location: string, options: ReadOptions, context: LoadContext): Promise<ReadTable> {
   if (!isCatalogueName(location)) return readTable(await openFile(location, options, context), options);
   if (/^(builtin|generated):/.test(location)) return readTable(await demoSource(location), options);
-  const found = await openCatalogued(location, options, context);
-  return readTable(found.source, found.options);
+  return readCatalogued(location, options, context);
 }
 
 /** `location` is a path or a catalogue name. */

@@ -5,9 +5,8 @@ import { gzipSync } from 'node:zlib';
 import { InputError, messageOf, OperationError, unknownName } from '../../errors.ts';
 import { writeAtomically } from '../../write-atomically.ts';
 import { openBytes, openFile } from '../formats/open.ts';
-import type { Source } from '../formats/source.ts';
 import type { ReadOptions } from '../read-options.ts';
-import { readTable } from '../reading/read-table.ts';
+import { type ReadTable, readTable } from '../reading/read-table.ts';
 import { demoNames } from './demo.ts';
 import { type Download, downloadKeel, downloadOpenml, keelAddress, openmlAddress } from './download.ts';
 import { type CatalogueEntry, catalogue } from './entries.ts';
@@ -47,9 +46,7 @@ function storedColumns(dataPath: string): Download['columns'] {
   }
 }
 
-function mismatch(source: Source, entry: CatalogueEntry): string | undefined {
-  let rows = 0;
-  source.eachRow(() => rows++);
+function mismatch({ source, sourceRowCount: rows }: ReadTable, entry: CatalogueEntry): string | undefined {
   const columns = entry.attributes + 1 + (entry.options?.ignore?.length ?? 0);
   if (rows === entry.rows && source.columns.length === columns) return undefined;
   return `it has ${rows} rows and ${source.columns.length} columns, but ${entry.name} has ${entry.rows} and ${columns}`;
@@ -68,10 +65,8 @@ async function downloadToCache(
   try {
     const download = await (service === 'keel' ? downloadKeel(key) : downloadOpenml(id));
     if (entry) {
-      const source = await openBytes(download, {});
-      const fault = mismatch(source, entry);
+      const fault = mismatch(readTable(await openBytes(download, {}), entry.options ?? {}), entry);
       if (fault) throw new Error(fault);
-      readTable(source, entry.options ?? {});
     } else writeAtomically(columnsPath(path), JSON.stringify(download.columns));
     writeAtomically(path, gzipSync(download.bytes));
     return path;
@@ -84,11 +79,7 @@ async function downloadToCache(
 }
 
 /** A `keel:`, `uci:` or `openml:` dataset from the data folder, else from the cache, else downloaded. */
-export async function openCatalogued(
-  name: string,
-  given: ReadOptions,
-  context: LookupContext,
-): Promise<{ source: Source; options: ReadOptions }> {
+export async function readCatalogued(name: string, given: ReadOptions, context: LookupContext): Promise<ReadTable> {
   const entry = catalogue.find((known) => known.name === name);
   if (!entry && name.startsWith('openml:')) {
     if (!/^openml:[1-9]\d{0,8}$/.test(name))
@@ -100,12 +91,13 @@ export async function openCatalogued(
   if (dataDir && !existsSync(dataDir)) throw new InputError('there is no such data folder', { file: dataDir });
   const path = storedPath(name, dataDir) ?? (await downloadToCache(name, entry, context));
   const source = await openFile(path, given);
-  const fault = entry && mismatch(source, entry);
-  if (fault) throw new InputError(`${fault}; replace the file, or name it by its path`, source);
 
   const known = entry ? entry.options : storedColumns(path);
   // OpenML may list columns to ignore that its file no longer has.
   const identifiers = (known?.ignore ?? []).filter((wanted) => source.columns.some((column) => column.name === wanted));
   const ignore = [...identifiers.filter((column) => column !== given.class), ...(given.ignore ?? [])];
-  return { source, options: { ...given, class: given.class ?? known?.class, ignore } };
+  const read = readTable(source, { ...given, class: given.class ?? known?.class, ignore });
+  const fault = entry && mismatch(read, entry);
+  if (fault) throw new InputError(`${fault}; replace the file, or name it by its path`, source);
+  return read;
 }

@@ -21,6 +21,7 @@ export interface ReadTable {
   classColumn: number;
   /** For each row of the table, its place among the source's rows, some of which may have been left out. */
   sourceRows: Int32Array;
+  sourceRowCount: number;
 }
 
 /** More rows than this share without a class suggest the wrong class column. */
@@ -107,5 +108,12 @@ export function readTable(source: Source, options: ReadOptions): ReadTable {
 
   const sourceRows = new Int32Array(rows);
   for (let row = 0, place = 0; row < rows; place++) if (!leftOut.has(place)) sourceRows[row++] = place;
-  return { table, source, attributeColumns: used.map(({ place }) => place), classColumn, sourceRows };
+  return {
+    table,
+    source,
+    attributeColumns: used.map(({ place }) => place),
+    classColumn,
+    sourceRows,
+    sourceRowCount: rows + leftOut.size,
+  };
 }
