@@ -14,7 +14,7 @@ export const svm = defineClassifier({
   },
   parameters: {
     C: number({ about: 'The price of a margin violation.', default: 1, above: 0, max: 1e6, grid: [0.1, 1, 10, 100] }),
-    gamma: number({ about: 'The kernel is exp(-gamma d²).', default: 1, above: 0, grid: [0.01, 0.1, 1, 10] }),
+    gamma: number({ about: 'The kernel is exp(-gamma d²).', default: 1, above: 0, max: 1e6, grid: [0.01, 0.1, 1, 10] }),
   },
   cost: ({ rows, columns }, grid) => 1e-3 + rows * rows * (columns * 4e-11 + grid.length * 4e-10),
   predict: (train, test, grid) => predictBySvm(train, test, grid),

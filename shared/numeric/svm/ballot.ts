@@ -2,8 +2,6 @@ import { differLittle, type Ladder, type Solution } from './path.ts';
 import { type PlacedRows, padToTiles, TILE_ROWS, tileRow, type Workspace } from './workspace.ts';
 
 const TILE_BYTES = TILE_ROWS * 4;
-/** Models wait until they hold this many weights, and then vote together on shared kernel values. */
-const BATCH_WEIGHTS = 8_000_000;
 
 interface Model {
   firstWeight: number;
@@ -18,11 +16,12 @@ interface Model {
   second: number;
 }
 
-export interface BallotSize {
+interface BallotSize {
   classes: number;
   cells: number;
   /** The distinct training rows. */
   rows: number;
+  batchWeights: number;
 }
 
 /** Collects the votes of all pairs of classes, for every cell and test row. */
@@ -43,13 +42,13 @@ export class Ballot {
 
   constructor(workspace: Workspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
     const { arena } = workspace;
-    const { classes, cells, rows } = size;
+    const { classes, cells, rows, batchWeights } = size;
     const padded = padToTiles(testRows);
     this.#workspace = workspace;
     this.#train = train;
     this.#size = size;
     this.#testRows = testRows;
-    this.#capacity = Math.min((classes - 1) * rows * cells, BATCH_WEIGHTS) + rows;
+    this.#capacity = Math.min((classes - 1) * rows * cells, batchWeights) + rows;
     this.#supportOfRow = new Int32Array(train.rows).fill(-1);
     this.#at = {
       tiles: arena.reserve(padded * train.columns * 4),

@@ -5,14 +5,16 @@ import { GridPath, type Ladder, type Solution } from './path.ts';
 import { distinctRows, originOf, toSingles } from './training-set.ts';
 import { emptyWorkspace, padToTiles } from './workspace.ts';
 
-export interface SvmCell {
+interface SvmCell {
   readonly C: number;
   readonly gamma: number;
 }
 
-export interface SvmOptions {
+interface SvmOptions {
   /** For rows of distances and of kernel values together. It changes no result. */
   cacheBytes?: number;
+  /** Models wait until they hold this many weights, and then vote together on shared kernel values. */
+  batchWeights?: number;
   /** Steps after which a model is given up. */
   stepLimit?: number;
   /** Is shown each solution. */
@@ -35,7 +37,7 @@ export function predictBySvm(
   train: LabelledPoints,
   test: Points,
   grid: readonly SvmCell[],
-  { cacheBytes = 384_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
+  { cacheBytes = 384_000_000, batchWeights = 8_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
 ): Int32Array[] {
   const workspace = emptyWorkspace();
   const origin = originOf(train);
@@ -53,6 +55,7 @@ export function predictBySvm(
     classes: classes.length,
     cells: cells.length,
     rows: sizes.reduce((sum, size) => sum + size),
+    batchWeights,
   });
   const path = new GridPath(workspace, ladders, capacity, stepLimit);
   const loadPair = pairLoader(workspace, placed, capacity, cacheBytes);

@@ -4,6 +4,8 @@ import { type PlacedRows, padToTiles, tileRow, type Workspace } from './workspac
 /** The most members that a working set has, as in `svm-smo.ts`. */
 const WORKING_SET = 512;
 const LEAST_KERNEL_ROWS = 16;
+/** Up to here, computing a distance is as fast as fetching it from memory. */
+const FEW_COLUMNS = 5;
 
 export interface PairProblem {
   /** The training row at each place. The first class, whose y is 1, comes first. */
@@ -20,7 +22,7 @@ export function pairLoader(
   cacheBytes: number,
 ): (first: ClassRows, second: ClassRows) => PairProblem {
   const matrixBytes = capacity * capacity * 4;
-  const distanceBytes = Math.min(matrixBytes, cacheBytes * 0.75);
+  const distanceBytes = columns > FEW_COLUMNS ? Math.min(matrixBytes, cacheBytes * 0.75) : 0;
   const kernelBytes = Math.min(matrixBytes, Math.max(cacheBytes * 0.25, LEAST_KERNEL_ROWS * capacity * 4));
   const at = {
     points: arena.reserve(capacity * 4),

@@ -64,7 +64,8 @@ test('every model is optimal, on sets full of ties, copies and conflicting label
   const grids = fc.tuple(values(0.001, 0.1, 1, 1.5, 10, 100, 1000), values(0.01, 0.05, 1, 9));
   fc.assert(
     fc.property(awkwardPoints({ maxRows: 150 }), grids, (recipe, [costs, gammas]) => {
-      fc.pre(recipe.values !== 'overflowing');
+      // Single precision cannot hold those, and scaled columns never do.
+      fc.pre(!['overflowing', 'outliers'].includes(recipe.values));
       const data = recipe.make();
       const classes = new Set(data.y).size;
       const { models } = train(data, data, gridOf(costs, gammas));
@@ -105,6 +106,7 @@ test('the predictions are the votes of the models, and the lowest class wins a t
     }),
   );
   expect(predictions).toEqual(expected);
+  expect(predictBySvm(data, queries, grid, { batchWeights: 100 })).toEqual(expected);
   expect(ties).toBeGreaterThan(0);
 });
 
