@@ -41,7 +41,7 @@ export function withReadOptions(command: Command): Command {
 }
 
 /** Messages name an option as a study file does. Here `foldColumn` is `--fold-column`. */
-function withFlagNames(message: string): string {
+export function withFlagNames(message: string): string {
   return message
     .replace('set `header` to true or false', 'give --header or --no-header')
     .replace(/`(\w+)`/g, (whole, name) =>

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { addCancelCommand } from './cancel.ts';
 import { addCollectCommand } from './collect.ts';
+import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addDeleteCommand } from './delete.ts';
 import { addFoldsCommand } from './folds.ts';
 import { addInitCommand } from './init.ts';
 import { addMethodsCommand } from './methods.ts';
 import { addReplayCommand } from './replay.ts';
+import { addReportCommand } from './report.ts';
 import { addRetryCommand } from './retry.ts';
 import { addRunCommand } from './run.ts';
 import { addSelectCommand } from './select.ts';
@@ -18,6 +20,8 @@ import { addWorkerCommand } from './worker.ts';
 export const commands: ((program: Command) => void)[] = [
   addRunCommand,
   addInitCommand,
+  addReportCommand,
+  addCompareCommand,
   addSelectCommand,
   addStudiesCommand,
   addMethodsCommand,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { quotedList } from '../../shared/data/wording.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { mean } from '../statistics/ranks.ts';
 import { completeBlock } from './complete-block.ts';
@@ -61,16 +62,12 @@ function roleOf(selector: SelectorSpec): TradeOff['role'] {
   return selector.method === 'random' && !selector.plugin ? 'random' : 'selector';
 }
 
-export function listSome(names: string[]): string {
-  return names.length <= 3 ? names.join(', ') : `${names.slice(0, 3).join(', ')} and ${names.length - 3} more`;
-}
-
-/** `failed for enn; not finished for cnn, ib2` */
+/** `failed for "enn"; not finished for "cnn", "ib2"` */
 function explainGaps(cells: (Measured | Gap)[], names: string[], preposition: string): string {
   return Object.entries({ failed: 'failed', pending: 'not finished' })
     .map(([status, words]) => ({ words, which: names.filter((_, place) => cells[place].status === status) }))
     .filter(({ which }) => which.length > 0)
-    .map(({ words, which }) => `${words} ${preposition} ${listSome(which)}`)
+    .map(({ words, which }) => `${words} ${preposition} ${quotedList(which)}`)
     .join('; ');
 }
 

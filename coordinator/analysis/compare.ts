@@ -1,5 +1,6 @@
+import { quotedList } from '../../shared/data/wording.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
-import { type LeftOut, listSome } from './analyse.ts';
+import type { LeftOut } from './analyse.ts';
 import { completeBlock } from './complete-block.ts';
 import { type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
 
@@ -81,12 +82,12 @@ export function compareScores(table: Scores, options: CompareOptions = {}): Comp
   for (const [method, name] of methods.entries()) {
     if (keptMethods.has(method)) continue;
     const gaps = datasets.filter((_, dataset) => !present[method][dataset]);
-    leftOut.push({ kind: 'method', name, reason: `no score on ${listSome(gaps)}` });
+    leftOut.push({ kind: 'method', name, reason: `no score on ${quotedList(gaps)}` });
   }
   for (const [dataset, name] of datasets.entries()) {
     if (keptDatasets.has(dataset)) continue;
     const gaps = block.methods.filter((method) => !present[method][dataset]).map((method) => methods[method]);
-    leftOut.push({ kind: 'dataset', name, reason: `no score for ${listSome(gaps)}` });
+    leftOut.push({ kind: 'dataset', name, reason: `no score for ${quotedList(gaps)}` });
   }
 
   const ranking = rankMethods(

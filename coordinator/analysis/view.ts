@@ -24,6 +24,10 @@ function placesOf(kind: string, names: string[], wanted: string[] | undefined): 
   return [...names.keys()].filter((place) => chosen.includes(names[place]));
 }
 
+export function isSubset({ datasets, selectors, classifiers }: View): boolean {
+  return Boolean(datasets ?? selectors ?? classifiers);
+}
+
 const pick = <Item>(items: Item[], places: number[]): Item[] => places.map((place) => items[place]);
 
 /** The run as if the study had asked for this. The baseline stays in any subset of the selectors. */
@@ -53,6 +57,7 @@ export function viewOf(results: RunResults, view: View): RunResults {
   return {
     manifest: {
       ...manifest,
+      name: isSubset(view) ? `${manifest.name} (subset)` : manifest.name,
       analysis,
       datasets: pick(manifest.datasets, datasets),
       selectors: pick(manifest.selectors, selectors),

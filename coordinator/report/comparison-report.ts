@@ -2,7 +2,7 @@ import { type Comparison, MAX_COMPARED_PAIRWISE } from '../analysis/compare.ts';
 import type { TextTable } from './document.ts';
 import { counted, fixed, listed, signed } from './format.ts';
 import { marksLegend } from './notes.ts';
-import { replaceOutputs } from './output-folder.ts';
+import { type Append, replaceOutputs } from './output-folder.ts';
 import { rankDirection } from './rank-table.ts';
 import { type NumberFormat, omnibusSentence, pairsTable, standingRows } from './ranking-blocks.ts';
 import { terminalText } from './terminal.ts';
@@ -36,7 +36,7 @@ function comparisonBlocks(comparison: Comparison): (string | TextTable)[] {
     marksLegend([comparison], settings),
     settings.rope === undefined
       ? ''
-      : `Probability: of being better or worse by more than ${settings.rope}, or practically equal.`,
+      : `Probability: that the typical outcome is a gain of more than ${settings.rope}, a difference within that, or a loss of more.`,
   ];
   const joined = groups.slice(0, 20).map((group) => listed(group));
   return [
@@ -74,8 +74,9 @@ export async function writeComparison(comparison: Comparison, subject: string, o
     { kind: 'section' as const, title: 'Figures', blocks: figures },
   ];
   const subtitle = `${counted(comparison.order.length, 'method')} on ${counted(comparison.datasets.length, 'dataset')}`;
-  return replaceOutputs(outDir, (append) => {
+  const write = (append: Append) => {
     append('report.html', htmlPage({ title: subject, subtitle, warning: '', sections }));
     return writeExhibits(sections, append);
-  });
+  };
+  return replaceOutputs(outDir, write, { isForeign: true });
 }

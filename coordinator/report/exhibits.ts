@@ -4,8 +4,11 @@ import { BEYOND_PDFLATEX, latexTable } from './latex.ts';
 import { markdownTable } from './markdown.ts';
 import { type Append, stemMaker } from './output-folder.ts';
 
-/** Writes each figure and each named table to files of its own, and gives what the user must know about them. */
-export async function writeExhibits(blocks: Block[], append: Append): Promise<string[]> {
+/**
+ * Writes each figure and each named table to files of its own, and gives what the user must know about them.
+ * The tables travel without the page, so each caption carries its `warning`.
+ */
+export async function writeExhibits(blocks: Block[], append: Append, warning = ''): Promise<string[]> {
   const [tableStem, figureStem] = [stemMaker(), stemMaker()];
   const svgs: string[] = [];
   let needsUnicode = false;
@@ -17,9 +20,10 @@ export async function writeExhibits(blocks: Block[], append: Append): Promise<st
       svgs.push(block.svg);
     } else if (block.kind === 'table' && block.name) {
       const stem = tableStem(block.name);
-      const latex = latexTable(block, stem);
+      const table = { ...block, caption: `${block.caption} ${warning}`.trim() };
+      const latex = latexTable(table, stem);
       append(`tables/${stem}.tex`, latex);
-      append(`tables/${stem}.md`, markdownTable(block));
+      append(`tables/${stem}.md`, markdownTable(table));
       needsUnicode ||= BEYOND_PDFLATEX.test(latex);
     }
   }

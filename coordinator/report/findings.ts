@@ -15,6 +15,12 @@ const CONTROL_VERDICTS: Record<Verdict, string> = {
 
 const verb = (names: unknown[], one: string, many: string) => (names.length === 1 ? one : many);
 
+/** In a sentence, the label `none` would be misread. */
+function spoken({ tradeOffs }: Measure, name: string): string {
+  const isNone = name === 'none' && tradeOffs.some((other) => other.name === name && other.role === 'no-selection');
+  return isNone ? 'the full training set' : name;
+}
+
 /** All classifiers together, or the only one that has results. */
 export function leadingMeasure({ measures }: Analysis): Measure | undefined {
   return measures.filter((measure) => isQuality(measure) && measure.order.length > 0).at(-1);
@@ -26,7 +32,7 @@ function contrastsOf({ standings }: Measure): Contrast[] {
 
 function withVerdict(measure: Measure, verdict: Verdict): string[] {
   const names = new Set(contrastsOf(measure).flatMap((contrast) => (contrast.verdict === verdict ? [contrast.a] : [])));
-  return measure.order.filter((name) => names.has(name));
+  return measure.order.filter((name) => names.has(name)).map((name) => spoken(measure, name));
 }
 
 function bestRanked({ tradeOffs, order }: Measure): TradeOff[] {
@@ -34,35 +40,52 @@ function bestRanked({ tradeOffs, order }: Measure): TradeOff[] {
   return tradeOffs.filter(({ rank }) => rank === best?.rank);
 }
 
-/** The selector that removes most while its mean stays within a point of the baseline's. */
-function thriftiest({ tradeOffs, standings }: Measure): (TradeOff & { contrast: Contrast }) | undefined {
+type Saver = TradeOff & { contrast: Contrast };
+
+/** The selectors that remove more rows than the baseline. */
+function savers({ tradeOffs, standings }: Measure): Saver[] {
   const baseline = tradeOffs.find((_, place) => !standings[place].versusBaseline);
-  return tradeOffs
-    .flatMap((tradeOff, place) => {
-      const contrast = standings[place].versusBaseline;
-      const savesRows = tradeOff.compression > (baseline?.compression ?? 0) + TIE;
-      return contrast && savesRows && contrast.difference >= -ROPE - TIE ? [{ ...tradeOff, contrast }] : [];
-    })
+  return tradeOffs.flatMap((tradeOff, place) => {
+    const contrast = standings[place].versusBaseline;
+    return contrast && tradeOff.compression > (baseline?.compression ?? 0) + TIE ? [{ ...tradeOff, contrast }] : [];
+  });
+}
+
+/** The selector that removes most while its mean stays within a point of the baseline's. */
+function thriftiest(measure: Measure): Saver | undefined {
+  return savers(measure)
+    .filter(({ contrast }) => contrast.difference >= -ROPE - TIE)
     .sort((a, b) => b.compression - a.compression || b.mean - a.mean)[0];
 }
 
 function bestSentence(measure: Measure, metric: string): string {
   const best = bestRanked(measure);
+  const names = listed(best.map(({ name }) => spoken(measure, name)));
   const scope = measure.kind === 'overall' ? 'Over all classifiers' : `With ${measure.name}`;
   const rank = `mean rank ${fixed(best[0].rank)} of ${measure.order.length}`;
-  if (best.length > 1)
-    return `${scope}, ${listed(best.map(({ name }) => name))} share the best rank in ${metric} (${rank}).`;
-  const [{ name, mean, compression }] = best;
-  return `${scope}, ${name} ranks best in ${metric} (${rank}): it scores ${points(mean, 1)}% and removes ${points(compression, 0)}% of the rows.`;
+  if (best.length > 1) return `${scope}, ${names} share the best rank in ${metric} (${rank}).`;
+  const [{ mean, compression }] = best;
+  const result = `scores ${points(mean, 1)}%${compression > 0 ? ` and removes ${points(compression, 0)}% of the rows` : ''}`;
+  if (measure.order.length === 1) return `${scope}, ${names} ${result}.`;
+  return `${scope}, ${names} ranks best in ${metric} (${rank}): it ${result}.`;
 }
 
 function thriftSentence(measure: Measure, metric: string, baseline: string): string {
+  const effect = ({ compression, contrast }: Saver) =>
+    `it removes ${points(compression, 0)}% of the rows and changes ${metric} by ${signed(points(contrast.difference))} points against ${baseline}`;
   const pick = thriftiest(measure);
-  if (!pick) return `No selector removes more rows than ${baseline} at a mean cost of one point of ${metric} or less.`;
-  const { difference, verdict, posterior } = pick.contrast;
-  const caution = verdict === 'worse' ? ', a small but significant loss' : '';
-  const odds = posterior ? ` The probability that it is practically worse is ${chance(posterior.worse)}.` : '';
-  return `To shrink the data at a mean cost of at most one point, take ${pick.name}: it removes ${points(pick.compression, 0)}% of the rows and changes ${metric} by ${signed(points(difference))} points against ${baseline}${caution}.${odds}`;
+  if (!pick) {
+    const [mildest] = savers(measure).sort((a, b) => b.mean - a.mean);
+    return mildest
+      ? `Shrinking the data costs more than one point on average. The mildest is ${mildest.name}: ${effect(mildest)}.`
+      : '';
+  }
+  const { verdict, posterior } = pick.contrast;
+  const caution = verdict === 'worse' ? ', which is significantly worse' : '';
+  const odds = posterior
+    ? ` The probability that it typically loses more than a point is ${chance(posterior.worse)}.`
+    : '';
+  return `To shrink the data at a mean cost of at most one point, take ${pick.name}: ${effect(pick)}${caution}.${odds}`;
 }
 
 function significanceSentence(measure: Measure, baseline: string): string {
@@ -84,9 +107,11 @@ function significanceSentence(measure: Measure, baseline: string): string {
   return `${parts.filter(Boolean).join('; ')}.`;
 }
 
-function frontSentence({ tradeOffs }: Measure, metric: string): string {
-  const front = tradeOffs.filter(({ onFront }) => onFront.mean).sort((a, b) => a.compression - b.compression);
-  const names = front.map(({ name, compression, mean }) => `${name} (${points(compression, 0)}%, ${points(mean, 1)}%)`);
+function frontSentence(measure: Measure, metric: string): string {
+  const front = measure.tradeOffs.filter(({ onFront }) => onFront.mean).sort((a, b) => a.compression - b.compression);
+  const names = front.map(
+    ({ name, compression, mean }) => `${spoken(measure, name)} (${points(compression, 0)}%, ${points(mean, 1)}%)`,
+  );
   return `The best trade-offs of compression and mean ${metric}, the Pareto front, ${verb(front, 'is', 'are')} ${listed(names)}.`;
 }
 
@@ -127,7 +152,7 @@ function classifierTable(measures: Measure[], { baseline }: AnalysisSettings): T
     'classifier',
     'best rank',
     'most compression within one point',
-    `significantly better than ${baseline}`,
+    'significantly better than the baseline',
   ];
   const rows = measures.map((measure) => {
     const pick = thriftiest(measure);
@@ -150,7 +175,7 @@ function classifierTable(measures: Measure[], { baseline }: AnalysisSettings): T
   const shown = hasBaseline ? titles.length : 2;
   return {
     kind: 'table',
-    caption: 'Which selector for which classifier.',
+    caption: `Which selector for which classifier.${hasBaseline ? ` The baseline is "${baseline}".` : ''}`,
     columns: titles.slice(0, shown).map((title) => ({ title, isText: true })),
     rows: rows.map((row) => row.slice(0, shown)),
   };
@@ -162,7 +187,7 @@ export function findings(analysis: Analysis): Block[] {
   const measure = leadingMeasure(analysis);
   if (!measure) return ['No selector has complete results on any dataset, so there is nothing to rank.'];
   const metric = METRIC_NAMES[settings.metric];
-  const { baseline = '' } = settings;
+  const baseline = spoken(measure, settings.baseline ?? '');
   const isCompared = contrastsOf(measure).length > 0;
   const items = [
     bestSentence(measure, metric),

@@ -27,10 +27,7 @@ export function pValue(p: number): string {
   return p < 0.001 ? p.toExponential(1) : p.toPrecision(p < 0.01 ? 2 : 3);
 }
 
-/** `1 dataset`, `2 datasets` */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../shared/data/wording.ts';
 
 /** `a, b and c`; past `limit` names, the rest are only counted. */
 export function listed(names: readonly string[], limit = 12): string {

@@ -31,7 +31,7 @@ function standingsTable(measure: Measure, settings: AnalysisSettings): TextTable
     columns.some(({ title }) => title === 'W/T/L') &&
       `W/T/L: ${measure.test === 'wilcoxon' ? 'datasets' : 'folds'} won, tied and lost.`,
     columns.some(({ title }) => title === 'equal') &&
-      'Probability: of being better or worse by more than one point, or practically equal.',
+      'Probability: that the typical outcome is a gain of more than one point, a difference within one point, or a loss of more.',
   ];
   if (isQuality(measure)) {
     const hasLine = measure.tradeOffs.some(({ versusRandom }) => versusRandom);

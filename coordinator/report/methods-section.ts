@@ -33,13 +33,13 @@ function datasetTable({ datasets }: Manifest): TextTable {
     columns: [
       { title: 'dataset', isText: true },
       ...['rows', 'attributes', 'classes', 'folds'].map((title) => ({ title })),
-      { title: 'origin', isText: true },
+      { title: 'generated', isText: true },
       { title: 'hash', isText: true },
     ],
     rows: datasets.map(({ name, rows, attributes, classes, folds, generated, hash }) => [
       name,
       ...[rows, attributes, classes.length, folds].map(String),
-      generated ? 'generated' : 'file',
+      generated ? 'yes' : 'no',
       hash,
     ]),
   };

@@ -27,7 +27,7 @@ export function marksLegend(rankings: Ranking[], settings: RankingSettings): str
     standings.some((s) => s.versusBaseline?.verdict === 'untestable'),
   );
   const untestable = isUntestable ? ', n/a too few datasets for any outcome to be significant' : '';
-  return `Against ${settings.baseline} (${test}; ${describeLevel(settings)}): ${meanings}, = no significant difference${untestable}.`;
+  return `Against the baseline ${settings.baseline} (${test}; ${describeLevel(settings)}): ${meanings}, = no significant difference${untestable}.`;
 }
 
 export function describeProtocol({ protocol, datasets }: Manifest): string {
@@ -50,7 +50,10 @@ export function describeProtocol({ protocol, datasets }: Manifest): string {
 /** Empty for a complete run. */
 export function partialNotice({ progress: { complete, failed, pending } }: Analysis): string {
   if (failed + pending === 0) return '';
-  const parts = [failed > 0 && `${failed} failed`, pending > 0 && `${pending} are not computed yet`];
+  const parts = [
+    failed > 0 && `${failed} failed`,
+    pending > 0 && `${pending} ${pending === 1 ? 'is' : 'are'} not computed yet`,
+  ];
   return `Partial: of ${counted(complete + failed + pending, 'result')}, ${parts.filter(Boolean).join(' and ')}.`;
 }
 

@@ -1,9 +1,20 @@
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, messageOf, OperationError } from '../../shared/errors.ts';
+import { codeOf, InputError, messageOf, OperationError } from '../../shared/errors.ts';
 
 /** Lists what the last analysis wrote, so that the next can remove it and nothing else. */
 const INDEX = '.outputs';
+const DRAFT_LIFETIME_MS = 3_600_000;
 const OUTPUT_PATH = /^((tables|figures)\/)?[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
 
 /** Adds to the end of a file of the outputs. */
@@ -26,9 +37,27 @@ export function stemMaker(): (name: string) => string {
   };
 }
 
-function publish(draft: string, outDir: string, paths: Set<string>): void {
+/** What a killed process left. A younger draft may belong to a live one. */
+function removeOldDrafts(outDir: string): void {
+  for (const name of readdirSync(outDir).filter((entry) => /^\.draft-\w{6}$/.test(entry))) {
+    const changed = statSync(join(outDir, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - changed > DRAFT_LIFETIME_MS) rmSync(join(outDir, name), { recursive: true, force: true });
+  }
+}
+
+export interface FolderOptions {
+  /** The folder is not a run's own, so a file that no earlier analysis wrote must not be replaced. */
+  isForeign?: boolean;
+}
+
+function publish(draft: string, outDir: string, paths: Set<string>, { isForeign }: FolderOptions): void {
   const index = join(outDir, INDEX);
   const earlier = existsSync(index) ? readFileSync(index, 'utf8').split('\n') : [];
+  const usersOwn = isForeign && [...paths].find((path) => !earlier.includes(path) && existsSync(join(outDir, path)));
+  if (usersOwn)
+    throw new InputError('this file would be lost; move it, or choose another folder', {
+      file: join(outDir, usersOwn),
+    });
   const listing = [...paths].map((path) => `${path}\n`).join('');
   // Listed before they appear, so that a crash here leaves no file that a later analysis would overlook.
   appendFileSync(index, listing);
@@ -43,10 +72,15 @@ function publish(draft: string, outDir: string, paths: Set<string>): void {
 }
 
 /** Writes a set of outputs aside, then puts it in the place of the earlier set. If `write` fails, nothing changes. */
-export async function replaceOutputs<Result>(outDir: string, write: (append: Append) => Promise<Result>) {
+export async function replaceOutputs<Result>(
+  outDir: string,
+  write: (append: Append) => Promise<Result>,
+  options: FolderOptions = {},
+) {
   let draft: string | undefined;
   try {
     mkdirSync(outDir, { recursive: true });
+    removeOldDrafts(outDir);
     const folder = mkdtempSync(join(outDir, '.draft-'));
     draft = folder;
     const paths = new Set<string>();
@@ -55,11 +89,13 @@ export async function replaceOutputs<Result>(outDir: string, write: (append: App
       paths.add(path);
       appendFileSync(join(folder, path), content);
     });
-    publish(folder, outDir, paths);
+    publish(folder, outDir, paths, options);
     return result;
   } catch (error) {
     const isSystemError = /^E[A-Z]+$/.test(codeOf(error) ?? '');
-    throw isSystemError ? new OperationError(`cannot write the outputs to ${outDir}: ${messageOf(error)}`) : error;
+    throw isSystemError
+      ? new OperationError(`cannot write the outputs to ${outDir}: ${messageOf(error)}`, { cause: error })
+      : error;
   } finally {
     if (draft) rmSync(draft, { recursive: true, force: true });
   }

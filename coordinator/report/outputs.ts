@@ -4,7 +4,7 @@ import type { RunResults } from '../run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
 import { caveats, describeProtocol } from './notes.ts';
-import { replaceOutputs } from './output-folder.ts';
+import { type Append, type FolderOptions, replaceOutputs } from './output-folder.ts';
 import { rankTable } from './rank-table.ts';
 import { analysisJson, DATASET_FILES, pairRows, rankRows } from './result-files.ts';
 import { terminalText } from './terminal.ts';
@@ -19,36 +19,38 @@ export interface Supplement {
 }
 
 /** Writes every output of a run, finished or not, and gives the text for the terminal. */
-export function writeOutputs(results: RunResults, outDir: string): Promise<string> {
+export function writeOutputs(results: RunResults, outDir: string, options?: FolderOptions): Promise<string> {
+  return replaceOutputs(outDir, (append) => writeAll(results, append), options);
+}
+
+async function writeAll(results: RunResults, append: Append): Promise<string> {
   const { manifest } = results;
-  return replaceOutputs(outDir, async (append) => {
-    const growing = Object.entries(DATASET_FILES);
-    for (const [path, { header }] of growing) append(path, csvText([header]));
-    const scores = await scoreRun(results, (...dataset) => {
-      for (const [path, file] of growing) append(path, csvText(file.rows(manifest, ...dataset)));
-    });
-    const analysis = analyse(scores);
-    append('ranks.csv', csvText(rankRows(analysis)));
-    append('pairs.csv', csvText(pairRows(analysis)));
-    append('analysis.json', analysisJson(analysis));
-
-    const supplements: Supplement[] = [];
-    for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
-
-    // Loaded late, since it brings the chart and PDF libraries.
-    const { writeReport } = await import('./report-files.ts');
-    const fileNotes = await writeReport(
-      analysis,
-      supplements.flatMap(({ sections }) => sections),
-      append,
-    );
-
-    return terminalText([
-      rankTable(analysis),
-      ...caveats(analysis),
-      `Protocol: ${describeProtocol(manifest)}.`,
-      ...supplements.flatMap(({ terminal }) => terminal),
-      ...fileNotes,
-    ]);
+  const growing = Object.entries(DATASET_FILES);
+  for (const [path, { header }] of growing) append(path, csvText([header]));
+  const scores = await scoreRun(results, (...dataset) => {
+    for (const [path, file] of growing) append(path, csvText(file.rows(manifest, ...dataset)));
   });
+  const analysis = analyse(scores);
+  append('ranks.csv', csvText(rankRows(analysis)));
+  append('pairs.csv', csvText(pairRows(analysis)));
+  append('analysis.json', analysisJson(analysis));
+
+  const supplements: Supplement[] = [];
+  for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
+
+  // Loaded late, since it brings the chart and PDF libraries.
+  const { writeReport } = await import('./report-files.ts');
+  const fileNotes = await writeReport(
+    analysis,
+    supplements.flatMap(({ sections }) => sections),
+    append,
+  );
+
+  return terminalText([
+    rankTable(analysis),
+    ...caveats(analysis),
+    `Protocol: ${describeProtocol(manifest)}.`,
+    ...supplements.flatMap(({ terminal }) => terminal),
+    ...fileNotes,
+  ]);
 }

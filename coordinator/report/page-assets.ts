@@ -1,5 +1,5 @@
 export const PAGE_STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1240px; margin: 0 auto; padding: 1rem 1.5rem 4rem }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1500px; margin: 0 auto; padding: 1rem 1.5rem 4rem }
 h1 { margin: .5rem 0 0; overflow-wrap: anywhere }
 h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid #ddd }
 header p { margin: .2rem 0 .6rem; color: #555 }

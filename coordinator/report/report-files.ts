@@ -14,7 +14,7 @@ export async function writeReport(analysis: Analysis, further: Section[], append
   const [findings, ...results] = await resultSections(analysis);
   const methods = methodsSection(analysis);
   const sections = [findings, ...further, ...results, methods.section];
-  const notes = await writeExhibits(sections, append);
+  const notes = await writeExhibits(sections, append, partialNotice(analysis));
   if (notes.length > 0) sections.push({ kind: 'section', title: 'About the files', blocks: notes });
 
   const sizes = [
@@ -24,6 +24,6 @@ export async function writeReport(analysis: Analysis, further: Section[], append
   ];
   const subtitle = `${sizes.join(', ')}; ${describeProtocol(manifest)}.`;
   append('report.html', htmlPage({ title: manifest.name, subtitle, warning: partialNotice(analysis), sections }));
-  append('references.bib', methods.bibliography);
+  append('protosift.bib', methods.bibliography);
   return notes;
 }

@@ -1,4 +1,4 @@
-import { parse, type Runtime, View } from 'vega';
+import { parse, View } from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import type { Figure } from '../document.ts';
 import { fontFor } from './text.ts';
@@ -136,24 +136,30 @@ function chart(): TopLevelSpec {
   };
 }
 
-let runtime: Runtime | undefined;
-
 /** Hundredths of a pixel are enough, and keep the files small. */
 function rounded<Mark extends Point & Partial<Span>>(mark: Mark): Mark {
   const round = (value = 0) => Math.round(value * 100) / 100;
   return { ...mark, x: round(mark.x), y: round(mark.y), x2: round(mark.x2), y2: round(mark.y2) };
 }
 
-export async function figureOf({ name, caption }: Pick<Figure, 'name' | 'caption'>, drawing: Drawing): Promise<Figure> {
+/** The frames that Vega gives every group, and absent titles, paint nothing. They would double the work of making a PDF. */
+const UNPAINTED = /<path class="(back|fore)ground"[^>]*\/>|<text [^>]*(\/>|><\/text>)/g;
+
+let view: View | undefined;
+
+async function render(drawing: Drawing): Promise<string> {
   const { axes, boxes = [], lines = [], markers = [], texts } = drawing;
-  runtime ??= parse(compile(chart()).spec);
-  const view = new View(runtime, { renderer: 'none' })
+  view ??= new View(parse(compile(chart()).spec), { renderer: 'none' });
+  view
     .width(Math.ceil(drawing.width))
     .height(Math.ceil(drawing.height))
     .padding(drawing.margin)
-    .signal('across', axes?.x ?? NO_RULER)
-    .signal('up', axes?.y ?? NO_RULER)
-    .signal('tickRoom', axes?.tickRoom ?? 0);
+    .signal('tickRoom', axes?.tickRoom ?? 0)
+    .signal('across', NO_RULER)
+    .signal('up', NO_RULER);
+  // Ticks that the last figure had too would otherwise keep their old labels and order.
+  await view.runAsync();
+  view.signal('across', axes?.x ?? NO_RULER).signal('up', axes?.y ?? NO_RULER);
   const data = {
     boxes,
     lines: lines.map((line) => ({ width: 1, ...line })),
@@ -172,6 +178,15 @@ export async function figureOf({ name, caption }: Pick<Figure, 'name' | 'caption
   };
   for (const [set, marks] of Object.entries(data)) view.data(set, marks.map(rounded));
   const svg = await view.toSVG();
-  view.finalize();
-  return { kind: 'figure', name, caption, svg };
+  for (const set of Object.keys(data)) view.data(set, []);
+  return svg.replace(UNPAINTED, '');
+}
+
+let lastRendering: Promise<unknown> = Promise.resolve();
+
+/** The figures take turns, since they share one view. */
+export async function figureOf({ name, caption }: Pick<Figure, 'name' | 'caption'>, drawing: Drawing): Promise<Figure> {
+  const rendering = lastRendering.then(() => render(drawing));
+  lastRendering = Promise.allSettled([rendering]);
+  return { kind: 'figure', name, caption, svg: await rendering };
 }

@@ -10,8 +10,17 @@ const MARKER_RADIUS = 5;
 const DISTANCES = [7, 16, 28, 42, 60, 82];
 const DIRECTIONS = 16;
 const PASSES = 4;
+const WORD_GAP = 9;
 /** What each flaw costs, in pixels of leader line. */
-const COST = { outside: 5000, covers: 1000, struckThrough: 250, leadersCross: 60, leaderOverPoint: 40, onLine: 22 };
+const COST = {
+  outside: 5000,
+  covers: 1000,
+  struckThrough: 250,
+  leadersCross: 60,
+  leaderOverPoint: 40,
+  onLine: 35,
+  touches: 15,
+};
 
 function overlap(a: Span, b: Span): boolean {
   return a.x < b.x2 && b.x < a.x2 && a.y < b.y2 && b.y < a.y2;
@@ -71,6 +80,8 @@ function candidates(point: Point, width: number, height: number, frame: Span, po
 
 function clash(a: Placement, b: Placement): number {
   let cost = overlap(a.box, b.box) ? COST.covers : 0;
+  // Two labels side by side would read as one.
+  if (overlap({ ...a.box, x: a.box.x - WORD_GAP, x2: a.box.x2 + WORD_GAP }, b.box)) cost += COST.touches;
   if (a.leader && crossesBox(a.leader, b.box)) cost += COST.struckThrough;
   if (b.leader && crossesBox(b.leader, a.box)) cost += COST.struckThrough;
   if (a.leader && b.leader && linesCross(a.leader, b.leader)) cost += COST.leadersCross;

@@ -14,7 +14,7 @@ import { addLegend, type LegendEntry } from './legend.ts';
 import { type Axis, fitAxis } from './scale.ts';
 import { labelOf, textWidth } from './text.ts';
 
-/** More labels than this cannot be read; the first ones are shown. */
+/** More labels than this cannot be read; those of the first series are shown. */
 export const MAX_LABELS = 40;
 
 export interface Series {
@@ -46,7 +46,8 @@ export interface Scatter extends Pick<Figure, 'name' | 'caption'> {
 export function scatterFigure(scatter: Scatter): Promise<Figure> {
   const series = scatter.series.filter(({ points }) => points.length > 0);
   const paths = (scatter.paths ?? []).filter(({ points }) => points.length > 1);
-  const all = series.flatMap(({ points, marker }) => points.map((point) => ({ ...marker, ...point })));
+  // The first series is drawn last, on top.
+  const all = series.toReversed().flatMap(({ points, marker }) => points.map((point) => ({ ...marker, ...point })));
   const isCrowded = all.length > 12;
   const [width, height] = isCrowded ? [640, 460] : [480, 320];
   const across = fitAxis(
@@ -75,7 +76,7 @@ export function scatterFigure(scatter: Scatter): Promise<Figure> {
 
   const labels = markers
     .filter(({ label }) => label)
-    .slice(0, MAX_LABELS)
+    .slice(-MAX_LABELS)
     .map((point) => {
       const text = labelOf(point.label ?? '');
       return { point, text, width: textWidth(text, FONT_SIZE) + 3, height: FONT_SIZE + 1 };

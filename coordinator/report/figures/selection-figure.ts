@@ -105,12 +105,12 @@ export async function selectionFigure(
     }));
   const grey: Marker = { shape: 'circle', colour: COLOURS.grey };
   const named = table.classes.length <= MAX_CLASSES_NAMED ? table.classes : [];
-  const after = counted(prototypes?.length ?? kept.size, prototypes ? 'prototype' : 'row');
+  const after = prototypes ? counted(prototypes.length, 'prototype') : kept.size;
   const series: Series[] = [{ marker: grey, points }];
   const { svg } = await scatterFigure({
     name: 'selection',
     caption: '',
-    title: `${labelOf(selectorName)} ${prototypes ? 'made' : 'kept'} ${after} of ${table.rows.toLocaleString('en-US')}${prototypes ? ' rows' : ''}`,
+    title: `${labelOf(selectorName)} ${prototypes ? 'made' : 'kept'} ${after} ${prototypes ? 'from' : 'of'} ${counted(table.rows, 'row')}`,
     x: across.axis,
     y: up.axis,
     series,

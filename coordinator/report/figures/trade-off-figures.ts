@@ -1,7 +1,7 @@
 import type { AnalysisSettings } from '../../../shared/study/manifest.ts';
 import type { Measure, TradeOff } from '../../analysis/analyse.ts';
 import type { Figure } from '../document.ts';
-import { capitalised, counted, METRIC_NAMES } from '../format.ts';
+import { counted, METRIC_NAMES } from '../format.ts';
 import { rankDirection } from '../rank-table.ts';
 import { COLOURS, type Marker, type Point } from './drawing.ts';
 import type { Axis } from './scale.ts';
@@ -48,8 +48,8 @@ function meanAxis({ metric }: AnalysisSettings): Axis {
   return { title: `Mean ${METRIC_NAMES[metric]} (%)`, limits: [-100, 100] };
 }
 
-function titleOf({ name, kind, datasets }: Measure): string {
-  return `${kind === 'overall' ? capitalised(name) : labelOf(name)}, ${counted(datasets.length, 'dataset')}`;
+function titleOf({ name, datasets }: Measure): string {
+  return `${labelOf(name)}, ${counted(datasets.length, 'dataset')}`;
 }
 
 /** Compression against the mean score or the mean rank. Up and to the right is better. */

@@ -1,0 +1,57 @@
+import { basename } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { CompareOptions } from '../../coordinator/analysis/compare.ts';
+import { READ_OPTION_HELP as HELP, type ReadOptions } from '../../shared/data/read-options.ts';
+import { InputError } from '../../shared/errors.ts';
+import { refuseRunFolder, withAnalysisOptions } from '../analysis-options.ts';
+import { positiveNumber, wholeNumber } from '../options.ts';
+import { withFlagNames } from '../read-options.ts';
+
+interface CompareFlags extends CompareOptions, ReadOptions {
+  json?: boolean;
+  out?: string;
+}
+
+async function compare(file: string, flags: CompareFlags): Promise<void> {
+  const [{ readScoreFile }, { compareScores }, report] = await Promise.all([
+    import('../../coordinator/analysis/score-file.ts'),
+    import('../../coordinator/analysis/compare.ts'),
+    import('../../coordinator/report/comparison-report.ts'),
+  ]);
+  const scores = await readScoreFile(file, flags).catch((error) => {
+    throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
+  });
+  const comparison = compareScores(scores, flags);
+  const notes = scores.notes.map(withFlagNames);
+  if (flags.out !== undefined) {
+    await refuseRunFolder(flags.out);
+    notes.push(...(await report.writeComparison(comparison, basename(file).replace(/(?<=.)\.\w+$/, ''), flags.out)));
+  }
+  if (flags.json) notes.push(...report.comparisonNotes(comparison));
+  for (const note of notes) console.error(`note: ${note}`);
+  process.stdout.write(flags.json ? `${JSON.stringify(comparison, null, 2)}\n` : report.comparisonText(comparison));
+}
+
+export function addCompareCommand(program: Command): void {
+  const command = program
+    .command('compare')
+    .description('Rank and test any table of scores.')
+    .argument('<scores>', 'CSV or xlsx: a row per dataset, its name first, then a column per method')
+    .option('--lower-is-better', 'for errors, losses and times');
+  withAnalysisOptions(command)
+    .option(
+      '--rope <width>',
+      'add the Bayesian test against the baseline; smaller differences count as equal',
+      positiveNumber,
+    )
+    .option('--json', 'print every number as JSON')
+    .option('--out <dir>', 'also write a page, LaTeX and Markdown tables, and figures')
+    .optionsGroup('Reading the file:')
+    .option('--missing <words>', HELP.missing, (text) => text.split(','))
+    .option('--delimiter <character>', HELP.delimiter)
+    .addOption(new Option('--decimal <mark>', HELP.decimal).choices(['.', ',']))
+    .option('--skip <lines>', HELP.skip, wholeNumber(0))
+    .option('--encoding <name>', HELP.encoding)
+    .option('--sheet <sheet>', HELP.sheet)
+    .action(compare);
+}
