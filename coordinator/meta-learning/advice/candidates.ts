@@ -1,0 +1,54 @@
+import type { TrialResults } from '../../../shared/methods/meta-features/trials.ts';
+
+// The features and models that `advise` chooses among. Its validation covers that choice, but not this list:
+// after a change made in the light of validation results, the figures are optimistic, and the docs must say so.
+
+/** What is measured on a dataset. The compressions are those of all rows, by selector. */
+export interface Measurements extends TrialResults {
+  rows: number;
+  enn: number;
+  ib2: number;
+}
+
+/** Keeps a ratio of two small error rates from being noise alone. */
+const ERROR_SMOOTHING = 0.005;
+/** What an estimate misses by even where no test row is wrong. */
+const LEAST_SPREAD = 0.005;
+
+/** The sampled SVM's error, shrunk as kNN's shrinks from the sample to all rows. */
+function svmOf({ sampledSvm, sampledKnn, knn }: Measurements): number {
+  const shrinkage = (1 - knn + ERROR_SMOOTHING) / (1 - sampledKnn + ERROR_SMOOTHING);
+  return 1 - (1 - sampledSvm) * Math.min(1, shrinkage);
+}
+
+/** `own` is the trial of the classifier `method`, or the best trial for a classifier that has none. */
+export function featuresOf(measured: Measurements, method: string) {
+  const { knn, forest, naiveBayes, enn, ib2, rows } = measured;
+  const svm = svmOf(measured);
+  const best = Math.max(knn, svm, forest, naiveBayes);
+  const own =
+    new Map(Object.entries({ knn, svm, 'random-forest': forest, 'naive-bayes': naiveBayes })).get(method) ?? best;
+  // The best cell of a grid is lucky in proportion to the standard error of an accuracy.
+  const luck = Math.sqrt((own * (1 - own)) / rows);
+  return { own, best, luck, knn, svm, forest, naiveBayes, enn, ib2 };
+}
+
+export type FeatureName = keyof ReturnType<typeof featuresOf>;
+
+/** Each is a least-squares line on these features. The first wins a tie. */
+export const CANDIDATES: readonly (readonly FeatureName[])[] = [
+  ['own'],
+  ['own', 'luck'],
+  ['own', 'best'],
+  ['own', 'best', 'luck'],
+  ['knn', 'svm', 'forest', 'naiveBayes'],
+  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'luck'],
+  ['enn', 'ib2'],
+  ['own', 'enn', 'ib2'],
+  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'luck', 'enn', 'ib2'],
+];
+
+/** The unit in which errors are counted, so that intervals widen for few rows and for accuracies near a half. */
+export function spreadOf(accuracy: number, { testedRows }: Measurements): number {
+  return Math.sqrt((accuracy * (1 - accuracy)) / testedRows + LEAST_SPREAD * LEAST_SPREAD);
+}
