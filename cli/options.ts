@@ -36,3 +36,14 @@ export function threadsOption(): Option {
 export function timeoutOption(): Option {
   return new Option('--timeout <seconds>', 'a result that takes longer fails (default: 3600)').argParser(seconds);
 }
+
+export function pythonOption(): Option {
+  return new Option('--python <path>', 'the interpreter for Python plug-ins (default: python3)').env(
+    'PROTOSIFT_PYTHON',
+  );
+}
+
+export function pluginOption(): Option {
+  const about = 'a plug-in that may run here, or a study file for all of its plug-ins; may be repeated';
+  return new Option('--plugin <path>', about).argParser(collect);
+}

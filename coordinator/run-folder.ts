@@ -18,6 +18,7 @@ const originSchema = z.object({
   file: z.string().optional(),
   dataDir: z.string().optional(),
   maxRows: z.number().optional(),
+  python: z.string().optional(),
 });
 
 /** How the folder's run was asked for, so that `retry` and `replay` find its data again. */

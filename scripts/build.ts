@@ -4,7 +4,12 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
-const ENTRY_POINTS = { cli: 'cli/main.ts', thread: 'worker/thread.ts', child: 'worker/child.ts' };
+const ENTRY_POINTS = {
+  cli: 'cli/main.ts',
+  thread: 'worker/thread.ts',
+  child: 'worker/child.ts',
+  'list-exports': 'shared/plugins/list-exports.ts',
+};
 const ASSEMBLY = 'shared/numeric/kernels/assembly';
 const KERNEL_FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];
 

@@ -4,7 +4,7 @@ import { messageOf } from '../shared/errors.ts';
 import { recordText } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
-import { builtInMethods } from './evaluation/methods.ts';
+import { methodsWith } from './evaluation/methods.ts';
 import { failureRecord, type Job, type JobReply } from './pool/job.ts';
 
 /** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
@@ -12,18 +12,19 @@ const SLICE_MS = 25;
 
 // A thread keeps one run, one table and one place, which bounds its memory by the task in hand.
 let layout: RunLayout | undefined;
+let methods = methodsWith();
 let loaded: { hash: string; table: Table } | undefined;
 let current: { key: string; evaluator: Evaluator } | undefined;
 
-export default async function runJob({ run, manifest, table, place, steps }: Job): Promise<JobReply> {
+export default async function runJob({ run, manifest, plugins, table, place, steps }: Job): Promise<JobReply> {
   if (manifest) layout = new RunLayout(manifest);
+  if (plugins) methods = methodsWith(plugins);
   if (layout?.manifest.id !== run) return { lacks: 'manifest' };
   const { hash } = layout.manifest.datasets[place.dataset];
   if (table) loaded = { hash, table: unpackTable(table) };
   if (loaded?.hash !== hash) return { lacks: 'table' };
   const key = JSON.stringify([run, place]);
-  if (current?.key !== key)
-    current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, builtInMethods) };
+  if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methods) };
 
   const start = performance.now();
   const records: string[] = [];

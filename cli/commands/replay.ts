@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { dataDirOption, wholeNumber } from '../options.ts';
+import { dataDirOption, pluginOption, pythonOption, wholeNumber } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
-import type { SweepOptions } from '../sweep/settings.ts';
+import type { ReplayOptions } from '../steering/replay.ts';
 
 export function addReplayCommand(program: Command): void {
   const command = program
@@ -9,8 +9,10 @@ export function addReplayCommand(program: Command): void {
     .description('compute one failed result again in the foreground, where a debugger reaches it')
     .argument('<run>', 'an output folder, or the id or name of a run on the cluster')
     .argument('[failure]', "its number in 'protosift status'", wholeNumber(1), 1)
-    .addOption(dataDirOption());
-  addServerOptions(command).action(async (run: string, failure: number, options: SweepOptions) => {
+    .addOption(dataDirOption())
+    .addOption(pluginOption())
+    .addOption(pythonOption());
+  addServerOptions(command).action(async (run: string, failure: number, options: ReplayOptions) => {
     const [{ createLog }, { replay }] = await Promise.all([import('../logger.ts'), import('../steering/replay.ts')]);
     await replay(run, failure, options, createLog({ quiet: true }));
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { dataDirOption, threadsOption, timeoutOption } from '../options.ts';
+import { dataDirOption, pythonOption, threadsOption, timeoutOption } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 
@@ -11,6 +11,7 @@ export function addRetryCommand(program: Command): void {
     .addOption(timeoutOption())
     .addOption(threadsOption())
     .addOption(dataDirOption())
+    .addOption(pythonOption())
     .option('--detach', "return at once; 'protosift serve' tends the run");
   addServerOptions(command).action(async (run: string, options: SweepOptions) => {
     const [{ createLog }, { retry }] = await Promise.all([import('../logger.ts'), import('../steering/retry.ts')]);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { dataDirOption, seconds, threadsOption, timeoutOption, wholeNumber } from '../options.ts';
+import { dataDirOption, pythonOption, seconds, threadsOption, timeoutOption, wholeNumber } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 
@@ -29,6 +29,7 @@ export function addRunCommand(program: Command): void {
     .option('--out <dir>', "the output folder (default: runs/ and the study's name)")
     .addOption(threadsOption())
     .addOption(dataDirOption())
+    .addOption(pythonOption())
     .option('--max-rows <n>', 'leave out datasets with more rows', wholeNumber(1))
     .option('--measure-time', 'also time each selector alone and uncached')
     .option('--dry-run', 'print counts, what is stored and a time estimate; compute nothing')

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
-import { seconds, threadsOption } from '../options.ts';
+import { pluginOption, pythonOption, seconds, threadsOption } from '../options.ts';
 import { addServerOptions, type ServerOptions } from '../server-options.ts';
 
 interface WorkerOptions extends ServerOptions {
   threads?: number;
+  plugin?: string[];
+  python?: string;
   grace: number;
   exitWhenIdle?: number | true;
 }
@@ -24,10 +26,14 @@ async function work(options: WorkerOptions): Promise<void> {
     ]);
   const log = createLog({ timestamps: true });
   const exitWhenIdleSeconds = options.exitWhenIdle === true ? USUAL_IDLE_SECONDS : options.exitWhenIdle;
+  const plugins = options.plugin
+    ? await (await import('../plugins.ts')).namedPlugins(options.plugin, options.python)
+    : [];
+  for (const { location, name, version } of plugins) log.info(`plug-in ${location}:${name} has the hash ${version}`);
 
   await withCluster(options, 'wait', log, async (cluster) => {
-    const slots = Array.from({ length: options.threads ?? defaultThreadCount() }, () => new Slot(log));
-    const worker = new Worker(cluster, slots, { exitWhenIdleSeconds });
+    const slots = Array.from({ length: options.threads ?? defaultThreadCount() }, () => new Slot(log, plugins));
+    const worker = new Worker(cluster, slots, { exitWhenIdleSeconds, plugins: plugins.map(({ version }) => version) });
     onStopSignal((count) => {
       log.info(count > 1 ? 'giving running tasks back' : `draining: running tasks have ${options.grace} s to finish`);
       worker.drain(count > 1 ? 0 : options.grace);
@@ -46,6 +52,8 @@ export function addWorkerCommand(program: Command): void {
     .command('worker')
     .description('compute for every run on a cluster; it needs no files')
     .addOption(threadsOption())
+    .addOption(pluginOption())
+    .addOption(pythonOption())
     .option('--grace <seconds>', 'after SIGTERM, how long running tasks may finish', seconds, USUAL_GRACE_SECONDS)
     .option(
       '--exit-when-idle [seconds]',

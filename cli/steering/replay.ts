@@ -7,10 +7,16 @@ import type { Log } from '../../shared/log.ts';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
-import { builtInMethods } from '../../worker/evaluation/methods.ts';
+import { methodsWith } from '../../worker/evaluation/methods.ts';
+import { namedPlugins } from '../plugins.ts';
 import { prepareAgain } from '../sweep/from-folder.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 import { isFolder } from './run-source.ts';
+
+export interface ReplayOptions extends SweepOptions {
+  /** For a run on a cluster. An output folder's study names its own. */
+  plugin?: string[];
+}
 
 async function findFailure(layout: RunLayout, store: ResultReader & Pick<Store, 'getTable'>, number: number) {
   const { failures } = await surveyRun(layout, store);
@@ -25,24 +31,27 @@ async function findFailure(layout: RunLayout, store: ResultReader & Pick<Store, 
 async function failureOf(run: string, number: number, options: SweepOptions, log: Log) {
   if (isFolder(run, options)) {
     const { layout, journal } = readRunFolder(run, log);
-    const { tables } = (await prepareAgain(run, options, log)).study;
-    return findFailure(
+    const { tables, plugins } = (await prepareAgain(run, options, log)).study;
+    const failure = await findFailure(
       layout,
       { read: (groups) => journal.read(groups), getTable: async (hash) => tables.get(hash) },
       number,
     );
+    return { ...failure, plugins };
   }
   const { withStore } = await import('../cluster.ts');
-  return withStore(options, log, async (store) =>
+  const failure = await withStore(options, log, async (store) =>
     findFailure(await layoutOf(store, (await findRun(store, run)).id), store, number),
   );
+  return { ...failure, plugins: [] };
 }
 
 /** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
-export async function replay(run: string, number: number, options: SweepOptions, log: Log): Promise<void> {
-  const { layout, place, step, table } = await failureOf(run, number, options, log);
+export async function replay(run: string, number: number, options: ReplayOptions, log: Log): Promise<void> {
+  const { layout, place, step, table, plugins } = await failureOf(run, number, options, log);
+  const methods = methodsWith([...plugins, ...(await namedPlugins(options.plugin, options.python))]);
   console.error(`replaying ${layout.describe(place, step)}`);
-  const record = await new Evaluator(layout.manifest, table, place, builtInMethods).evaluate(step);
+  const record = await new Evaluator(layout.manifest, table, place, methods).evaluate(step);
   console.log(JSON.stringify(record));
   console.error('It succeeded this time. Nothing was stored: "protosift retry" does that.');
 }

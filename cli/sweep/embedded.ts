@@ -15,7 +15,7 @@ const PASS_MS = 20;
 /** A coordinator and a worker in this process, with the folder's journal as their store. */
 export async function computeHere(
   layout: RunLayout,
-  { tables }: ResolvedStudy,
+  { tables, plugins }: ResolvedStudy,
   folder: RunFolder,
   options: SweepOptions,
   { log, onLaunch, onStatus, stop }: Watcher,
@@ -32,7 +32,7 @@ export async function computeHere(
     import('../../worker/worker.ts'),
   ]);
   const threads = Math.min(options.threads ?? defaultThreadCount(), run.plan.tasks);
-  const slots = Array.from({ length: threads }, () => new Slot(log));
+  const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
   const failed = new AbortController();
   const worker = new Worker(backEnd, slots, {
     plugins: run.plan.plugins,

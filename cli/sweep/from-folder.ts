@@ -7,7 +7,7 @@ import { type PreparedSweep, prepareSweep } from './sweep.ts';
 /** An output folder holds no data, so its study is read again, as it now stands. */
 export function prepareAgain(folder: string, options: SweepOptions, log: Log): Promise<PreparedSweep> {
   const { measureTime } = readLayout(folder).manifest;
-  const { builtIn, file, dataDir, maxRows } = readOrigin(folder);
+  const { builtIn, file, dataDir, maxRows, python } = readOrigin(folder);
   const study = file ?? builtIn;
   if (study === undefined) {
     throw new InputError(`does not say which study file made it; use "protosift run STUDY --out ${folder} --retry"`, {
@@ -16,7 +16,14 @@ export function prepareAgain(folder: string, options: SweepOptions, log: Log): P
   }
   return prepareSweep(
     study,
-    { ...options, out: folder, dataDir: options.dataDir ?? dataDir, maxRows, measureTime },
+    {
+      ...options,
+      out: folder,
+      dataDir: options.dataDir ?? dataDir,
+      python: options.python ?? python,
+      maxRows,
+      measureTime,
+    },
     log,
   );
 }

@@ -6,14 +6,16 @@ import type { ParameterValue, Params } from '../../shared/methods/parameters.ts'
 import { selectors } from '../../shared/methods/selectors/registry.ts';
 import { STUDY_LIMITS } from '../../shared/study/limits.ts';
 import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
-import { type MethodEntry, methodEntrySchema } from '../../shared/study/schema.ts';
+import { type MethodEntry, methodEntrySchema, type PluginEntry } from '../../shared/study/schema.ts';
 import { acceptedValues, combinations } from './grids.ts';
+import type { FoundPlugin, StudyPlugins } from './plugin-entries.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
 const namedSchema = z.looseObject({ method: z.string() });
 
 interface Entry<Found extends Method> {
   method: Found;
+  identity: FoundPlugin['identity'];
   written: MethodEntry;
   /** Every combination of values. `isTuned`: a parameter that was not written takes its default grid. */
   expand(limit: number, isTuned: boolean): Params[];
@@ -40,16 +42,16 @@ function readEntry<Found extends Method>(
     });
     return combinations(axes, limit, (cause) => source.mistake(path, `${kind} "${method.name}" ${cause}`));
   };
-  return { method, written, expand };
+  return { method, identity: { method: method.name, version: String(method.version) }, written, expand };
 }
 
 /** Without a label of its own, a selector shows all that was written for it; with one, only what tells it apart. */
-function labelOf(written: MethodEntry, values: Params): string {
+function labelOf(method: string, written: MethodEntry | PluginEntry, values: Params): string {
   const isShown = (name: string): boolean =>
     written.label === undefined ? written[name] !== undefined : typeof written[name] === 'object';
   const shown = Object.keys(values).filter(isShown);
   const details = shown.map((name) => `${name}=${values[name]}`).join(', ');
-  return `${written.label ?? written.method}${details && `(${details})`}`;
+  return `${written.label ?? method}${details && `(${details})`}`;
 }
 
 /** A selector is named by its label, or by its method where only one selector has that method. */
@@ -73,7 +75,7 @@ interface Draft {
 }
 
 function draftSelectors(source: StudySource, value: unknown, path: KeyPath): Draft[] {
-  const { method, written, expand } = readEntry(source, 'selector', selectors, value, path);
+  const { method, identity, written, expand } = readEntry(source, 'selector', selectors, value, path);
   if (written.match !== undefined && written.keep !== undefined) {
     throw source.mistake([...path, 'keep'], 'keep and match both set the number of rows; give one of them');
   }
@@ -81,17 +83,32 @@ function draftSelectors(source: StudySource, value: unknown, path: KeyPath): Dra
     const conflict = method.conflict?.(params);
     if (conflict) throw source.mistake(path, `selector "${method.name}": ${conflict}`);
     return [written.match].flat().map((match) => {
-      const label = labelOf(written, match === undefined ? params : { ...params, match });
-      return { spec: { label, method: method.name, version: String(method.version), params }, path, match };
+      const label = labelOf(method.name, written, match === undefined ? params : { ...params, match });
+      return { spec: { label, ...identity, params }, path, match };
     });
   });
 }
 
-export function resolveSelectors(source: StudySource, entries: readonly unknown[]): SelectorSpec[] {
+function draftPlugins({ identity, written, expand }: FoundPlugin, path: KeyPath): Draft[] {
+  return expand(STUDY_LIMITS.selectors).map((params) => ({
+    spec: { label: labelOf(identity.method, written, params), ...identity, params },
+    path,
+  }));
+}
+
+export function resolveSelectors(
+  source: StudySource,
+  entries: readonly unknown[],
+  plugins?: StudyPlugins,
+): SelectorSpec[] {
   const drafts: Draft[] = [];
   for (const [index, value] of entries.entries()) {
     const path = ['selectors', index];
-    if (drafts.push(...draftSelectors(source, value, path)) > STUDY_LIMITS.selectors) {
+    const plugin = plugins?.get(path.join());
+    if (
+      drafts.push(...(plugin ? draftPlugins(plugin, path) : draftSelectors(source, value, path))) >
+      STUDY_LIMITS.selectors
+    ) {
       throw source.mistake(path, `the study has more than ${STUDY_LIMITS.selectors} selectors, which is the limit`);
     }
   }
@@ -114,14 +131,19 @@ export function resolveSelectors(source: StudySource, entries: readonly unknown[
   });
 }
 
-export function resolveClassifiers(source: StudySource, entries: readonly unknown[]): ClassifierSpec[] {
+export function resolveClassifiers(
+  source: StudySource,
+  entries: readonly unknown[],
+  plugins?: StudyPlugins,
+): ClassifierSpec[] {
   const specs = entries.map((value, index): ClassifierSpec => {
     const path = ['classifiers', index];
-    const { method, written, expand } = readEntry(source, 'classifier', classifiers, value, path);
-    const label = written.label ?? method.name;
+    const { identity, written, expand } =
+      plugins?.get(path.join()) ?? readEntry(source, 'classifier', classifiers, value, path);
+    const label = written.label ?? identity.method;
     if (label === 'compression')
       throw source.mistake([...path, 'label'], 'the label "compression" is taken by that measure');
-    return { label, method: method.name, version: String(method.version), grid: expand(STUDY_LIMITS.gridCells, true) };
+    return { label, ...identity, grid: expand(STUDY_LIMITS.gridCells, true) };
   });
   checkDistinct(
     source,

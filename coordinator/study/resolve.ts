@@ -2,6 +2,7 @@ import { unknownName } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import { packageVersion } from '../../shared/package-files.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { FORMAT } from '../../shared/study/format.ts';
 import { runId } from '../../shared/study/keys.ts';
 import { STUDY_LIMITS } from '../../shared/study/limits.ts';
@@ -9,16 +10,20 @@ import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/st
 import { studySchema } from '../../shared/study/schema.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { findSelectorSpec, resolveClassifiers, resolveSelectors } from './method-entries.ts';
+import { findStudyPlugins } from './plugin-entries.ts';
 import { checked, type StudySource } from './study-source.ts';
 
 export interface ResolveSettings extends LoadSettings {
   measureTime?: boolean;
+  /** The interpreter for Python plug-ins. */
+  python?: string;
 }
 
 export interface ResolvedStudy {
   manifest: Manifest;
   /** Packed, by hash. */
   tables: Map<string, Uint8Array>;
+  plugins: LocalPlugin[];
 }
 
 function baselineOf(source: StudySource, selectors: SelectorSpec[], written: string | undefined): string | undefined {
@@ -35,8 +40,9 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
   const study = checked(source, studySchema, source.value);
   const { folds, repeats, tuning, preprocess, seed } = study;
   const protocol = { folds, repeats, tuning, preprocess, seed };
-  const selectors = resolveSelectors(source, study.selectors);
-  const classifiers = resolveClassifiers(source, study.classifiers);
+  const plugins = await findStudyPlugins(source, study, settings.python);
+  const selectors = resolveSelectors(source, study.selectors, plugins);
+  const classifiers = resolveClassifiers(source, study.classifiers, plugins);
   const analysis = { ...study.analysis, baseline: baselineOf(source, selectors, study.analysis.baseline) };
   if (study.meta && !selectors.some(isNoSelection)) {
     throw source.mistake(['meta'], 'meta needs the selector none, whose accuracy it sets against compression');
@@ -64,5 +70,9 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     },
     measureTime: settings.measureTime ?? false,
   };
-  return { manifest: { id: runId(content), ...content }, tables };
+  return {
+    manifest: { id: runId(content), ...content },
+    tables,
+    plugins: [...plugins.values()].map(({ local }) => local),
+  };
 }

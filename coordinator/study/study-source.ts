@@ -14,6 +14,8 @@ export interface StudySource {
   folder: string;
   defaultName: string;
   mistake(path: KeyPath, cause: string): InputError;
+  /** Whether the number there was written like 1.0, and not like 1. */
+  isFloat?(path: KeyPath): boolean;
 }
 
 /** Where the key or entry at `path` starts, or else the nearest thing around it. */
@@ -37,14 +39,21 @@ function readText(file: string): string {
 /** YAML, of which JSON is a part. */
 export function readStudyFile(file: string): StudySource {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const text = readText(file);
+  const options = { prettyErrors: false, merge: true, logLevel: 'error' } as const;
+  const document = parseDocument(text, { ...options, lineCounter });
   const mistakeAt = (offset: number, cause: string): InputError =>
     new InputError(cause, { file, line: Math.max(1, lineCounter.linePos(offset).line) });
   const [error] = document.errors;
   if (error) throw mistakeAt(error.pos[0], error.message);
   const mistake = (path: KeyPath, cause: string): InputError => mistakeAt(offsetOf(document, path), cause);
+  let withBigInts: unknown;
+  const isFloat = (path: KeyPath): boolean => {
+    withBigInts ??= parseDocument(text, { ...options, intAsBigInt: true }).toJS();
+    return typeof path.reduce((value, key) => Object(value)[key], withBigInts) === 'number';
+  };
   try {
-    return { value: document.toJS(), folder: dirname(file), defaultName: parsePath(file).name, mistake };
+    return { value: document.toJS(), folder: dirname(file), defaultName: parsePath(file).name, mistake, isFloat };
   } catch (error) {
     throw new InputError(`${messageOf(error)} (a glob that starts with * needs quotes)`, { file });
   }

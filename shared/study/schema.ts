@@ -52,6 +52,39 @@ export function methodEntrySchema({ name, about, parameters }: Method): z.ZodObj
     .describe(about);
 }
 
+/** Null is Python's None. */
+export type PluginSetting = ParameterValue | null | (ParameterValue | null)[] | Range;
+
+/** Every other key is a parameter of the plug-in. */
+export type PluginEntry = ({ plugin: string } | { python: string }) & {
+  label?: string;
+  files?: string[];
+  [parameter: string]: PluginSetting | undefined;
+};
+
+function pluginEntrySchema(target: z.ZodRawShape, value: z.ZodType): z.ZodObject {
+  const error = 'must be a number, text, true or false; or a list of such values, or {from, to, step}';
+  return z
+    .object({
+      ...target,
+      label: label.optional().describe('Its name in tables.'),
+      files: z
+        .array(text, { error: 'must be a list of files' })
+        .optional()
+        .describe('Files that it reads. Editing one computes its results again.'),
+    })
+    .catchall(z.union([value, z.array(value).min(1, 'must not be empty'), rangeSchema], { error }));
+}
+
+const scalar = z.union([z.number(), z.string(), z.boolean()]);
+export const pluginEntrySchemas = {
+  plugin: pluginEntrySchema({ plugin: text.describe('A JavaScript or TypeScript file, as in ./mine.mjs.') }, scalar),
+  python: pluginEntrySchema(
+    { python: text.describe('As in ./mine.py:select or imblearn.under_sampling.TomekLinks.') },
+    scalar.nullable(),
+  ),
+};
+
 export const datasetEntrySchema = z.strictObject({
   path: text.describe('A file or glob, relative to the study file, or a catalogue name such as keel:phoneme.'),
   name: label.optional().describe('Its name in tables; by default the file name without extensions.'),
@@ -106,14 +139,18 @@ export type Study = z.infer<typeof studySchema>;
 /** A study as a user writes it. */
 export type StudyInput = Omit<z.input<typeof studySchema>, 'datasets' | 'selectors' | 'classifiers'> & {
   datasets: (string | DatasetEntry)[];
-  selectors: (string | MethodEntry)[];
-  classifiers: (string | MethodEntry)[];
+  selectors: (string | MethodEntry | PluginEntry)[];
+  classifiers: (string | MethodEntry | PluginEntry)[];
 };
 
 /** The same schema, for editors. */
 export function studyJsonSchema(): object {
   const anyOf = (methods: readonly Method[]): z.ZodType =>
-    z.union([z.enum(methods.map(({ name }) => name)), ...methods.map(methodEntrySchema)]);
+    z.union([
+      z.enum(methods.map(({ name }) => name)),
+      ...methods.map(methodEntrySchema),
+      ...Object.values(pluginEntrySchemas),
+    ]);
   const schema = studySchemaWith<z.ZodType>(z.union([text, datasetEntrySchema]), anyOf(selectors), anyOf(classifiers));
   return z.toJSONSchema(schema.meta({ title: 'protosift study' }), { io: 'input', target: 'draft-7' });
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { codeOf } from '../../shared/errors.ts';
 import { packageFile } from '../../shared/package-files.ts';
+import { describeExit, pluginEnvironment } from '../../shared/plugins/processes.ts';
 import type { Host, Job, JobReply } from './job.ts';
 
 export type ChildMessage = { reply: JobReply } | { died: string };
@@ -32,7 +33,7 @@ export class ChildHost implements Host {
       };
       const onAbort = (): void => fail(abort.reason);
       const onExit = (status: number | null, signal: string | null): void =>
-        fail(new Error(signal ? `its process was ended by ${signal}` : `its process ended with status ${status}`));
+        fail(new Error(`its process ${describeExit(status, signal)}`));
       const onMessage = (message: ChildMessage): void => {
         stopListening();
         if ('reply' in message) resolve(message.reply);
@@ -57,8 +58,7 @@ export class ChildHost implements Host {
       detached: true,
       // What a plug-in prints must not mix with the tables on standard output.
       stdio: ['ignore', 2, 2, 'ipc'],
-      // It has no use for the servers' credentials.
-      env: { ...process.env, PROTOSIFT_NATS: undefined, PROTOSIFT_REDIS: undefined },
+      env: pluginEnvironment(),
     });
     child.once('exit', () => this.#end(child));
     this.#child = child;

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
 import type { FailureRecord } from '../../shared/study/records.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
@@ -9,6 +10,8 @@ const MAX_MESSAGE_LENGTH = 8_000;
 export interface Job extends TaskPart {
   run: string;
   manifest?: Manifest;
+  /** The worker's own, sent with the manifest. */
+  plugins?: readonly LocalPlugin[];
   table?: Uint8Array;
 }
 

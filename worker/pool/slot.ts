@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { isFailureText, recordText, type StoredResult } from '../../shared/store/store.ts';
 import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
@@ -29,8 +30,10 @@ export function resultsOf(layout: RunLayout, { place, steps }: TaskPart, records
 export class Slot {
   readonly #thread: ThreadHost;
   readonly #child = new ChildHost();
+  readonly #plugins: readonly LocalPlugin[];
 
-  constructor(log: Log) {
+  constructor(log: Log, plugins: readonly LocalPlugin[] = []) {
+    this.#plugins = plugins;
     this.#thread = new ThreadHost(log);
   }
 
@@ -84,7 +87,7 @@ export class Slot {
       abort.throwIfAborted();
       const reply = await host.run(job, abort);
       if ('records' in reply) return reply.records;
-      job = reply.lacks === 'manifest' ? { ...job, manifest } : { ...job, table };
+      job = reply.lacks === 'manifest' ? { ...job, manifest, plugins: this.#plugins } : { ...job, table };
     }
   }
 }

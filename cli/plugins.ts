@@ -1,0 +1,26 @@
+import { findStudyPlugins } from '../coordinator/study/plugin-entries.ts';
+import { checked, readStudyFile } from '../coordinator/study/study-source.ts';
+import { languageOf, withFinder } from '../shared/plugins/finder.ts';
+import type { LocalPlugin } from '../shared/plugins/plugin.ts';
+import { studySchema } from '../shared/study/schema.ts';
+
+export function namesStudy(target: string): boolean {
+  return /\.(ya?ml|json)$/.test(target);
+}
+
+/** The plug-ins that `--plugin` names: a function or class, all those of a file, or all those of a study. */
+export function namedPlugins(targets: readonly string[] = [], python?: string): Promise<LocalPlugin[]> {
+  return withFinder(python, async (finder) => {
+    const plugins: LocalPlugin[] = [];
+    for (const target of targets) {
+      if (namesStudy(target)) {
+        const source = readStudyFile(target);
+        const found = await findStudyPlugins(source, checked(source, studySchema, source.value), python);
+        plugins.push(...[...found.values()].map(({ local }) => local));
+      } else {
+        plugins.push(...(await finder.all({ language: languageOf(target), target, folder: '.' })));
+      }
+    }
+    return plugins;
+  });
+}

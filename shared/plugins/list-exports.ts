@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { type ExportsReply, importModule, stackInPlugin } from './javascript-module.ts';
+
+// A program of its own: it loads one module and tells its parent which functions that exports.
+
+async function listExports(file: string): Promise<ExportsReply> {
+  try {
+    const exported = await importModule(file);
+    return { names: Object.keys(exported).filter((name) => typeof exported[name] === 'function') };
+  } catch (error) {
+    // Only Node's own check says on which line a module's syntax is wrong.
+    const isSyntax = error instanceof SyntaxError && file.endsWith('js');
+    const located = isSyntax && spawnSync(process.execPath, ['--check', file], { encoding: 'utf8' }).stderr;
+    return { error: located ? located.replace(/\n\s+at [\s\S]*/, '') : stackInPlugin(error) };
+  }
+}
+
+process.send?.(await listExports(process.argv[2]), () => process.exit());

@@ -1,0 +1,18 @@
+/** A plug-in has no use for the servers' credentials. */
+export function pluginEnvironment(): NodeJS.ProcessEnv {
+  return { ...process.env, PROTOSIFT_NATS: undefined, PROTOSIFT_REDIS: undefined };
+}
+
+export function describeExit(status: number | null, signal: string | null): string {
+  return signal ? `was ended by ${signal}` : `ended with status ${status}`;
+}
+
+/** A plug-in's own fault. Its stack is the plug-in's traceback, and holds none of our frames. */
+export class PluginError extends Error {
+  override name = 'PluginError';
+
+  constructor(message: string, traceback = message) {
+    super(message);
+    this.stack = traceback;
+  }
+}

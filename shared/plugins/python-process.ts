@@ -1,0 +1,149 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { dirname } from 'node:path';
+import { InputError } from '../errors.ts';
+import { packageFile } from '../package-files.ts';
+import { type Inspection, LOAD_LIMIT_SECONDS, type ModulePlace } from './plugin.ts';
+import { describeExit, PluginError, pluginEnvironment } from './processes.ts';
+
+/** Each thread has its own interpreter, and a sum that is split over threads may round differently on each machine. */
+const THREAD_LIMITS = ['OMP_NUM', 'OPENBLAS_NUM', 'MKL_NUM', 'BLIS_NUM', 'VECLIB_MAXIMUM', 'NUMEXPR_NUM', 'NUMBA_NUM'];
+const SETTINGS = {
+  ...Object.fromEntries(THREAD_LIMITS.map((name) => [`${name}_THREADS`, '1'])),
+  // The order of a set of strings depends on it.
+  PYTHONHASHSEED: '0',
+  PYTHONUNBUFFERED: '1',
+};
+const PREFIX_BYTES = 16;
+/** After an exit, how long its last words may take to arrive. A process that it started can hold the pipes open. */
+const LAST_WORDS_MS = 500;
+
+/** On the wire: the lengths of both parts as two doubles, the header as JSON, then the arrays one after the other. */
+export interface Reply<Header> {
+  header: Header;
+  values: Float64Array;
+}
+
+interface Refusal {
+  error?: string;
+  traceback?: string;
+}
+
+/** One interpreter running `bridge.py`, which answers one request at a time. While idle it keeps no process alive. */
+class PythonProcess {
+  isAlive = true;
+  readonly #child: ChildProcess;
+  readonly #pipes: Socket[];
+  #chunks: Buffer[] = [];
+  #received = 0;
+  #lastWords = '';
+  #pending?: { resolve(reply: Reply<Refusal>): void; reject(error: Error): void };
+
+  constructor(python: string) {
+    this.#child = spawn(python, [packageFile('shared/plugins/bridge.py')], {
+      // Requests, replies and a crash's traceback have pipes of their own, which no print can disturb.
+      stdio: ['ignore', 2, 2, 'pipe', 'pipe', 'pipe'],
+      env: { ...pluginEnvironment(), ...SETTINGS },
+    });
+    this.#pipes = this.#child.stdio.slice(3) as Socket[];
+    const [, replies, crashes] = this.#pipes;
+    // A broken pipe shows as an exit.
+    for (const pipe of this.#pipes) pipe.on('error', () => {});
+    replies.on('data', (chunk: Buffer) => this.#receive(chunk));
+    crashes.on('data', (text: Buffer) => {
+      this.#lastWords += text;
+    });
+    this.#child.on('error', ({ message }) =>
+      this.#end(
+        new InputError(`the Python interpreter ${python} cannot be started (${message}); name one with --python`),
+      ),
+    );
+    const onEnd = (status: number | null, signal: string | null): void => {
+      const cause = `Python ${describeExit(status, signal)}`;
+      this.#end(new PluginError(cause, `${cause}\n${this.#lastWords}`.trim()));
+    };
+    this.#child.on('close', onEnd).on('exit', (status, signal) => {
+      this.isAlive = false;
+      setTimeout(onEnd, LAST_WORDS_MS, status, signal).unref();
+    });
+  }
+
+  async request<Header>(header: object, arrays: readonly ArrayBufferView[] = []): Promise<Reply<Header>> {
+    const text = Buffer.from(JSON.stringify(header));
+    const lengths = Float64Array.of(
+      text.length,
+      arrays.reduce((sum, array) => sum + array.byteLength, 0),
+    );
+    const [requests] = this.#pipes;
+    for (const handle of [this.#child, ...this.#pipes]) handle.ref();
+    requests.cork();
+    for (const { buffer, byteOffset, byteLength } of [lengths, text, ...arrays])
+      requests.write(new Uint8Array(buffer, byteOffset, byteLength));
+    requests.uncork();
+    const reply = await new Promise<Reply<Refusal>>((resolve, reject) => {
+      this.#pending = { resolve, reject };
+    });
+    for (const handle of [this.#child, ...this.#pipes]) handle.unref();
+    if (reply.header.error !== undefined) throw new PluginError(reply.header.error, reply.header.traceback);
+    return reply as Reply<Header>;
+  }
+
+  close(): void {
+    this.#child.kill('SIGKILL');
+  }
+
+  #end(error: Error): void {
+    this.isAlive = false;
+    for (const pipe of this.#pipes) pipe.destroy();
+    this.#pending?.reject(error);
+  }
+
+  #receive(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#received += chunk.length;
+    if (this.#received < PREFIX_BYTES) return;
+    const [textBytes, valueBytes] = new Float64Array(new Uint8Array(Buffer.concat(this.#chunks, PREFIX_BYTES)).buffer);
+    const textEnd = PREFIX_BYTES + textBytes;
+    if (this.#received < textEnd + valueBytes) return;
+    const bytes = Buffer.concat(this.#chunks);
+    [this.#chunks, this.#received] = [[], 0];
+    const header = JSON.parse(bytes.toString('utf8', PREFIX_BYTES, textEnd));
+    this.#pending?.resolve({ header, values: new Float64Array(new Uint8Array(bytes.subarray(textEnd)).buffer) });
+  }
+}
+
+/**
+ * A thread's interpreters, started on first use and again after a crash.
+ * Each folder of plug-ins has its own, since two folders may hold different modules of one name.
+ */
+export class Interpreters {
+  readonly #running = new Map<string, PythonProcess>();
+
+  processFor({ python, location, isFile }: ModulePlace): PythonProcess {
+    const key = JSON.stringify([python, isFile && dirname(location)]);
+    const known = this.#running.get(key);
+    const running = known?.isAlive ? known : new PythonProcess(python);
+    this.#running.set(key, running);
+    return running;
+  }
+
+  async inspect(place: ModulePlace, name?: string): Promise<Inspection> {
+    const running = this.processFor(place);
+    const timer = setTimeout(() => running.close(), 1_000 * LOAD_LIMIT_SECONDS);
+    try {
+      const { location, isFile } = place;
+      return (await running.request<Inspection>({ action: 'inspect', location, isFile, name })).header;
+    } catch (error) {
+      if (!(error instanceof PluginError)) throw error;
+      throw new InputError(
+        `${place.location} cannot be loaded by ${place.python} (--python names another interpreter):\n${error.stack}`,
+      );
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  close(): void {
+    for (const running of this.#running.values()) running.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { inspect } from 'node:util';
+import { rowArrays } from '../../shared/methods/classifiers/adapter.ts';
+import { randomStream } from '../../shared/numeric/random.ts';
+import { importModule, stackInPlugin } from '../../shared/plugins/javascript-module.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
+import { PluginError } from '../../shared/plugins/processes.ts';
+import type { Answer, Runner } from './runner.ts';
+
+function unexpected(value: unknown, expected: string): PluginError {
+  const found = inspect(value, { depth: 1, maxArrayLength: 3, maxStringLength: 40, breakLength: Infinity });
+  return new PluginError(`it returned ${found} where ${expected} were expected`);
+}
+
+function listOf(value: unknown, expected: string): unknown[] {
+  if (typeof value === 'object' && value !== null && Symbol.iterator in value) return [...(value as Iterable<unknown>)];
+  throw unexpected(value, expected);
+}
+
+function numbersOf(value: unknown, expected: string): number[] {
+  const list = listOf(value, expected);
+  const wrong = list.findIndex((item) => typeof item !== 'number');
+  if (wrong >= 0) throw unexpected(list[wrong], expected);
+  return list as number[];
+}
+
+function answerOf(value: unknown): Answer {
+  if (typeof value === 'object' && value !== null && 'X' in value && 'y' in value) {
+    const rows = listOf(value.X, 'rows of numbers').map((row) => numbersOf(row, 'rows of numbers'));
+    const columns = rows[0]?.length ?? 0;
+    if (rows.some((row) => row.length !== columns)) throw new PluginError('it returned rows of different lengths');
+    const y = numbersOf(value.y, 'class numbers');
+    return { form: 'prototypes', rows: rows.length, columns, x: Float64Array.from(rows.flat()), y };
+  }
+  const expected = 'row numbers, a mask or { X, y }';
+  const list = listOf(value, expected);
+  const isMask = list.length > 0 && list.every((item) => typeof item === 'boolean');
+  return isMask ? { form: 'mask', values: list.map(Number) } : { form: 'rows', values: numbersOf(list, expected) };
+}
+
+/** Runs the user's code with `Math.random` seeded, so that the plain way to draw a number is repeatable too. */
+async function seeded<Result>(seed: number, run: () => Result): Promise<Awaited<Result>> {
+  const { random } = Math;
+  Math.random = randomStream({ seed }, 'selection').uniform;
+  try {
+    return await run();
+  } catch (error) {
+    throw new PluginError(String(error), stackInPlugin(error));
+  } finally {
+    Math.random = random;
+  }
+}
+
+export async function loadJavaScript({ location, name }: LocalPlugin): Promise<Runner> {
+  const method = (await seeded(0, () => importModule(location)))[name] as (...given: unknown[]) => unknown;
+  return {
+    select: async (train, seed, params) =>
+      answerOf(await seeded(seed, () => method(rowArrays(train), Array.from(train.y), { seed, ...params }))),
+    async classify(train, test, seed, params) {
+      const call = () => method(rowArrays(train), Array.from(train.y), rowArrays(test), { seed, ...params });
+      return numbersOf(await seeded(seed, call), 'class numbers');
+    },
+  };
+}
