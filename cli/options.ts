@@ -47,3 +47,7 @@ export function pluginOption(): Option {
   const about = 'a plug-in that may run here, or a study file for all of its plug-ins; may be repeated';
   return new Option('--plugin <path>', about).argParser(collect);
 }
+
+export const LOOPBACK = '127.0.0.1';
+export const DASHBOARD_PORT = 7070;
+export const portNumber = wholeNumber(0, 65_535);

@@ -26,12 +26,18 @@ export function groupFailures(layout: RunLayout, failures: readonly StoredFailur
   return [...groups.values()];
 }
 
+export function failureHeading({ number, where, host, results }: FailureGroup): string {
+  return `failure ${number}: ${where} (on ${host})${results > 1 ? `, and ${results - 1} more with this cause` : ''}`;
+}
+
+export function failureDetail({ message, stack }: FailureGroup): string {
+  return stack?.includes(message) ? stack : [message, stack].filter(Boolean).join('\n');
+}
+
 export function describeFailures(groups: readonly FailureGroup[]): string {
-  const shown = groups.slice(0, CAUSES_SHOWN).map(({ number, where, host, message, stack, results }) => {
-    const others = results > 1 ? `, and ${results - 1} more with this cause` : '';
-    const detail = stack?.includes(message) ? stack : [message, stack].filter(Boolean).join('\n');
-    return `failure ${number}: ${where} (on ${host})${others}\n${detail.replace(/^/gm, '  ')}`;
-  });
+  const shown = groups
+    .slice(0, CAUSES_SHOWN)
+    .map((group) => `${failureHeading(group)}\n${failureDetail(group).replace(/^/gm, '  ')}`);
   const hidden = groups.length - shown.length;
   return [...shown, ...(hidden > 0 ? [`and ${hidden} more causes; "protosift status --json" lists them`] : [])].join(
     '\n',

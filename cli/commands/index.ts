@@ -12,6 +12,7 @@ import { addReportCommand } from './report.ts';
 import { addRetryCommand } from './retry.ts';
 import { addRunCommand } from './run.ts';
 import { addSelectCommand } from './select.ts';
+import { addServeCommand } from './serve.ts';
 import { addStatusCommand } from './status.ts';
 import { addStudiesCommand } from './studies.ts';
 import { addWorkerCommand } from './worker.ts';
@@ -28,6 +29,7 @@ export const commands: ((program: Command) => void)[] = [
   addDatasetsCommand,
   addFoldsCommand,
   addWorkerCommand,
+  addServeCommand,
   addStatusCommand,
   addCollectCommand,
   addRetryCommand,

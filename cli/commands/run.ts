@@ -1,5 +1,14 @@
-import type { Command } from 'commander';
-import { dataDirOption, pythonOption, seconds, threadsOption, timeoutOption, wholeNumber } from '../options.ts';
+import { type Command, Option } from 'commander';
+import {
+  DASHBOARD_PORT,
+  dataDirOption,
+  portNumber,
+  pythonOption,
+  seconds,
+  threadsOption,
+  timeoutOption,
+  wholeNumber,
+} from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 
@@ -35,6 +44,11 @@ export function addRunCommand(program: Command): void {
     .option('--dry-run', 'print counts, what is stored and a time estimate; compute nothing')
     .option('--retry', 'compute failed results again')
     .addOption(timeoutOption())
+    .addOption(
+      new Option('--dashboard [port]', 'serve the live dashboard on this machine')
+        .preset(String(DASHBOARD_PORT))
+        .argParser(portNumber),
+    )
     .option('--quiet', 'log warnings only');
   addServerOptions(command.optionsGroup('On a cluster:'))
     .option('--detach', "start the run, print its id and return; 'protosift serve' tends it")

@@ -1,6 +1,9 @@
+import type { Dashboard } from '../../coordinator/dashboard/server.ts';
 import { describeFailures } from '../../coordinator/failures.ts';
 import { describeProgress } from '../../coordinator/run-status.ts';
+import type { BackEnd } from '../../shared/back-end.ts';
 import type { Log } from '../../shared/log.ts';
+import { LOOPBACK } from '../options.ts';
 import { createProgress, type Progress } from '../progress.ts';
 import { interruption } from '../signals.ts';
 import type { SweepOptions, Watcher } from './settings.ts';
@@ -36,11 +39,23 @@ export function printConclusion({ text, missingResults, failures }: Conclusion, 
   if (failures.length > 0 || missingResults > 0) process.exitCode = 1;
 }
 
-export async function sweepAtTerminal(prepared: PreparedSweep, options: SweepOptions, log: Log): Promise<void> {
+export async function sweepAtTerminal(
+  prepared: PreparedSweep,
+  options: SweepOptions & { dashboard?: number },
+  log: Log,
+): Promise<void> {
   const advice = 'Stored results are kept: run the same command again to resume.';
-  const conclusion = await withWatcher(log, advice, (watcher) => sweep(prepared, options, watcher));
-  if (conclusion) return printConclusion(conclusion, prepared.out, log);
   const { id } = prepared.layout.manifest;
+  let dashboard: Dashboard | undefined;
+  const onLaunch = async (backEnd: BackEnd): Promise<void> => {
+    if (options.dashboard === undefined) return;
+    const { serveDashboard } = await import('../../coordinator/dashboard/server.ts');
+    dashboard = await serveDashboard(backEnd, LOOPBACK, options.dashboard);
+    console.error(`the dashboard is at ${dashboard.url}?run=${id}`);
+  };
+  const watched = withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, onLaunch }));
+  const conclusion = await watched.finally(() => dashboard?.close());
+  if (conclusion) return printConclusion(conclusion, prepared.out, log);
   console.log(id);
   log.info(
     `"protosift serve" tends it. Watch with "protosift status ${id}", and fetch with "protosift collect ${id}".`,

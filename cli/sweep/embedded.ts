@@ -24,7 +24,7 @@ export async function computeHere(
   for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
   const run = await launch(layout, planSettingsOf(options), backEnd);
   log.info(describeLaunch(run));
-  await onLaunch?.(backEnd, run.id);
+  await onLaunch?.(backEnd);
   if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
 
   const [{ Slot }, { Worker }] = await Promise.all([

@@ -57,7 +57,7 @@ export function computeOnCluster(
   const compute = async (cluster: Cluster): Promise<void> => {
     const run = await start(layout, study, folder, options, cluster);
     watcher.log.info(describeLaunch(run));
-    await watcher.onLaunch?.(cluster, run.id);
+    await watcher.onLaunch?.(cluster);
     if (options.detach) await new RepairLoop(run.id, cluster).pass();
     else await see(run, layout, folder, cluster, watcher);
   };

@@ -22,7 +22,7 @@ export interface SweepOptions extends ResolveSettings, ServerOptions {
 /** Who is told how a sweep goes, and can stop it. */
 export interface Watcher {
   log: Log;
-  onLaunch?(backEnd: BackEnd, run: string): Promise<void>;
+  onLaunch?(backEnd: BackEnd): Promise<void>;
   onStatus?(status: RunStatus): void;
   stop?: AbortSignal;
 }

@@ -27,7 +27,7 @@ export function htmlTable({ caption, columns, rows }: TextTable): string {
 <thead>${head.join('')}</thead><tbody>${body.join('\n')}</tbody></table></div></figure>`;
 }
 
-function htmlBlock(block: Block, level: number, id = ''): string {
+export function htmlBlock(block: Block, level: number, id = ''): string {
   if (typeof block === 'string') return `<p>${escapeHtml(block)}</p>`;
   switch (block.kind) {
     case 'table':

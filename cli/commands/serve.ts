@@ -1,0 +1,33 @@
+import { once, setMaxListeners } from 'node:events';
+import type { Command } from 'commander';
+import { DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
+import { addServerOptions, type ServerOptions } from '../server-options.ts';
+
+async function serve(options: ServerOptions & { host: string; port: number }): Promise<void> {
+  const [{ createLog }, { withCluster }, { interruption }, { serveDashboard }, { tendAllRuns }] = await Promise.all([
+    import('../logger.ts'),
+    import('../cluster.ts'),
+    import('../signals.ts'),
+    import('../../coordinator/dashboard/server.ts'),
+    import('../../coordinator/tend-all.ts'),
+  ]);
+  const log = createLog({ timestamps: true });
+  await withCluster(options, 'wait', log, async (cluster) => {
+    const dashboard = await serveDashboard(cluster, options.host, options.port);
+    const stop = interruption('');
+    setMaxListeners(0, stop);
+    log.info(`tending all runs; the dashboard is at ${dashboard.url}`);
+    void tendAllRuns(cluster, stop);
+    await once(stop, 'abort');
+    await dashboard.close();
+  });
+}
+
+export function addServeCommand(program: Command): void {
+  const command = program
+    .command('serve')
+    .description('tend detached runs, and serve the read-only dashboard, /healthz and /metrics')
+    .option('--host <address>', 'the address to listen on; the pages have no password', LOOPBACK)
+    .option('--port <n>', 'the port to listen on; 0 takes a free one', portNumber, DASHBOARD_PORT);
+  addServerOptions(command).action(serve);
+}
