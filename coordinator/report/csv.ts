@@ -1,9 +1,7 @@
 import Papa from 'papaparse';
+import { FORMULA } from '../../shared/formula.ts';
 
 export type CsvRow = (string | number | undefined)[];
-
-/** A spreadsheet would run such text, so it gets a leading apostrophe. A lone mark, such as `=`, is safe. */
-const FORMULA = /^[=+\-@\t\r]./s;
 
 /** Lines of CSV. Numbers keep every digit; what is missing or not finite is left empty. */
 export function csvText(rows: Iterable<CsvRow>): string {

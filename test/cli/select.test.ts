@@ -30,6 +30,13 @@ describe('protosift select', () => {
     expect(stdout).toMatch(/kept 8 of 9 rows: compression 11.1%[\s\S]*A +4 +4 +0.0%\nB +5 +4 +20.0%/);
   });
 
+  it('copies quotes and spaces, also far down a file', async () => {
+    const content = `"x", s,c\n${'1.50, u,"a"\n2,"v\n""w"" z",b\n'.repeat(50_000)}3, w,b`;
+    write('spaced.csv', content);
+    await cli('select spaced.csv --method none --out copy.csv');
+    expect(read('copy.csv') === `${content}\n`).toBe(true);
+  });
+
   it('numbers rows as in the file, also past one without a class', async () => {
     write('gap.csv', german(LINES.toSpliced(1, 0, 'm;2;')));
     expect((await cli('select gap.csv --ignore 1 --method enn --indices')).stdout).toBe('0\n2\n3\n4\n6\n7\n8\n9\n');
@@ -38,6 +45,11 @@ describe('protosift select', () => {
   it('maps prototypes back to units and symbols', async () => {
     const { stdout } = await cli('select keel.dat --method k-means --set keep=0.5');
     expect(stdout).toBe(`${KEEL_HEAD.replace('integer', 'real')}10.5,u,a\n82.5,v,b\n`);
+  });
+
+  it("writes prototypes with the file's decimal mark, and no ignored values", async () => {
+    const { stdout } = await cli('select german.csv --ignore id --method k-means --set keep=0.2');
+    expect(stdout.split('\n').sort()).toEqual(german([';2,75;A', ';19,1;B']).split('\n').sort());
   });
 
   it('follows --no-scale and --no-shuffle', async () => {
@@ -70,7 +82,7 @@ describe('protosift select', () => {
 
   it('draws what it kept', async () => {
     await cli('select keel.dat --method ib2 --plot kept.svg --plot-columns s,x');
-    expect(read('kept.svg')).toContain('ib2 kept 2 rows of 4');
+    expect(read('kept.svg')).toContain('ib2 kept 2 of 4 rows');
   });
 
   it.each([

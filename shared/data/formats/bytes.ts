@@ -60,7 +60,9 @@ export async function unzip({ file, bytes }: NamedBytes, isWanted: (name: string
 export function decode({ file, bytes }: NamedBytes, encoding = 'utf-8'): string {
   try {
     // The byte-order mark is kept, so that a file written from this one can have it too.
-    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+    // Unless it streams, Node 20 takes windows-1252 for Latin-1 and loses the euro sign.
+    return decoder.decode(bytes, { stream: encoding !== 'utf-8' }) + decoder.decode();
   } catch (error) {
     const cause =
       codeOf(error) === 'ERR_ENCODING_NOT_SUPPORTED'

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { InputError } from '../../errors.ts';
+import { FORMULA } from '../../formula.ts';
 import type { DecimalMark, ReadOptions } from '../read-options.ts';
 import { looksNumeric } from '../reading/numbers.ts';
 import { quoted } from '../wording.ts';
@@ -13,7 +14,6 @@ const DELIMITER_NAMES = new Map([
   ['\\t', '\t'],
   ['space', ' '],
 ]);
-const FORMULA = /^[=+\-@\t\r]./s;
 const HEAD_LINES = 60;
 const CHUNK_CHARACTERS = 1 << 20;
 
@@ -50,23 +50,19 @@ function givenDelimiter(given: string, file: string): string {
   return DELIMITER_NAMES.get(given) ?? given;
 }
 
-function delimitedLines(rows: Cell[][], delimiter: string, decimal: DecimalMark = '.'): string[] {
+function delimitedLine(cells: Cell[], delimiter: string, decimal: DecimalMark = '.'): string {
   // Between spaces, an empty field would vanish.
   const blank = delimiter === ' ' ? 'NA' : '';
   const spell = (cell: Cell): string =>
     typeof cell === 'number' ? String(cell).replace('.', decimal) : (cell ?? blank);
-  return rows.map((cells) => Papa.unparse([cells.map(spell)], { delimiter }));
+  return Papa.unparse([cells.map(spell)], { delimiter });
 }
 
-/** Rows that come from another format. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+/** Rows that come from another format, with their text kept from being run as a formula. */
 export function spreadsheetText(rows: Cell[][], delimiter: string, decimal?: DecimalMark): string {
   const asText = (cell: Cell): Cell =>
     typeof cell === 'string' && FORMULA.test(cell) && !looksNumeric(cell) ? `'${cell}` : cell;
-  return `${delimitedLines(
-    rows.map((cells) => cells.map(asText)),
-    delimiter,
-    decimal,
-  ).join('\n')}\n`;
+  return rows.map((cells) => `${delimitedLine(cells.map(asText), delimiter, decimal)}\n`).join('');
 }
 
 /** CSV, TSV, and columns between spaces. */
@@ -76,13 +72,13 @@ export function delimitedSource({ body, join }: Text, file: string, extension: s
   const text = body.slice(offsetAfter(body, skipped));
   const delimiter = options.delimiter ? givenDelimiter(options.delimiter, file) : (excelHint ?? findDelimiter(text));
 
-  const eachRow: Grid['eachRow'] = (visit) => {
+  const eachRow = (visit: (cells: Cell[], line: number, start: number, end: number) => boolean): void => {
     let line = skipped + 1;
     let offset = 0;
     const step = ({ data, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void => {
       if (errors.length > 0)
         throw new InputError('a quoted field is not closed, or has a quote inside that is not doubled', { file, line });
-      if (!visit(delimiter === ' ' ? data.filter(Boolean) : data, line)) parser.abort();
+      if (!visit(delimiter === ' ' ? data.filter(Boolean) : data, line, offset, meta.cursor)) parser.abort();
       for (; offset < Math.min(meta.cursor, text.length); offset = nextLine(text, offset)) line++;
     };
     // Unchunked, Papa Parse splits the whole text into lines at once. Its types leave the option out for strings.
@@ -90,6 +86,14 @@ export function delimitedSource({ body, join }: Text, file: string, extension: s
     Papa.parse<string[]>(text, { delimiter, newline: '\n', step, ...chunked });
   };
   const usualDecimal = /^[, ]/.test(delimiter) ? '.' : undefined;
-  const write: Grid['write'] = (rows, decimal) => join(delimitedLines(rows, delimiter, decimal));
+  const write: Grid['write'] = (rows, decimal) => {
+    const wanted = new Set(rows.flatMap(({ line }) => line ?? []));
+    const originals = new Map<number | undefined, string>();
+    eachRow((_, line, start, end) => {
+      if (wanted.has(line)) originals.set(line, text.slice(start, text[end - 1] === '\n' ? end - 1 : end));
+      return originals.size < wanted.size;
+    });
+    return join(rows.map(({ cells, line }) => originals.get(line) ?? delimitedLine(cells, delimiter, decimal)));
+  };
   return gridSource({ file, maxRows: countFilledLines(text), usualDecimal, eachRow, extension, write }, options);
 }

@@ -5,7 +5,7 @@ import { isBlank } from '../reading/missing.ts';
 import { decimalVotes, looksNumeric } from '../reading/numbers.ts';
 import { counted, quoted } from '../wording.ts';
 import { filledCount, findLayout, type GridRow, type Layout } from './layout.ts';
-import type { Cell, RowVisitor, Source } from './source.ts';
+import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 
 /** Cells with no word on what they mean: a delimited file or a sheet. */
 export interface Grid {
@@ -16,7 +16,7 @@ export interface Grid {
   /** Visits the rows after any `skip`, until `visit` returns false. */
   eachRow(visit: (cells: Cell[], line: number) => boolean): void;
   extension: string;
-  write(rows: Cell[][], decimal: DecimalMark | undefined): string;
+  write(rows: SourceRow[], decimal: DecimalMark | undefined): string;
 }
 
 const SAMPLE = { rows: 1000, leastRows: 30, cells: 50_000 };
@@ -138,7 +138,7 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
   };
 
   const decimal = options.decimal ?? decimalOf(grid, data, layout);
-  const head = layout.header ? [layout.header.cells.filter((cell, place) => place < width || !isBlank(cell))] : [];
+
   return {
     file,
     columns: names.map((name) => ({ name })),
@@ -148,6 +148,6 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
     notes,
     eachRow,
     extension,
-    write: (rows) => grid.write(head.concat(rows.map(({ cells }) => cells)), decimal),
+    write: (rows) => grid.write(layout.header ? [layout.header, ...rows] : rows, decimal),
   };
 }

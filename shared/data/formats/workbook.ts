@@ -60,7 +60,12 @@ export async function workbookSource(workbook: NamedBytes, options: ReadOptions)
   const eachRow: Grid['eachRow'] = (visit) => {
     for (let row = options.skip ?? 0; row < data.length; row++) if (!visit(data[row].map(cellOf), row + 1)) return;
   };
-  const write: Grid['write'] = (rows, decimal) => spreadsheetText(rows, ',', decimal);
+  const write: Grid['write'] = (rows, decimal) =>
+    spreadsheetText(
+      rows.map(({ cells }) => cells),
+      ',',
+      decimal,
+    );
   const source = gridSource({ file, maxRows: data.length, eachRow, extension: '.csv', write }, options);
   if (sheets.length > 1 && options.sheet === undefined)
     source.notes.add(`of ${counted(sheets.length, 'sheet')}, read ${quoted(sheet)}; \`sheet\` chooses another`);

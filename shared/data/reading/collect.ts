@@ -36,7 +36,7 @@ export class Spellings {
   }
 }
 
-export interface Request {
+interface Request {
   place: number;
   /** Keep its cells as they are spelled, even if they are all numbers. */
   asText: boolean;

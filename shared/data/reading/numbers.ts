@@ -41,7 +41,7 @@ export function plainNumber(text: string, mark: DecimalMark | undefined): number
 }
 
 /** A number as a spreadsheet shows it. */
-export interface Quantity {
+interface Quantity {
   value: number;
   /** Such as `%`, `$` or `kg`; empty if there is none. */
   unit: string;

@@ -169,6 +169,16 @@ describe('a file that cannot be read', () => {
   });
 });
 
+it('reads the characters in which windows-1252 differs from Latin-1', async () => {
+  const { table } = await load('euro.csv', Buffer.from('x;c\n1,5 \x80;\x8a\n2 \x80;a\n', 'latin1'), {
+    encoding: 'windows-1252',
+  });
+  expect(rowsOf(table)).toEqual([
+    [1.5, 'Š'],
+    [2, 'a'],
+  ]);
+});
+
 it('reads the sheet that `sheet` names', async () => {
   const workbook = workbookOf({ one: [NAMES, ...ROWS], two: [NAMES, ...ROWS.slice(1)] });
   for (const sheet of ['two', 2]) expect((await load('two.xlsx', workbook, { sheet })).table.rows).toBe(5);
