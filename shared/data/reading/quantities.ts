@@ -39,10 +39,11 @@ function areStrays(words: Entry[], numbers: Entry[], values: number[]): boolean 
   return wordCells <= Math.max(2, numberCells / 10) || !values.every(Number.isInteger);
 }
 
-function strayCause(cell: Cell, name: string): string {
+function strayCause(cell: Cell, { name, given }: Column): string {
+  const orNominal = given ? '' : ' or the column under `nominal`';
   const remedy = looksNumeric(cell)
     ? 'its unit or decimal mark is not that of the column; correct it, or check `decimal`'
-    : 'correct it, list it under `missing`, or list the column under `nominal`';
+    : `correct it, or list it under \`missing\`${orNominal}`;
   return `${quoted(name)} holds numbers, but here ${quoted(cell)}: ${remedy}`;
 }
 
@@ -94,7 +95,7 @@ export function numberReaderFor(entries: Entry[], column: Column): NumberReader 
     const value = numberIn(cell);
     if (Math.abs(value) <= LARGEST_NUMBER) return value;
     if (missing.asNumber(cell)) return NaN;
-    throw new InputError(Number.isNaN(value) ? strayCause(cell, name) : tooLargeCause(cell, name), {
+    throw new InputError(Number.isNaN(value) ? strayCause(cell, column) : tooLargeCause(cell, name), {
       file: source.file,
       line,
     });
