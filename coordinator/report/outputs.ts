@@ -35,7 +35,9 @@ async function writeAll(results: RunResults, append: Append): Promise<string> {
   append('pairs.csv', csvText(pairRows(analysis)));
   append('analysis.json', analysisJson(analysis));
 
-  const supplements: Supplement[] = [];
+  const supplements: Supplement[] = manifest.meta
+    ? [await (await import('../meta-learning/supplement.ts')).metaSupplement(results, scores)]
+    : [];
   for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
 
   // Loaded late, since it brings the chart and PDF libraries.

@@ -22,7 +22,12 @@ export function correctedT(differences: readonly number[], folds: number): Paire
   return { p, direction: Math.sign(centre) };
 }
 
-/** Its Bayesian counterpart, the correlated t-test (Benavoli et al., 2017). */
+/** Student's paired t-test, which takes the differences to be independent. */
+export function pairedT(differences: readonly number[]): PairedTest {
+  return correctedT(differences, Infinity);
+}
+
+/** The corrected test's Bayesian counterpart, the correlated t-test (Benavoli et al., 2017). */
 export function bayesianCorrelatedT(differences: readonly number[], folds: number, rope: number): Posterior {
   const better = exceedance(differences, folds)(rope);
   const worse = exceedance(negated(differences), folds)(rope);
