@@ -58,10 +58,10 @@ export function predictBySvm(
     batchWeights,
   });
   const path = new GridPath(workspace, ladders, capacity, stepLimit);
-  const loadPair = pairLoader(workspace, placed, capacity, cacheBytes);
+  const loadPair = pairLoader(workspace, placed, classes, capacity, cacheBytes);
   for (let first = 0; first < classes.length; first++) {
     for (let second = first + 1; second < classes.length; second++) {
-      const pair = loadPair(classes[first], classes[second]);
+      const pair = loadPair(first, second);
       path.walk(pair, (solution) => {
         inspect?.(solution, pair);
         ballot.add(first, second, pair.rows, solution);

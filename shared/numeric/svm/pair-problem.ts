@@ -14,28 +14,38 @@ export interface PairProblem {
   limits: Float64Array;
 }
 
-/** Reserves room for pairs of up to `capacity` rows. The function returned makes a pair the kernel's current one. */
+/** Reserves room for pairs of up to `capacity` rows. The function returned hands the kernel a pair of `classes`. */
 export function pairLoader(
   { arena, kernel }: Workspace,
   { x, columns, address }: PlacedRows,
+  classes: ClassRows[],
   capacity: number,
   cacheBytes: number,
-): (first: ClassRows, second: ClassRows) => PairProblem {
+): (first: number, second: number) => PairProblem {
   const matrixBytes = capacity * capacity * 4;
-  const distanceBytes = columns > FEW_COLUMNS ? Math.min(matrixBytes, cacheBytes * 0.75) : 0;
+  const forDistances = columns > FEW_COLUMNS ? cacheBytes * 0.75 : 0;
+  const distanceBytes = Math.min(matrixBytes, forDistances);
+  const allOwnBytes = classes.reduce((bytes, { rows }) => bytes + rows.length * rows.length * 4, 0);
+  const ownBytes = classes.length > 2 ? Math.min(allOwnBytes, forDistances - distanceBytes) : 0;
   const kernelBytes = Math.min(matrixBytes, Math.max(cacheBytes * 0.25, LEAST_KERNEL_ROWS * capacity * 4));
   const at = {
     points: arena.reserve(capacity * 4),
     tiles: arena.reserve(capacity * columns * 4),
     limits: arena.reserve(capacity * 8),
     scores: arena.reserve(capacity * 8),
-    tables: arena.reserve(capacity * 16),
+    distanceTable: arena.reserve(capacity * 4),
+    ownTables: classes.map(({ rows }) => arena.reserve(rows.length * 4)),
+    kernelTables: arena.reserve(capacity * 12),
     workingMatrix: arena.reserve(Math.min(matrixBytes, WORKING_SET * WORKING_SET * 4)),
     kernels: arena.reserve(kernelBytes),
     distances: arena.reserve(distanceBytes),
   };
+  kernel.useOwnClassCache(arena.reserve(ownBytes), ownBytes);
+  for (const [place, { rows }] of classes.entries()) arena.i32(at.ownTables[place], rows.length).fill(0);
 
-  return (first, second) => {
+  return (firstPlace, secondPlace) => {
+    const first = classes[firstPlace];
+    const second = classes[secondPlace];
     const rows = first.rows.concat(second.rows);
     const padded = padToTiles(rows.length);
     const points = arena.i32(at.points, padded).fill(address);
@@ -47,8 +57,16 @@ export function pairLoader(
       tileRow(x, rows[place], columns, tiles, place);
       limits[place] = place < split ? first.copies[place] : -second.copies[place - split];
     }
-    kernel.useRows(padded, columns, at.points, at.tiles);
-    kernel.useCaches(at.tables, at.distances, distanceBytes, at.kernels, kernelBytes);
+    kernel.useRows(split, second.rows.length, columns, at.points, at.tiles);
+    const { ownTables } = at;
+    kernel.useDistanceCache(
+      at.distanceTable,
+      ownTables[firstPlace],
+      ownTables[secondPlace],
+      at.distances,
+      distanceBytes,
+    );
+    kernel.useKernelCache(at.kernelTables, at.kernels, kernelBytes);
     kernel.useLimits(at.limits, at.scores);
     kernel.useWorkingMatrix(at.workingMatrix);
     return { rows, limits };

@@ -3,8 +3,10 @@ import { loadKernel } from '../kernels/load.ts';
 
 /** Arrays are passed as addresses. `assembly/svm-*.ts` describe each function. */
 interface SvmKernel {
-  useRows(count: number, columns: number, points: number, tiles: number): void;
-  useCaches(tables: number, distances: number, distanceBytes: number, kernels: number, kernelBytes: number): void;
+  useRows(firstCount: number, secondCount: number, columns: number, points: number, tiles: number): void;
+  useDistanceCache(table: number, firstTable: number, secondTable: number, room: number, bytes: number): void;
+  useOwnClassCache(room: number, bytes: number): void;
+  useKernelCache(tables: number, room: number, bytes: number): void;
   useGamma(gamma: number): void;
   useWorkingMatrix(address: number): void;
   useLimits(limits: number, scores: number): void;

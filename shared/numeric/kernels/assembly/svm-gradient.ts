@@ -1,5 +1,6 @@
 import { doubleAt, intAt, setDouble, setInt, setSingle, widened } from './svm-arrays';
-import { kernelRow, rowCount } from './svm-rows';
+import { rowCount } from './svm-distances';
+import { kernelRow } from './svm-rows';
 
 // The rows that wait for a pass over the gradient, and their weights.
 const SMALL_ROWS = memory.data(8 * 4, 16);

@@ -2,8 +2,8 @@
 // between 0 and its limit, y times the number of its copies. Its gradient is y - C * (K shares).
 
 import { doubleAt, intAt, setDouble, setInt, setSingle } from './svm-arrays';
+import { rowCount } from './svm-distances';
 import { subtractRows } from './svm-gradient';
-import { rowCount } from './svm-rows';
 import { CAPACITY, loadMembers, MEMBERS, optimiseMembers, SHARES } from './svm-smo';
 
 /** A little under the promised 0.001, which leaves room for rounding in the gradient. */

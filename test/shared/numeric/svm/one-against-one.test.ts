@@ -114,7 +114,7 @@ test.each([2, 12])('the size of the cache changes no bit of a model, with %i col
   const data = noisyRings({ rows: 700, columns, classes: 4 });
   const grid = gridOf([0.1, 10], [1, 5]);
   const roomy = train(data, data, grid);
-  for (const cacheBytes of [0, 300_000]) expect(train(data, data, grid, { cacheBytes })).toEqual(roomy);
+  for (const cacheBytes of [0, 300_000, 1_300_000]) expect(train(data, data, grid, { cacheBytes })).toEqual(roomy);
 });
 
 test('what ran before changes no bit of a model', () => {
