@@ -1,4 +1,4 @@
-"""scikit-learn's side of against-scikit-learn.ts: reads files of folds, prints accuracies and CPU times as JSON."""
+"""scikit-learn's side of against-scikit-learn.ts: reads trials and files of folds, prints accuracies and CPU times as JSON."""
 
 import json
 import sys
@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 
@@ -33,6 +34,10 @@ def random_forest(train, test, fold):
     return 100 * model.fit(*train).score(*test)
 
 
+def svm(train, test, _, **params):
+    return 100 * SVC(**params).fit(*train).score(*test)
+
+
 def k_means(train, _, fold):
     x, y = train
     start = np.array(fold["start"])
@@ -41,16 +46,19 @@ def k_means(train, _, fold):
         KMeans(len(centres), init=centres, n_init=1, max_iter=100, tol=0).fit(x[y == label])
 
 
+METHODS = {"glm": glm, "naive-bayes": naive_bayes, "random-forest": random_forest, "svm": svm, "k-means": k_means}
+
+
 def measure(fold):
     train, test = [(np.reshape(fold[part]["x"], (fold[part]["rows"], -1)).astype(float), np.array(fold[part]["y"])) for part in ("train", "test")]
     results = {}
-    for name, method in {"glm": glm, "naive-bayes": naive_bayes, "random-forest": random_forest, "k-means": k_means}.items():
+    for trial in json.loads(sys.argv[1]):
         began = time.process_time()
-        accuracy = method(train, test, fold)
-        results[name] = {"accuracy": accuracy, "ms": 1000 * (time.process_time() - began)}
+        accuracy = METHODS[trial["method"]](train, test, fold, **trial["params"])
+        results[trial["label"]] = {"accuracy": accuracy, "ms": 1000 * (time.process_time() - began)}
     return results
 
 
 warnings.simplefilter("ignore")
 with threadpool_limits(1):
-    print(json.dumps([[measure(fold) for fold in json.load(open(path))] for path in sys.argv[1:]]))
+    print(json.dumps([[measure(fold) for fold in json.load(open(path))] for path in sys.argv[2:]]))

@@ -16,11 +16,11 @@ export function comparisonDatasets() {
   return manifest.filter((row) => row.study_comparison_id).map((row) => `keel:${row.name}`);
 }
 
-/** The encoded folds that both sides get: all ten, or the first two of a large dataset. */
-export async function encodedFolds(name) {
+/** The encoded folds that both sides get: all ten, or unless `allFolds` the first two of a large dataset. */
+export async function encodedFolds(name, allFolds = false) {
   const { table } = await loadDataset(name, {}, { dataDir: referencePath('data') });
   const foldOf = studyFolds(table, 10, 1, 0);
-  return Array.from({ length: table.rows >= LARGE_ROWS ? 2 : 10 }, (_, fold) => {
+  return Array.from({ length: table.rows >= LARGE_ROWS && !allFolds ? 2 : 10 }, (_, fold) => {
     const split = splitAt(foldOf, fold, randomStream({ seed: 1, fold }, 'shuffle'));
     const encoding = fitEncoding(table, split.train);
     const [train, test] = [split.train, split.test].map((rows) => encodeRows(table, encoding, rows));
@@ -39,9 +39,9 @@ export function percentRight(predicted, test) {
   return 100 * mean([...predicted].map((label, row) => Number(label === test.y[row])));
 }
 
-/** A classifier's accuracy in percent and its CPU time on one fold, with its defaults. */
-export async function scoreFold(classifier, { fold, train, test }) {
-  const grid = [defaultsOf(classifier.parameters)];
+/** A classifier's accuracy in percent and its CPU time on one fold, with its defaults but for `params`. */
+export async function scoreFold(classifier, { fold, train, test }, params = {}) {
+  const grid = [{ ...defaultsOf(classifier.parameters), ...params }];
   const random = randomStream({ seed: 1, fold }, 'classifier');
   const { result, ms } = await timed(() => classifier.predict(train, test, grid, random));
   return { accuracy: percentRight(result[0], test), ms };
@@ -64,5 +64,7 @@ export function reportComparison(method, names, ours, theirs, allowedGapPoints) 
     const figures = Object.values(row).map((value) => value.toFixed(2));
     console.log([(names[place] ?? 'mean').padEnd(22), ...figures].join('\t'));
   });
+  const gaps = rows.map((row) => Math.abs(row.accuracy - row.theirAccuracy));
+  if (allowedGapPoints !== undefined) console.log(`largest gap on a dataset: ${Math.max(...gaps).toFixed(3)} points`);
   if (Math.abs(means.accuracy - means.theirAccuracy) > allowedGapPoints) process.exitCode = 1;
 }

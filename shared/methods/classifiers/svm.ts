@@ -16,6 +16,9 @@ export const svm = defineClassifier({
     C: number({ about: 'The price of a margin violation.', default: 1, above: 0, max: 1e6, grid: [0.1, 1, 10, 100] }),
     gamma: number({ about: 'The kernel is exp(-gamma d²).', default: 1, above: 0, max: 1e6, grid: [0.01, 0.1, 1, 10] }),
   },
-  cost: ({ rows, columns }, grid) => 1e-3 + rows * rows * (columns * 4e-11 + grid.length * 4e-10),
+  cost({ rows, columns, classes }, grid) {
+    const gammas = new Set(grid.map(({ gamma }) => gamma)).size;
+    return rows * rows * (4e-11 * columns + 1.3e-9 * gammas) + 2e-7 * rows * (classes - 1) * grid.length;
+  },
   predict: (train, test, grid) => predictBySvm(train, test, grid),
 });
