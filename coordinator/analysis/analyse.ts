@@ -4,7 +4,7 @@ import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/st
 import { mean } from '../statistics/ranks.ts';
 import { completeBlock } from './complete-block.ts';
 import { type Contrast, contrastFamily, type ScoreTable } from './contrasts.ts';
-import { type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
+import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
 import type { Gap, Measured, RunScores, SelectorScores } from './scores.ts';
 import { againstRandomLine, isOnFront, type RandomVerdict } from './trade-off.ts';
 
@@ -149,7 +149,7 @@ function analyseMeasure(run: RunScores, kind: Measure['kind'], name: string, rea
     table.folds = { perRepeat: datasets[0].folds, values: measured.map(([cell]) => cell.folds) };
 
   const settings: RankingSettings = { ...manifest.analysis, rope: isQuality({ kind }) ? ROPE : undefined, brief };
-  const ranking = rankMethods(table, settings);
+  const ranking = rankMethods(table, settings, affordablePairs(datasets.length, manifest.classifiers.length + 2));
   const measure: Measure = { kind, name, ...ranking, values: table.values, leftOut, tradeOffs: [], controls: [] };
   if (!isQuality(measure) || brief) return measure;
 

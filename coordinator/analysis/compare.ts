@@ -2,10 +2,7 @@ import { quotedList } from '../../shared/data/wording.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import type { LeftOut } from './analyse.ts';
 import { completeBlock } from './complete-block.ts';
-import { type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
-
-/** There is only one measure here, so more pairs can be afforded than in a run. */
-export const MAX_COMPARED_PAIRWISE = 200;
+import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
 
 export interface Scores {
   methods: string[];
@@ -14,7 +11,7 @@ export interface Scores {
   scores: (number | null | undefined)[][];
 }
 
-export interface CompareOptions extends Partial<Omit<RankingSettings, 'brief' | 'maxMethodsForPairs'>> {
+export interface CompareOptions extends Partial<Omit<RankingSettings, 'brief'>> {
   lowerIsBetter?: boolean;
 }
 
@@ -97,7 +94,8 @@ export function compareScores(table: Scores, options: CompareOptions = {}): Comp
       values: block.methods.map((method) => block.datasets.map((dataset) => scores[dataset][method] as number)),
       higherIsBetter: !lowerIsBetter,
     },
-    { ...settings, maxMethodsForPairs: MAX_COMPARED_PAIRWISE },
+    settings,
+    affordablePairs(block.datasets.length, 1),
   );
   const ranks = Object.fromEntries(ranking.standings.map(({ name, rank }) => [name, rank]));
   return { ranks, ...ranking, settings, leftOut };

@@ -1,17 +1,24 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
 import { criticalDifference, friedman, indistinctRuns, type Statistic } from '../statistics/friedman.ts';
 import { mean, midRanks } from '../statistics/ranks.ts';
+import { MAX_EXACT_PAIRS } from '../statistics/wilcoxon.ts';
 import { type Contrast, contrastFamily, type ScoreTable, type TestName, testFor } from './contrasts.ts';
 
-/** With more methods than this, they are tested against the baseline only. */
-export const MAX_METHODS_FOR_PAIRS = 60;
+/** An exact Wilcoxon test costs the cube of its size. This much takes some seconds. */
+const PAIR_WORK = 3e10;
+const MAX_PAIRS = 20_000;
+
+/** How many pairs each of several tables may test. One with more is tested against its baseline only. */
+export function affordablePairs(datasets: number, tables: number): number {
+  const size = Math.min(datasets, MAX_EXACT_PAIRS);
+  return Math.min(MAX_PAIRS, PAIR_WORK / (size * size * size)) / tables;
+}
 
 export interface RankingSettings extends Omit<AnalysisSettings, 'metric'> {
   /** The region of practical equivalence, in the scores' unit. Without one there is no Bayesian test. */
   rope?: number;
   /** Only ranks, means and the marks against the baseline. */
   brief?: boolean;
-  maxMethodsForPairs?: number;
 }
 
 export interface Standing {
@@ -39,12 +46,12 @@ export interface Ranking {
   criticalDifference?: number;
   /** The largest sets of methods that Nemenyi's test cannot tell apart, best first. */
   groups: string[][];
-  /** Each pair once, in the table's order. */
+  /** Each pair once, in the table's order. Empty where there are too many to test. */
   pairs: Pair[];
 }
 
 /** Ranks and tests a table that has no gaps. */
-export function rankMethods(table: ScoreTable, settings: RankingSettings): Ranking {
+export function rankMethods(table: ScoreTable, settings: RankingSettings, maxPairs: number): Ranking {
   const { methods, datasets, values } = table;
   // Rank 1 goes to the smallest value.
   const sign = (settings.bestRank === 'highest') === table.higherIsBetter ? 1 : -1;
@@ -72,8 +79,7 @@ export function rankMethods(table: ScoreTable, settings: RankingSettings): Ranki
     const groups = indistinctRuns(orderedRanks, critical).map(([first, last]) => order.slice(first, last + 1));
     Object.assign(ranking, friedman(ranks), { criticalDifference: critical, groups });
   }
-  if (methods.length <= (settings.maxMethodsForPairs ?? MAX_METHODS_FOR_PAIRS))
-    ranking.pairs = allPairs(table, ranking, settings);
+  if ((methods.length * (methods.length - 1)) / 2 <= maxPairs) ranking.pairs = allPairs(table, ranking, settings);
   return ranking;
 }
 

@@ -1,42 +1,67 @@
 import { openFile } from '../../shared/data/formats/open.ts';
+import type { Cell, Source } from '../../shared/data/formats/source.ts';
 import type { ReadOptions } from '../../shared/data/read-options.ts';
 import { attributesOf } from '../../shared/data/reading/attributes.ts';
 import { collect } from '../../shared/data/reading/collect.ts';
-import { isBlank, missingTest } from '../../shared/data/reading/missing.ts';
+import { type MissingTest, missingTest } from '../../shared/data/reading/missing.ts';
 import { looksNumeric } from '../../shared/data/reading/numbers.ts';
+import { quotedList } from '../../shared/data/wording.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Scores } from './compare.ts';
 
 /** A closing row of a published table. Counted as a dataset, it would inflate every test. */
 const SUMMARY = /^(mean|median|average|avg\.?|overall|total|std\.?|((mean|average|avg\.?) )?ranks?|wins):?$/i;
 
-/** Reads a table with a row for each dataset, its name first, and a column for each method. */
-export async function readScoreFile(file: string, options: ReadOptions): Promise<Scores & { notes: string[] }> {
-  const source = await openFile(file, { ...options, header: true }, { wholeFoldSet: false });
-  const isUsed = (place: number) =>
-    source.columns[place].name || source.firstRows.some((cells) => !isBlank(cells[place]));
-  const [nameColumn, ...methodColumns] = [...source.columns.keys()].filter(isUsed);
-  const methods = methodColumns.map((place) => source.columns[place].name);
-  if (methods.slice(0, 2).join() === 'selector,classifier') {
+/** Which column names the datasets, and which hold scores. Columns of remarks are neither. */
+function columnRoles(source: Source, missing: MissingTest): { nameColumn: number; methodColumns: number[] } {
+  const textsIn = (place: number) =>
+    source.firstRows.flatMap((cells) => (missing.asNumber(cells[place]) ? [] : [String(cells[place])]));
+  const used = [...source.columns.keys()].filter((place) => source.columns[place].name || textsIn(place).length > 0);
+  const wordy = used.filter((place) => {
+    const texts = textsIn(place);
+    return texts.length > 0 && texts.every((text) => /^\s*\p{L}/u.test(text) && !looksNumeric(text));
+  });
+  const startsWithScores = textsIn(used[0]).some((text) => looksNumeric(text) && /\d[.,]\d/.test(text));
+  const nameColumn = startsWithScores ? wordy.at(0) : used[0];
+  if (nameColumn === undefined)
+    throw new InputError('the first column holds scores, but must name the datasets', source);
+
+  const others = used.filter((place) => place !== nameColumn);
+  const nameOf = (place: number) => source.columns[place].name;
+  if (others.slice(0, 2).map(nameOf).join() === 'selector,classifier') {
     throw new InputError(
       "these are a run's scores, a row per result; use `protosift report` on the run's folder",
       source,
     );
   }
-  const unnamed = methodColumns.find((place) => !source.columns[place].name);
+  const remarks = others.filter((place) => wordy.includes(place));
+  if (remarks.length > 0) source.notes.add(`left out ${quotedList(remarks.map(nameOf))}, with words and no scores`);
+  const methodColumns = others.filter((place) => !wordy.includes(place));
+  const unnamed = methodColumns.find((place) => !nameOf(place));
   if (unnamed !== undefined) throw new InputError(`column ${unnamed + 1} has scores but no method's name`, source);
+  return { nameColumn, methodColumns };
+}
 
-  const nameIn = (cells: unknown[]) =>
+/** Reads a table with a row for each dataset, its name first, and a column for each method. */
+export async function readScoreFile(file: string, options: ReadOptions): Promise<Scores & { notes: string[] }> {
+  const source = await openFile(file, { ...options, header: true }, { wholeFoldSet: false });
+  const missing = missingTest(options.missing);
+  const { nameColumn, methodColumns } = columnRoles(source, missing);
+  const methods = methodColumns.map((place) => source.columns[place].name);
+
+  const nameIn = (cells: Cell[]) =>
     String(cells[nameColumn] ?? '')
       .normalize()
       .replace(/\s+/g, ' ')
       .trim();
-  const missing = missingTest(options.missing);
   const requests = methodColumns.map((place) => ({ place, asText: false }));
-  const isSummary = (cells: unknown[]) => SUMMARY.test(nameIn(cells));
-  const collected = collect(source, requests, missing, isSummary);
+  const isSummary = (cells: Cell[]) => SUMMARY.test(nameIn(cells));
+  const isEmpty = (cells: Cell[]) => cells.every((cell) => missing.asNumber(cell));
+  const isLeftOut = (cells: Cell[]) => isSummary(cells) || isEmpty(cells);
+  const collected = collect(source, requests, missing, isLeftOut);
   const lines = new Map<string, number>();
   source.eachRow((cells, line) => {
+    if (isEmpty(cells)) return;
     const name = nameIn(cells);
     if (name === '') throw new InputError("the row has no dataset's name", { file, line });
     if (lines.has(name)) {
@@ -50,13 +75,10 @@ export async function readScoreFile(file: string, options: ReadOptions): Promise
     else lines.set(name, line);
   });
   const datasets = [...lines.keys()];
-  if (datasets.some((name) => looksNumeric(name) && /\d[.,]\d/.test(name))) {
-    throw new InputError('the first column holds scores, but must name the datasets', source);
-  }
 
   const common = { rows: collected.rows, given: 'numeric', missing, options, source } as const;
   const columns = methodColumns.map((place, method) => ({ place, name: methods[method], ...common }));
-  const attributes = attributesOf(columns, collected.columns, isSummary);
+  const attributes = attributesOf(columns, collected.columns, isLeftOut);
   const scores = datasets.map((_, row) => attributes.map(({ values }) => values[row]));
   return { methods, datasets, scores, notes: [...source.notes] };
 }

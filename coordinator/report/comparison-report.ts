@@ -1,4 +1,4 @@
-import { type Comparison, MAX_COMPARED_PAIRWISE } from '../analysis/compare.ts';
+import type { Comparison } from '../analysis/compare.ts';
 import type { TextTable } from './document.ts';
 import { counted, fixed, listed, signed } from './format.ts';
 import { marksLegend } from './notes.ts';
@@ -24,7 +24,7 @@ export function comparisonNotes({ leftOut, order, pairs, datasets, settings }: C
     isUntestable
       ? `With ${counted(datasets.length, 'dataset')}, no pair could differ significantly, whatever the scores: hence n/a.`
       : '',
-    pairs.length === 0 ? `All pairs are tested for at most ${MAX_COMPARED_PAIRWISE} methods.` : '',
+    pairs.length === 0 ? 'There are too many methods to test all pairs. Name a baseline, or compare fewer.' : '',
   ].filter(Boolean);
 }
 
@@ -48,7 +48,7 @@ function comparisonBlocks(comparison: Comparison): (string | TextTable)[] {
     },
     omnibusSentence(comparison, settings),
     ...(joined.length > 0
-      ? [`It cannot tell apart: ${joined.join('; ')}${groups.length > joined.length ? '; ...' : '.'}`]
+      ? [`Nemenyi's test cannot tell apart: ${joined.join('; ')}${groups.length > joined.length ? '; ...' : '.'}`]
       : []),
     ...comparisonNotes(comparison),
     ...(pairs.length > 0 ? [{ ...pairsTable(comparison, settings, format), name: 'pairs' }] : []),

@@ -1,6 +1,6 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
 import { isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
-import { MAX_METHODS_FOR_PAIRS } from '../analysis/ranking.ts';
+
 import { difference } from '../statistics/ranks.ts';
 import type { Block, Section, TextTable } from './document.ts';
 import { rankingFigures } from './figures/ranking-figures.ts';
@@ -11,7 +11,7 @@ import { describeLevel, marksLegend, TEST_NAMES } from './notes.ts';
 import { formatMean, rankDirection } from './rank-table.ts';
 import { contrastColumns, omnibusSentence, pairsTable, standingRows } from './ranking-blocks.ts';
 
-const MAX_DETAIL = { columns: 60, cells: 10_000 };
+const MAX_DETAIL = { columns: 60, cells: 10_000, pairs: 1000 };
 
 function subjectOf(measure: Measure, { metric }: AnalysisSettings): string {
   if (isQuality(measure)) return `${METRIC_NAMES[metric]} (%) of ${measure.name}`;
@@ -59,6 +59,12 @@ function controlsTable({ name, controls, test }: Measure, settings: AnalysisSett
   };
 }
 
+function allPairs(measure: Measure, settings: AnalysisSettings): Block {
+  const { length } = measure.pairs;
+  if (length > MAX_DETAIL.pairs) return `All ${length} pairs are in pairs.csv.`;
+  return pairsTable(measure, settings, (value) => formatMean(measure, value));
+}
+
 function perDataset(measure: Measure, settings: AnalysisSettings): Block {
   const { standings, datasets, values } = measure;
   if (standings.length > MAX_DETAIL.columns || standings.length * datasets.length > MAX_DETAIL.cells) {
@@ -99,16 +105,15 @@ export async function measureSection(
 ): Promise<Section> {
   const folded = (title: string, block: Block): Section => ({ kind: 'section', title, folded: true, blocks: [block] });
   const isCompared = measure.order.length > 1;
-  const pairs =
-    measure.pairs.length > 0
-      ? pairsTable(measure, settings, (value) => formatMean(measure, value))
-      : `All pairs are tested for at most ${MAX_METHODS_FOR_PAIRS} selectors. Choose some with report --selectors.`;
   const blocks = [
     omnibusSentence(measure, settings),
     standingsTable(measure, settings),
     measure.controls.length > 0 && controlsTable(measure, settings),
     ...(withFigures && isCompared && isQuality(measure) ? await measureFigures(measure, settings) : []),
-    isCompared && folded('All pairs', pairs),
+    isCompared &&
+      (measure.pairs.length > 0
+        ? folded('All pairs', allPairs(measure, settings))
+        : 'There are too many selectors to test all pairs. Choose some with report --selectors.'),
     folded('Per dataset', perDataset(measure, settings)),
   ];
   return { kind: 'section', title: measure.name, blocks: blocks.filter((block): block is Block => Boolean(block)) };

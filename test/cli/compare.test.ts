@@ -36,6 +36,7 @@ test('--lower-is-better turns the order round, and --out writes the figures', as
 test.each([
   ['semicolons, decimal commas and a title', 'Results\n\nset;A;B\nx;0,5;0,25\ny;0,75;1\n'],
   ['no name over the first column', ',A,B\nx,0.5,0.25\ny,0.75,1\n'],
+  ['the names last, and remarks', 'A,B,set,note\n0.5,0.25,x,checked\n0.75,1,y,\n'],
   ['a closing row of means', 'set,A,B\nx,0.5,0.25\ny,0.75,1\nAverage,0.625,0.625\n'],
 ])('a table with %s is read', async (_, text) => {
   expect(await readScoreFile(file(text), {})).toMatchObject({

@@ -10,7 +10,7 @@ const LOOKS: Record<Verdict, { name: string; fill: string; ink: string }> = {
   better: { name: 'row significantly better', fill: COLOURS.blue, ink: COLOURS.white },
   worse: { name: 'row significantly worse', fill: COLOURS.orange, ink: COLOURS.ink },
   'not-significant': { name: 'no significant difference', fill: '#e4e4e4', ink: COLOURS.ink },
-  untestable: { name: 'too few datasets to test', fill: '#f6f3ea', ink: COLOURS.grey },
+  untestable: { name: 'too few datasets to test', fill: '#f6f3ea', ink: COLOURS.ink },
 };
 const MIRRORED: Partial<Record<Verdict, Verdict>> = { better: 'worse', worse: 'better' };
 const MIN_WIDTH = 420;

@@ -48,7 +48,7 @@ export function scatterFigure(scatter: Scatter): Promise<Figure> {
   const paths = (scatter.paths ?? []).filter(({ points }) => points.length > 1);
   // The first series is drawn last, on top.
   const all = series.toReversed().flatMap(({ points, marker }) => points.map((point) => ({ ...marker, ...point })));
-  const isCrowded = all.length > 12;
+  const isCrowded = all.filter(({ label }) => label).length > 12;
   const [width, height] = isCrowded ? [640, 460] : [480, 320];
   const across = fitAxis(
     scatter.x,

@@ -92,7 +92,7 @@ export async function selectionFigure(
     .slice(0, MAX_POINTS)
     .map((place) => placed[place]);
 
-  const size = drawn.length > 1000 ? 14 : 36;
+  const size = drawn.length > 500 ? 14 : 36;
   const points = drawn
     .sort((a, b) => Number(a.isKept) - Number(b.isKept))
     .map(({ x, y, label, isKept }) => ({

@@ -56,7 +56,11 @@ test.each([
   ['one selector', { selectors: ['enn'], analysis: { baseline: undefined } }, 'enn scores'],
   ['one dataset', { datasets: 1 }, 'corrected resampled t-test'],
   ['all scores equal', { noise: 0, accuracy: () => 1, compression: () => 0 }, 'share the best rank'],
-  ['70 selectors', { selectors: Array.from({ length: 70 }, (_, place) => `s${place}`) }, 'at most 60 selectors'],
+  [
+    '120 selectors',
+    { datasets: 2, selectors: Array.from({ length: 120 }, (_, place) => `s${place}`) },
+    'too many selectors to test all pairs',
+  ],
 ])('a report is sound with %s', async (name, options, expected) => {
   const { text, read } = await write(name, syntheticRun(options));
   expect(read('report.html')).toContain(expected);
