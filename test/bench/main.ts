@@ -1,0 +1,37 @@
+// Usage: PROTOSIFT_REFERENCE=DIR npm run bench [-- PART...]. Run it on an idle machine.
+import { execFileSync } from 'node:child_process';
+import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { unknownName } from '../../shared/errors.ts';
+import { hasReference } from '../support/reference.ts';
+import { commands, everySelector, readers } from './commands.ts';
+import { everyClassifier, stages } from './stages.ts';
+import { settings, sweeps, yardstick } from './sweeps.ts';
+
+const script = (name) => () =>
+  execFileSync(process.execPath, [...process.execArgv, join(import.meta.dirname, name)], { stdio: 'inherit' });
+
+const PARTS = {
+  yardstick,
+  sweeps,
+  settings,
+  stages,
+  classifiers: everyClassifier,
+  selectors: everySelector,
+  readers,
+  commands,
+  advise: script('advise.ts'),
+  bridge: script('bridge.ts'),
+  cluster: script('cluster.ts'),
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = wanted.find((name) => !(name in PARTS));
+if (unknown || !hasReference) {
+  const noReference =
+    'Set PROTOSIFT_REFERENCE to the folder with the datasets and the Python peers (see docs/performance.md).';
+  console.error(unknown ? unknownName('benchmark', unknown, Object.keys(PARTS)) : noReference);
+  process.exit(2);
+}
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
+for (const name of wanted) await PARTS[name]();
