@@ -74,7 +74,7 @@ export async function writeComparison(comparison: Comparison, subject: string, o
     { kind: 'section' as const, title: 'Figures', blocks: figures },
   ];
   const subtitle = `${counted(comparison.order.length, 'method')} on ${counted(comparison.datasets.length, 'dataset')}`;
-  const write = (append: Append) => {
+  const write = async (append: Append) => {
     append('report.html', htmlPage({ title: subject, subtitle, warning: '', sections }));
     return writeExhibits(sections, append);
   };

@@ -30,6 +30,7 @@ export interface Figure {
   name: string;
   caption: string;
   svg: string;
+  pdf: Buffer;
 }
 
 export interface Section {

@@ -1,5 +1,5 @@
 import { type Block, flatten } from './document.ts';
-import { fontNote, pdfOf } from './figures/pdf.ts';
+import { fontNote } from './figures/pdf.ts';
 import { BEYOND_PDFLATEX, latexTable } from './latex.ts';
 import { markdownTable } from './markdown.ts';
 import { type Append, stemMaker } from './output-folder.ts';
@@ -8,7 +8,7 @@ import { type Append, stemMaker } from './output-folder.ts';
  * Writes each figure and each named table to files of its own, and gives what the user must know about them.
  * The tables travel without the page, so each caption carries its `warning`.
  */
-export async function writeExhibits(blocks: Block[], append: Append, warning = ''): Promise<string[]> {
+export function writeExhibits(blocks: Block[], append: Append, warning = ''): string[] {
   const [tableStem, figureStem] = [stemMaker(), stemMaker()];
   const svgs: string[] = [];
   let needsUnicode = false;
@@ -16,7 +16,7 @@ export async function writeExhibits(blocks: Block[], append: Append, warning = '
     if (block.kind === 'figure') {
       const stem = figureStem(block.name);
       append(`figures/${stem}.svg`, block.svg);
-      append(`figures/${stem}.pdf`, await pdfOf(block.svg));
+      append(`figures/${stem}.pdf`, block.pdf);
       svgs.push(block.svg);
     } else if (block.kind === 'table' && block.name) {
       const stem = tableStem(block.name);

@@ -14,7 +14,7 @@ export async function writeReport(analysis: Analysis, further: Section[], append
   const [findings, ...results] = await resultSections(analysis);
   const methods = methodsSection(analysis);
   const sections = [findings, ...further, ...results, methods.section];
-  const notes = await writeExhibits(sections, append, partialNotice(analysis));
+  const notes = writeExhibits(sections, append, partialNotice(analysis));
   if (notes.length > 0) sections.push({ kind: 'section', title: 'About the files', blocks: notes });
 
   const sizes = [

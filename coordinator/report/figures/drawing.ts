@@ -1,7 +1,7 @@
 import { parse, View } from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import type { Figure } from '../document.ts';
-import { fontFor } from './text.ts';
+import { pdfOf, type SceneMark } from './pdf.ts';
 
 /** From the palette of Okabe and Ito, whose colours stay apart under colour blindness. */
 export const COLOURS = {
@@ -103,7 +103,7 @@ function chart(): TopLevelSpec {
     params: Object.entries({ across: NO_RULER, up: NO_RULER, tickRoom: 0 }).map(([name, value]) => ({ name, value })),
     config: {
       aria: false,
-      font: fontFor(''),
+      font: 'Helvetica, Arial, sans-serif',
       view: { stroke: null },
       mark: { invalid: null },
       axis: {
@@ -127,7 +127,7 @@ function chart(): TopLevelSpec {
       {
         data: { name: 'texts' },
         mark: {
-          ...{ type: 'text', baseline: 'middle', font: datum('font'), fontSize: datum('size') },
+          ...{ type: 'text', baseline: 'middle', fontSize: datum('size') },
           ...{ align: datum('align'), angle: datum('angle') },
         },
         encoding: { ...at, text: { field: 'text' }, fill: named('colour') },
@@ -142,12 +142,12 @@ function rounded<Mark extends Point & Partial<Span>>(mark: Mark): Mark {
   return { ...mark, x: round(mark.x), y: round(mark.y), x2: round(mark.x2), y2: round(mark.y2) };
 }
 
-/** The frames that Vega gives every group, and absent titles, paint nothing. They would double the work of making a PDF. */
+/** The frames that Vega gives every group, and absent titles, paint nothing, and get in the way in an SVG editor. */
 const UNPAINTED = /<path class="(back|fore)ground"[^>]*\/>|<text [^>]*(\/>|><\/text>)/g;
 
 let view: View | undefined;
 
-async function render(drawing: Drawing): Promise<string> {
+async function render(drawing: Drawing): Promise<Pick<Figure, 'svg' | 'pdf'>> {
   const { axes, boxes = [], lines = [], markers = [], texts } = drawing;
   view ??= new View(parse(compile(chart()).spec), { renderer: 'none' });
   view
@@ -172,14 +172,14 @@ async function render(drawing: Drawing): Promise<string> {
       align: 'left',
       size: FONT_SIZE,
       colour: COLOURS.ink,
-      font: fontFor(text.text),
+
       ...text,
     })),
   };
   for (const [set, marks] of Object.entries(data)) view.data(set, marks.map(rounded));
   const svg = await view.toSVG();
-  for (const set of Object.keys(data)) view.data(set, []);
-  return svg.replace(UNPAINTED, '');
+  const { root } = view.scenegraph() as unknown as { root: SceneMark };
+  return { svg: svg.replace(UNPAINTED, ''), pdf: await pdfOf(root, drawing) };
 }
 
 let lastRendering: Promise<unknown> = Promise.resolve();
@@ -188,5 +188,5 @@ let lastRendering: Promise<unknown> = Promise.resolve();
 export async function figureOf({ name, caption }: Pick<Figure, 'name' | 'caption'>, drawing: Drawing): Promise<Figure> {
   const rendering = lastRendering.then(() => render(drawing));
   lastRendering = Promise.allSettled([rendering]);
-  return { kind: 'figure', name, caption, svg: await rendering };
+  return { kind: 'figure', name, caption, ...(await rendering) };
 }

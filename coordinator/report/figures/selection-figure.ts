@@ -4,7 +4,7 @@ import { InputError, unknownName } from '../../../shared/errors.ts';
 import { type Random, randomStream, shuffle } from '../../../shared/numeric/random.ts';
 import { counted } from '../format.ts';
 import { COLOURS, type Marker } from './drawing.ts';
-import { fontNote, pdfOf } from './pdf.ts';
+import { fontNote } from './pdf.ts';
 import type { Axis } from './scale.ts';
 import { type Series, scatterFigure } from './scatter.ts';
 import { labelOf } from './text.ts';
@@ -107,7 +107,7 @@ export async function selectionFigure(
   const named = table.classes.length <= MAX_CLASSES_NAMED ? table.classes : [];
   const after = prototypes ? counted(prototypes.length, 'prototype') : kept.size;
   const series: Series[] = [{ marker: grey, points }];
-  const { svg } = await scatterFigure({
+  const { svg, pdf } = await scatterFigure({
     name: 'selection',
     caption: '',
     title: `${labelOf(selectorName)} ${prototypes ? 'made' : 'kept'} ${after} ${prototypes ? 'from' : 'of'} ${counted(table.rows, 'row')}`,
@@ -128,5 +128,5 @@ export async function selectionFigure(
     drawn.length < placed.length && `the figure shows a random sample of ${counted(drawn.length, 'point')}`,
     isPdf && fontNote([svg]),
   ];
-  return { content: isPdf ? await pdfOf(svg) : svg, notes: notes.filter((note): note is string => Boolean(note)) };
+  return { content: isPdf ? pdf : svg, notes: notes.filter((note): note is string => Boolean(note)) };
 }

@@ -3,13 +3,8 @@ import { printable } from '../format.ts';
 
 /** What Helvetica lacks: as one of PDF's built-in fonts, it has the characters of Windows-1252 only. */
 export const NOT_IN_HELVETICA = /[^\x20-\x7e\xa0-\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]/gu;
-export const ANY_FONT = 'sans-serif';
 
 const MAX_LABEL_LENGTH = 36;
-
-export function fontFor(text: string): string {
-  return text.search(NOT_IN_HELVETICA) < 0 ? 'Helvetica, Arial, sans-serif' : ANY_FONT;
-}
 
 let gauge: PDFKit.PDFDocument | undefined;
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compareScores } from '../../../coordinator/analysis/compare.ts';
@@ -7,6 +8,7 @@ import { heatMapDrawing } from '../../../coordinator/report/figures/heat-map.ts'
 import { scatterFigure } from '../../../coordinator/report/figures/scatter.ts';
 import { checkSelectionPlot, selectionFigure } from '../../../coordinator/report/figures/selection-figure.ts';
 import { loadDataset } from '../../../shared/data/load.ts';
+import { findProgram } from '../../support/browser.ts';
 
 function compare(scores, options) {
   const methods = scores[0].map((_, place) => 'ABCDEFGH'[place]);
@@ -67,12 +69,11 @@ describe('a diagram says what its table says', () => {
 });
 
 describe('a scatter figure', () => {
-  const draw = async (points, y = {}) => {
+  const figure = (points, y = {}) => {
     const series = [{ marker: { shape: 'circle', colour: COLOURS.green }, points }];
-    return (
-      await scatterFigure({ name: '', caption: '', title: 't', x: { title: 'x' }, y: { title: 'y', ...y }, series })
-    ).svg;
+    return scatterFigure({ name: '', caption: '', title: 't', x: { title: 'x' }, y: { title: 'y', ...y }, series });
   };
+  const draw = async (points, y?) => (await figure(points, y)).svg;
   const corners = [
     { x: 0, y: 10 },
     { x: 4, y: 50 },
@@ -88,6 +89,23 @@ describe('a scatter figure', () => {
       expect(Math.abs(tick - 3.5 - point)).toBeLessThan(1);
     },
   );
+
+  test.skipIf(!findProgram('pdftotext'))('has its words in the same places in the PDF as in the SVG', async () => {
+    const { svg, pdf } = await figure([
+      { x: 0, y: 10, label: 'first' },
+      { x: 4, y: 50, label: 'second' },
+    ]);
+    const words = execFileSync('pdftotext', ['-bbox', '-', '-'], { input: pdf, encoding: 'utf8' });
+    const numbers = (text, pattern) => text.match(new RegExp(pattern)).slice(1).map(Number);
+    const [left, top] = numbers(svg, 'translate\\((\\d+),(\\d+)');
+    for (const word of ['first', 'second']) {
+      const [x, baseline] = numbers(svg, `translate\\(([\\d.]+),([\\d.]+)\\)[^>]*>${word}<`);
+      const [start, bottom] = numbers(words, `xMin="([\\d.]+)"[^>]*yMax="([\\d.]+)">${word}<`);
+      // A pixel is 0.75 points, and the letters reach 2.3 pixels below their baseline.
+      expect(start / 0.75).toBeCloseTo(left + x, 1);
+      expect(bottom / 0.75 - 2.3).toBeCloseTo(top + baseline, 0);
+    }
+  });
 
   test('does not depend on the figures drawn before it, or at the same time', async () => {
     const alone = await draw(corners);
