@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { quotedList } from '../../shared/data/wording.ts';
+import { selectorId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { mean } from '../statistics/ranks.ts';
 import { completeBlock } from './complete-block.ts';
@@ -128,9 +128,9 @@ function placeSelectors(
 
 /** Each selector that a control matches, with that control. */
 function matchedCouples(selectors: SelectorSpec[]): [number, number][] {
+  const ids = selectors.map(selectorId);
   return selectors.flatMap(({ match }, control): [number, number][] => {
-    if (!match) return [];
-    const matched = selectors.findIndex((selector) => isDeepStrictEqual({ ...selector, label: match.label }, match));
+    const matched = match ? ids.indexOf(selectorId(match)) : -1;
     return matched < 0 ? [] : [[matched, control]];
   });
 }

@@ -40,7 +40,7 @@ export interface Contrast {
 }
 
 /** Below this many datasets the Bayesian signed-rank test says more about its prior than about the methods. */
-export const MIN_DATASETS_FOR_BAYES = 5;
+const MIN_DATASETS_FOR_BAYES = 5;
 
 const MARKS: Record<Verdict, string> = { better: '+', worse: '-', 'not-significant': '=', untestable: 'n/a' };
 

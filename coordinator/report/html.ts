@@ -6,7 +6,7 @@ export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function htmlTable({ caption, columns, rows }: TextTable): string {
+function htmlTable({ caption, columns, rows }: TextTable): string {
   const classes = columns.map(({ isText, group }, place) => {
     const names = [isText && 'text', place > 0 && group !== columns[place - 1].group && 'apart'].filter(Boolean);
     return names.length > 0 ? ` class="${names.join(' ')}"` : '';

@@ -1,5 +1,5 @@
 import type { Manifest } from '../../shared/study/manifest.ts';
-import type { Analysis, Measure } from '../analysis/analyse.ts';
+import type { Analysis } from '../analysis/analyse.ts';
 import type { TestName } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
 import { counted, listed } from './format.ts';
@@ -58,9 +58,9 @@ export function partialNotice({ progress: { complete, failed, pending } }: Analy
 }
 
 /** One sentence for each reason why something is in no table, or in only some. */
-export function leftOutNotes({ manifest, measures }: Analysis, shown: Measure[] = measures): string[] {
+function leftOutNotes({ manifest, measures }: Analysis): string[] {
   const places = new Map<string, { kind: string; name: string; reason: string; where: string[] }>();
-  for (const measure of shown) {
+  for (const measure of measures) {
     for (const entry of measure.leftOut) {
       const key = JSON.stringify(entry);
       if (!places.has(key)) places.set(key, { ...entry, where: [] });
@@ -70,7 +70,7 @@ export function leftOutNotes({ manifest, measures }: Analysis, shown: Measure[] 
   const entries = [...manifest.leftOut.map((entry) => ({ kind: 'dataset', ...entry, where: [] })), ...places.values()];
   const sentences = new Map<string, { kind: string; scope: string; reason: string; names: string[] }>();
   for (const { kind, name, reason, where } of entries) {
-    const scope = where.length === 0 || where.length === shown.length ? '' : ` of ${listed(where)}`;
+    const scope = where.length === 0 || where.length === measures.length ? '' : ` of ${listed(where)}`;
     const key = JSON.stringify([kind, scope, reason]);
     if (!sentences.has(key)) sentences.set(key, { kind, scope, reason, names: [] });
     sentences.get(key)?.names.push(name);
