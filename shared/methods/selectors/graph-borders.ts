@@ -4,13 +4,13 @@ import { DEEP_LISTS, type NeighbourLists, neighbourLists } from '../../numeric/n
 import { type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
 import { RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { groupByClass } from '../../numeric/neighbours/row-sets.ts';
-import { allRows, type LabelledPoints } from '../../numeric/points.ts';
+import { allRows, type LabelledPoints, type Points } from '../../numeric/points.ts';
 
 export type Graph = 'gabriel' | 'relative';
 
-/** 1 if a row at these distances from the two ends blocks a pair, else 0: a number, so that loops need not branch. */
-function blocks(isGabriel: boolean, toA: number, toB: number, length: number): number {
-  return isGabriel ? +(toA + toB < length) : +(toA < length) & +(toB < length);
+/** Whether a third row at these distances from the two ends blocks a pair. */
+function blocks(isGabriel: boolean, toA: number, toB: number, length: number): boolean {
+  return isGabriel ? toA + toB < length : toA < length && toB < length;
 }
 
 /** Tries pairs (a, b) and marks the ends of those that no row blocks. The likeliest blockers come first. */
@@ -22,10 +22,10 @@ class EdgeSearch {
   readonly #lists: NeighbourLists;
   readonly #listedDistances: Float64Array;
   readonly #fromA: Float64Array;
-  readonly #open: Int32Array;
-  /** For each row, the neighbour that last blocked one of its pairs. */
+  /** For each row as b, the row that last blocked one of its pairs, and its distance. */
   readonly #favourites: Int32Array;
   readonly #favouriteDistances: Float64Array;
+  readonly #middle: Points;
   #lastBlocker = 0;
 
   constructor(train: LabelledPoints, graph: Graph, lists: NeighbourLists) {
@@ -37,7 +37,7 @@ class EdgeSearch {
     this.#lists = lists;
     this.#listedDistances = new Float64Array(rows.length);
     this.#fromA = new Float64Array(train.rows);
-    this.#open = new Int32Array(train.rows);
+    this.#middle = { rows: 1, columns: train.columns, x: new Float64Array(train.columns) };
     this.#favourites = allRows(train.rows);
     this.#favouriteDistances = new Float64Array(train.rows);
     for (let row = 0; row < train.rows; row++) {
@@ -51,26 +51,22 @@ class EdgeSearch {
     if (!this.#isBlocked(a, b, length)) this.isBorder[a] = this.isBorder[b] = 1;
   }
 
-  /** Most pairs fall to one of b's neighbours. Those are mostly enemies too, so that takes no new distance. */
+  /** Most pairs fall to b's favourite or to one of its neighbours, which seldom takes a new distance. */
   tryPairs(a: number, enemies: Int32Array): void {
     const { isBorder } = this;
     const isGabriel = this.#isGabriel;
     const favourites = this.#favourites;
     const favouriteDistances = this.#favouriteDistances;
-    const open = this.#open;
     // A row that is not measured stays infinitely far, and blocks nothing yet.
     const fromA = this.#fromA.fill(Infinity);
     const distances = this.index.measure(a, enemies);
     for (let place = 0; place < enemies.length; place++) fromA[enemies[place]] = distances[place];
-    let count = 0;
     for (let place = 0; place < enemies.length; place++) {
       const b = enemies[place];
-      const isBlocked = blocks(isGabriel, fromA[favourites[b]], favouriteDistances[b], distances[place]);
-      open[count] = b;
-      count += 1 - (isBlocked | (isBorder[a] & isBorder[b]));
-    }
-    for (let place = 0; place < count; place++) {
-      if (!this.#isBlockedNear(open[place])) this.tryPair(a, open[place], fromA[open[place]]);
+      const favourite = favourites[b];
+      if (fromA[favourite] === Infinity) fromA[favourite] = squaredDistance(this.#train, a, this.#train, favourite);
+      if (blocks(isGabriel, fromA[favourite], favouriteDistances[b], fromA[b])) continue;
+      if (!(isBorder[a] && isBorder[b]) && !this.#isBlockedNear(b)) this.tryPair(a, b, fromA[b]);
     }
   }
 
@@ -95,17 +91,29 @@ class EdgeSearch {
       if (this.#listedDistances[place] >= length) return false;
       if (this.#isBlockedBy(rows[place], a, b, length)) return true;
     }
+    if (this.#isBlockedBy(this.#nearestToMiddle(a, b), a, b, length)) return true;
     const count = this.index.within(a, length);
     for (let place = 0; place < count; place++)
       if (this.#isBlockedBy(this.index.found[place], a, b, length)) return true;
     return false;
   }
 
+  /** Rounding aside, if any row blocks a Gabriel pair then this one does. */
+  #nearestToMiddle(a: number, b: number): number {
+    const { columns, x } = this.#train;
+    for (let column = 0; column < columns; column++) {
+      this.#middle.x[column] = x[a * columns + column] / 2 + x[b * columns + column] / 2;
+    }
+    this.index.nearestTo(this.#middle, 0, 1);
+    return this.index.found[0];
+  }
+
   #isBlockedBy(third: number, a: number, b: number, length: number): boolean {
     const train = this.#train;
     const toB = squaredDistance(train, b, train, third);
     if (toB >= length || !blocks(this.#isGabriel, squaredDistance(train, a, train, third), toB, length)) return false;
-    this.#lastBlocker = third;
+    this.#lastBlocker = this.#favourites[b] = third;
+    this.#favouriteDistances[b] = toB;
     return true;
   }
 }

@@ -39,7 +39,7 @@ const citation: Citation = {
   venue: 'International Symposium on Information Theory, Santa Monica',
 };
 
-const cost = ({ rows, columns }: Shape): number => rows * 3e-6 + rows * rows * (2e-9 + columns * 1e-10);
+const cost = ({ rows, columns }: Shape): number => rows * 1e-5 + rows * rows * (2e-9 + columns * 1.5e-10);
 
 export const gge = defineSelector({
   name: 'gge',
