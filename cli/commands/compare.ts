@@ -35,7 +35,7 @@ async function compare(file: string, flags: CompareFlags): Promise<void> {
 export function addCompareCommand(program: Command): void {
   const command = program
     .command('compare')
-    .description('Rank and test any table of scores.')
+    .description('rank and test any table of scores')
     .argument('<scores>', 'CSV or xlsx: a row per dataset, its name first, then a column per method')
     .option('--lower-is-better', 'for errors, losses and times');
   withAnalysisOptions(command)

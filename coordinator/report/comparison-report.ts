@@ -78,5 +78,5 @@ export async function writeComparison(comparison: Comparison, subject: string, o
     append('report.html', htmlPage({ title: subject, subtitle, warning: '', sections }));
     return writeExhibits(sections, append);
   };
-  return replaceOutputs(outDir, write, { isForeign: true });
+  return replaceOutputs(outDir, write);
 }

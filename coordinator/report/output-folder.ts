@@ -45,15 +45,10 @@ function removeOldDrafts(outDir: string): void {
   }
 }
 
-export interface FolderOptions {
-  /** The folder is not a run's own, so a file that no earlier analysis wrote must not be replaced. */
-  isForeign?: boolean;
-}
-
-function publish(draft: string, outDir: string, paths: Set<string>, { isForeign }: FolderOptions): void {
+function publish(draft: string, outDir: string, paths: Set<string>): void {
   const index = join(outDir, INDEX);
   const earlier = existsSync(index) ? readFileSync(index, 'utf8').split('\n') : [];
-  const usersOwn = isForeign && [...paths].find((path) => !earlier.includes(path) && existsSync(join(outDir, path)));
+  const usersOwn = [...paths].find((path) => !earlier.includes(path) && existsSync(join(outDir, path)));
   if (usersOwn)
     throw new InputError('this file would be lost; move it, or choose another folder', {
       file: join(outDir, usersOwn),
@@ -72,11 +67,7 @@ function publish(draft: string, outDir: string, paths: Set<string>, { isForeign 
 }
 
 /** Writes a set of outputs aside, then puts it in the place of the earlier set. If `write` fails, nothing changes. */
-export async function replaceOutputs<Result>(
-  outDir: string,
-  write: (append: Append) => Promise<Result>,
-  options: FolderOptions = {},
-) {
+export async function replaceOutputs<Result>(outDir: string, write: (append: Append) => Promise<Result>) {
   let draft: string | undefined;
   try {
     mkdirSync(outDir, { recursive: true });
@@ -89,7 +80,7 @@ export async function replaceOutputs<Result>(
       paths.add(path);
       appendFileSync(join(folder, path), content);
     });
-    publish(folder, outDir, paths, options);
+    publish(folder, outDir, paths);
     return result;
   } catch (error) {
     const isSystemError = /^E[A-Z]+$/.test(codeOf(error) ?? '');

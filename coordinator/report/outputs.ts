@@ -4,7 +4,7 @@ import type { RunResults } from '../run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
 import { caveats, describeProtocol } from './notes.ts';
-import { type Append, type FolderOptions, replaceOutputs } from './output-folder.ts';
+import { type Append, replaceOutputs } from './output-folder.ts';
 import { rankTable } from './rank-table.ts';
 import { analysisJson, DATASET_FILES, pairRows, rankRows } from './result-files.ts';
 import { terminalText } from './terminal.ts';
@@ -19,8 +19,8 @@ export interface Supplement {
 }
 
 /** Writes every output of a run, finished or not, and gives the text for the terminal. */
-export function writeOutputs(results: RunResults, outDir: string, options?: FolderOptions): Promise<string> {
-  return replaceOutputs(outDir, (append) => writeAll(results, append), options);
+export function writeOutputs(results: RunResults, outDir: string): Promise<string> {
+  return replaceOutputs(outDir, (append) => writeAll(results, append));
 }
 
 async function writeAll(results: RunResults, append: Append): Promise<string> {

@@ -98,7 +98,7 @@ export async function loadDatasets(
       log: (line) => log.info(line),
     });
     if (table.rows > maxRows) {
-      const reason = `it has ${table.rows} rows, more than --max-rows ${maxRows}`;
+      const reason = `more rows than --max-rows ${maxRows}`;
       loaded.leftOut.push({ name, reason });
       log.info(`${name}: left out: ${reason}`);
       continue;

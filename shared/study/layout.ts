@@ -77,11 +77,11 @@ export class RunLayout {
     return wanted;
   }
 
-  /** `iris, fold 3, enn, svm`; folds and repeats count from 1. */
+  /** `iris, fold 3, enn, svm`; folds and repeats count from 0, as in folds.csv. */
   describe({ dataset, repeat = 0, fold }: Place, step: Step): string {
     const { datasets, protocol } = this.manifest;
-    const repeats = fold !== undefined && protocol.repeats > 1 ? [`repeat ${repeat + 1}`] : [];
-    const rows = fold === undefined ? 'all rows' : `fold ${fold + 1}`;
+    const repeats = fold !== undefined && protocol.repeats > 1 ? [`repeat ${repeat}`] : [];
+    const rows = fold === undefined ? 'all rows' : `fold ${fold}`;
     return [datasets[dataset].name, ...repeats, rows, this.describeMethods(step)].join(', ');
   }
 

@@ -12,9 +12,9 @@ import { failure, syntheticRun } from '../../support/synthetic-run.ts';
 const scratch = scratchFolder();
 afterAll(scratch.remove);
 
-async function write(name, run, options?) {
+async function write(name, run) {
   const folder = join(scratch.path, name);
-  const text = await writeOutputs(run, folder, options);
+  const text = await writeOutputs(run, folder);
   const read = (path) => readFileSync(join(folder, path), 'utf8');
   const rows = (path) => Papa.parse(read(path), { header: true, skipEmptyLines: true }).data;
   const files = () =>
@@ -92,9 +92,9 @@ describe('writing again', () => {
     expect([files(), read('scores.csv')]).toEqual(before);
   });
 
-  test("refuses to replace a user's file in a folder that is not the run's", async () => {
+  test("refuses to replace a user's file", async () => {
     writeFileSync(join(scratch.path, 'scores.csv'), 'mine');
-    await expect(write('', small('svm'), { isForeign: true })).rejects.toThrow('this file would be lost');
+    await expect(write('', small('svm'))).rejects.toThrow('this file would be lost');
     expect(readFileSync(join(scratch.path, 'scores.csv'), 'utf8')).toBe('mine');
   });
 });

@@ -94,7 +94,7 @@ describe('resolving a study', () => {
       maxRows: 10,
     });
     expect(warnings).toContainEqual(expect.stringMatching(/^rare: 3 classes .* some folds lack a class/));
-    expect(manifest.leftOut).toEqual([{ name: 'a', reason: expect.stringContaining('30 rows') }]);
+    expect(manifest.leftOut).toEqual([{ name: 'a', reason: expect.stringContaining('--max-rows 10') }]);
   });
 
   it('expands ranges in decimal', async () => {
