@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../shared/errors.ts';
 
 export function wholeNumber(min: number, max = 0xffffffff): (text: string) => number {
   return (text) => {
@@ -15,6 +16,12 @@ export function positiveNumber(text: string): number {
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function splitSetting(setting: string): [name: string, text: string] {
+  const [, name, text] = /^\s*(.+?)\s*=\s*(.+)$/.exec(setting) ?? [];
+  if (!name) throw new InputError(`--set takes name=value, as in k=3, not ${JSON.stringify(setting)}`);
+  return [name, text];
 }
 
 export function dataDirOption(): Option {

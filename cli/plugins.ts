@@ -4,16 +4,14 @@ import { languageOf, withFinder } from '../shared/plugins/finder.ts';
 import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { studySchema } from '../shared/study/schema.ts';
 
-export function namesStudy(target: string): boolean {
-  return /\.(ya?ml|json)$/.test(target);
-}
+const STUDY_FILE = /\.(ya?ml|json)$/;
 
 /** The plug-ins that `--plugin` names: a function or class, all those of a file, or all those of a study. */
 export function namedPlugins(targets: readonly string[] = [], python?: string): Promise<LocalPlugin[]> {
   return withFinder(python, async (finder) => {
     const plugins: LocalPlugin[] = [];
     for (const target of targets) {
-      if (namesStudy(target)) {
+      if (STUDY_FILE.test(target)) {
         const source = readStudyFile(target);
         const found = await findStudyPlugins(source, checked(source, studySchema, source.value), python);
         plugins.push(...[...found.values()].map(({ local }) => local));

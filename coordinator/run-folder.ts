@@ -35,8 +35,14 @@ function pathsIn(folder: string) {
 }
 
 function withPaths(origin: Origin, convert: (path: string) => string): Origin {
-  const { file, dataDir } = origin;
-  return { ...origin, file: file && convert(file), dataDir: dataDir && convert(dataDir) };
+  const { file, dataDir, python } = origin;
+  return {
+    ...origin,
+    file: file && convert(file),
+    dataDir: dataDir && convert(dataDir),
+    // A bare name is looked up on the PATH.
+    python: python && /[\\/]/.test(python) ? convert(python) : python,
+  };
 }
 
 function writeJson(path: string, value: unknown): void {

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
@@ -5,6 +6,7 @@ import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 const ENTRY_POINTS = {
+  index: 'cli/library/index.ts',
   cli: 'cli/main.ts',
   thread: 'worker/thread.ts',
   child: 'worker/child.ts',
@@ -53,5 +55,12 @@ async function buildProgram(): Promise<void> {
   writeFileSync('dist/code-hash', hashSources(['shared/**', 'worker/**']));
 }
 
+/** The library's declarations. Only a package needs them, so the everyday build leaves them out. */
+function buildTypes(): void {
+  rmSync('dist/types', { recursive: true, force: true });
+  execSync('tsc --project tsconfig.library.json', { stdio: 'inherit' });
+}
+
 await buildKernels();
 await buildProgram();
+if (process.argv.includes('--types')) buildTypes();

@@ -1,10 +1,12 @@
 import type { Table } from '../shared/data/table.ts';
 import { unpackTable } from '../shared/data/table-bytes.ts';
 import { messageOf } from '../shared/errors.ts';
+import { PluginError } from '../shared/plugins/processes.ts';
 import { recordText } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { methodsWith } from './evaluation/methods.ts';
+import { setTimeLimit } from './plugins/time-limit.ts';
 import { failureRecord, type Job, type JobReply } from './pool/job.ts';
 
 /** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
@@ -16,7 +18,15 @@ let methods = methodsWith();
 let loaded: { hash: string; table: Table } | undefined;
 let current: { key: string; evaluator: Evaluator } | undefined;
 
-export default async function runJob({ run, manifest, plugins, table, place, steps }: Job): Promise<JobReply> {
+export default async function runJob({
+  run,
+  manifest,
+  plugins,
+  table,
+  place,
+  steps,
+  timeLimit,
+}: Job): Promise<JobReply> {
   if (manifest) layout = new RunLayout(manifest);
   if (plugins) methods = methodsWith(plugins);
   if (layout?.manifest.id !== run) return { lacks: 'manifest' };
@@ -26,6 +36,7 @@ export default async function runJob({ run, manifest, plugins, table, place, ste
   const key = JSON.stringify([run, place]);
   if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methods) };
 
+  setTimeLimit(timeLimit);
   const start = performance.now();
   const records: string[] = [];
   for (const step of steps) {
@@ -35,7 +46,8 @@ export default async function runJob({ run, manifest, plugins, table, place, ste
       // Shared work may have been left half done.
       current = undefined;
       const stack = error instanceof Error ? error.stack : undefined;
-      records.push(recordText(failureRecord('error', messageOf(error), performance.now() - start, stack)));
+      const cause = error instanceof PluginError ? error.kind : 'error';
+      records.push(recordText(failureRecord(cause, messageOf(error), performance.now() - start, stack)));
       break;
     }
     if (performance.now() - start > SLICE_MS) break;

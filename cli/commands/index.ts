@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addCancelCommand } from './cancel.ts';
+import { addCheckPluginCommand } from './check-plugin.ts';
 import { addCollectCommand } from './collect.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
@@ -28,6 +29,7 @@ export const commands: ((program: Command) => void)[] = [
   addMethodsCommand,
   addDatasetsCommand,
   addFoldsCommand,
+  addCheckPluginCommand,
   addWorkerCommand,
   addServeCommand,
   addStatusCommand,

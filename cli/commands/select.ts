@@ -14,13 +14,14 @@ import {
 } from '../../shared/methods/parameters.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
-import { collect, wholeNumber } from '../options.ts';
+import { collect, pythonOption, splitSetting, wholeNumber } from '../options.ts';
 import { refuseToReplace } from '../output-files.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
 interface SelectFlags extends ReadFlags {
   method: string;
   set?: string[];
+  python?: string;
   out?: string;
   indices?: boolean;
   plot?: string;
@@ -32,9 +33,7 @@ interface SelectFlags extends ReadFlags {
 
 function paramsOf({ name: method, parameters, conflict }: Selector, settings: string[] = []): Params {
   const params: Record<string, ParameterValue> = { ...defaultsOf(parameters) };
-  for (const setting of settings) {
-    const [, name, text] = /^\s*(.+?)\s*=\s*(.+)$/.exec(setting) ?? [];
-    if (!name) throw new InputError(`--set takes name=value, as in k=3, not ${JSON.stringify(setting)}`);
+  for (const [name, text] of settings.map(splitSetting)) {
     if (!Object.hasOwn(parameters, name))
       throw new InputError(`${method}: ${unknownName('parameter', name, Object.keys(parameters))}`);
     const readings = [text, Number(text), text === 'true' || (text === 'false' ? false : text)];
@@ -48,6 +47,14 @@ function paramsOf({ name: method, parameters, conflict }: Selector, settings: st
   const cause = conflict?.(params);
   if (cause) throw new InputError(`${method}: ${cause}`);
   return params;
+}
+
+/** Built-in names have at most a dot before a digit, as in lvq2.1. */
+async function methodOf(flags: SelectFlags): Promise<{ selector: Selector; params: Params }> {
+  if (/\.\D/.test(flags.method))
+    return (await import('../plugin-method.ts')).pluginMethod(flags.method, 'selector', flags);
+  const selector = (await import('../../shared/methods/selectors/registry.ts')).findSelector(flags.method);
+  return { selector, params: paramsOf(selector, flags.set) };
 }
 
 async function summaryOf(method: string, { classes, rows }: Reduction): Promise<string> {
@@ -91,7 +98,6 @@ async function plotter(
 }
 
 async function select(location: string, flags: SelectFlags): Promise<void> {
-  const { findSelector } = await import('../../shared/methods/selectors/registry.ts');
   const { reduceTable } = await import('../../shared/data/reduce.ts');
   const { prototypeRows, sourceRowsOf, writerFor } = await import('../../shared/data/write-rows.ts');
 
@@ -99,10 +105,9 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const { out, plot, indices, seed, scale, shuffle } = flags;
   if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
   if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
-  const selector = findSelector(flags.method);
-  const params = paramsOf(selector, flags.set);
-  if (indices && selector.family === 'prototypes')
-    throw new InputError(`${selector.name} constructs new rows, which have no numbers; leave out --indices`);
+  const { selector, params } = await methodOf(flags);
+  const noIndices = new InputError(`${selector.name} constructs new rows, which have no numbers; leave out --indices`);
+  if (indices && selector.family === 'prototypes') throw noIndices;
 
   const read = await readWithFlags(location, flags, { wholeFoldSet: false });
   for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
@@ -118,6 +123,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   }).finally(bar.stop);
 
   const { rows, prototypes = [] } = reduction;
+  if (indices && !rows) throw noIndices;
   const content = () => write(rows ? sourceRowsOf(read, rows) : prototypeRows(read, prototypes));
   if (out) writeAtomically(out, content());
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
@@ -131,8 +137,12 @@ export function addSelectCommand(program: Command): void {
     .command('select')
     .description('reduce one dataset with one selector')
     .argument('<file>', 'a data file or a catalogue name')
-    .requiredOption('--method <name>', 'the selector; `protosift methods` lists them')
+    .requiredOption(
+      '--method <name>',
+      'a selector that `protosift methods` lists, or a plug-in such as ./mine.py:select',
+    )
     .option('--set <name=value>', 'a parameter of the selector; may be repeated', collect)
+    .addOption(pythonOption())
     .option('--out <file>', 'where the reduced data goes (default: standard output)')
     .option('--indices', "print the kept rows' numbers, counted from 0, one a line")
     .option('--plot <file>', 'draw what was kept, as .svg or .pdf')

@@ -60,7 +60,7 @@ export async function prepareSweep(
     ...(typeof given === 'string' && (isStudyFile(given) ? { file: resolve(given) } : { builtIn: given })),
     dataDir: options.dataDir && resolve(options.dataDir),
     maxRows: options.maxRows,
-    python: options.python && /[\\/]/.test(options.python) ? resolve(options.python) : options.python,
+    python: options.python,
   };
   const out = options.out ?? usualFolder(study.manifest.name);
   if (options.out === undefined) checkOwner(out, origin);

@@ -66,6 +66,9 @@ export function studyFromValue(value: unknown): StudySource {
   return { value, folder: '.', defaultName: 'study', mistake };
 }
 
+/** For a part of a study that is given by itself, and so has no place to name. */
+export const argumentSource: StudySource = { ...studyFromValue({}), mistake: (_path, cause) => new InputError(cause) };
+
 /** The keys that are allowed at `path` inside `schema`. */
 function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return keysAt(schema.unwrap(), path);

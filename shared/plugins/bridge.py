@@ -1,6 +1,7 @@
 """Runs Python plug-ins for protosift. python-process.ts starts it and describes the messages."""
 
 import ast
+import contextlib
 import copy
 import faulthandler
 import functools
@@ -12,6 +13,7 @@ import json
 import os
 import platform
 import random
+import reprlib
 import signal
 import struct
 import sys
@@ -38,9 +40,16 @@ class Refusal(Exception):
     """A fault that its message explains, with no traceback."""
 
 
+class OutOfTime(BaseException):
+    """Not an Exception, so that a plug-in's own `except Exception` lets it through."""
+
+
+def holds_packages(path):
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+
+
 def is_installed(file):
-    path = Path(file)
-    return STANDARD_LIBRARY in path.parents or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return STANDARD_LIBRARY in Path(file).parents or holds_packages(file)
 
 
 def compile_users_files_afresh():
@@ -72,8 +81,9 @@ def load_module(location, is_file):
         return importlib.import_module(location)
     path = Path(location)
     if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
-    # Under its own name, a file called select.py or random.py would replace a module that Python needs.
+        # After the standard library: a file called selectors.py or random.py must not replace a module of it.
+        place = next((at for at, folder in enumerate(sys.path) if holds_packages(folder)), len(sys.path))
+        sys.path.insert(place, str(path.parent))
     spec = importlib.util.spec_from_file_location(f"plugin_{path.stem.replace('.', '_')}", path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -90,7 +100,7 @@ def imported_names(nodes):
 
 def users_files(name):
     """The sources of a top-level module or package, unless it is installed and so has a version."""
-    spec = None if name == "__main__" else importlib.util.find_spec(name)
+    spec = getattr(sys.modules[name], "__spec__", None) if name in sys.modules else importlib.util.find_spec(name)
     if spec is None:
         return []
     folders = [folder for folder in spec.submodule_search_locations or [] if not is_installed(folder)]
@@ -124,8 +134,20 @@ def dependencies(location, is_file):
     return {"sources": sources, "environment": {**environment, "python": platform.python_version()}}
 
 
+def is_estimator(target):
+    return not inspect.ismodule(target) and (hasattr(target, "fit") or hasattr(target, "fit_resample"))
+
+
 def is_function(target):
-    return callable(target) and not inspect.isclass(target) and not hasattr(target, "fit") and not hasattr(target, "fit_resample")
+    return callable(target) and not inspect.isclass(target) and not is_estimator(target)
+
+
+def parameters_of(target):
+    try:
+        return inspect.signature(target).parameters
+    except ValueError:
+        # Compiled code may have no signature.
+        return inspect.signature(lambda *args, **kwargs: None).parameters
 
 
 def seed_parameter(parameters):
@@ -139,7 +161,7 @@ def parameters_in_role(target, role):
             return None
         if not inspect.isclass(target):
             return {"accepted": list(target.get_params()) if hasattr(target, "get_params") else []}
-    parameters = list(inspect.signature(target).parameters.values())
+    parameters = list(parameters_of(target).values())
     named = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
     seed = seed_parameter(one.name for one in named)
     if is_function(target):
@@ -154,33 +176,27 @@ def parameters_in_role(target, role):
 
 
 def offer_of(name, target):
-    try:
-        roles = {role: parameters_in_role(target, role) for role in ARRAYS_TAKEN}
-    except ValueError:
-        # Compiled code may have no signature.
-        roles = {role: {} for role in ARRAYS_TAKEN}
+    roles = {role: parameters_in_role(target, role) for role in ARRAYS_TAKEN}
     return {"name": name, "roles": {role: found for role, found in roles.items() if found is not None}}
+
+
+def is_own(target, module):
+    """A worker offers all that passes, so it leaves out the functions and classes that a file merely imports."""
+    if is_function(target) or inspect.isclass(target):
+        return getattr(target, "__module__", None) == module.__name__
+    return is_estimator(target)
 
 
 def inspect_module(request, _arrays):
     module = load_module(request["location"], request["isFile"])
     wanted = request.get("name")
     if wanted and hasattr(module, wanted):
-        targets = {wanted: getattr(module, wanted)}
+        offers = [offer_of(wanted, getattr(module, wanted))]
+    elif wanted:
+        offers = [{"name": name, "roles": {}} for name in dir(module) if not name.startswith("_")]
     else:
-        # A worker offers all of these, so they leave out the functions and classes that a file merely imports.
-        targets = {
-            name: value
-            for name, value in vars(module).items()
-            if not name.startswith("_")
-            and not inspect.ismodule(value)
-            and (
-                wanted or getattr(value, "__module__", None) == module.__name__
-                if callable(value)
-                else hasattr(value, "fit") or hasattr(value, "fit_resample")
-            )
-        }
-    offers = [offer_of(name, target) for name, target in targets.items()]
+        public = {name: target for name, target in vars(module).items() if not name.startswith("_")}
+        offers = [offer_of(name, target) for name, target in public.items() if is_own(target, module)]
     return {"offers": offers, **dependencies(request["location"], request["isFile"])}, []
 
 
@@ -193,7 +209,7 @@ def literal(value):
 
 
 def call_seeded(target, arrays, seed, params):
-    parameters = inspect.signature(target).parameters
+    parameters = parameters_of(target)
     name = seed_parameter(parameters)
     if name:
         return target(*arrays, **{name: seed, **params})
@@ -222,8 +238,9 @@ def numbers(value, dimensions, what):
     except ValueError:
         is_numeric = False
     if not is_numeric or (array.ndim != dimensions and array.size > 0):
-        found = f"an array of {value.dtype} with shape {value.shape}" if isinstance(value, np.ndarray) else type(value).__name__
-        raise Refusal(f"it returned {found} where {what} were expected".replace("NoneType", "None"))
+        is_array = isinstance(value, np.ndarray)
+        found = f"an array of {value.dtype} with shape {value.shape}" if is_array else reprlib.repr(value)
+        raise Refusal(f"it returned {found} where {what} were expected")
     return array
 
 
@@ -263,6 +280,22 @@ def classify(target, X, y, test, seed, params):
     return {}, [numbers(predicted, 1, "class numbers")]
 
 
+@contextlib.contextmanager
+def time_limit(alarm):
+    def interrupt(*_):
+        raise OutOfTime(alarm["message"])
+
+    is_set = alarm and hasattr(signal, "setitimer")
+    if is_set:
+        signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, max(alarm["seconds"], 0.001))
+    try:
+        yield
+    finally:
+        if is_set:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
 def run_method(request, arrays):
     target = getattr(load_module(request["location"], request["isFile"]), request["name"])
     rows, columns = request["rows"], request["columns"]
@@ -272,17 +305,22 @@ def run_method(request, arrays):
     params = {name: literal(value) for name, value in request["params"].items()}
     seed_globals(request["seed"])
     method = select if request["action"] == "select" else classify
-    return method(target, values[:rows], y, values[rows:], request["seed"], params)
+    with time_limit(request.get("alarm")):
+        return method(target, values[:rows], y, values[rows:], request["seed"], params)
 
 
 def describe_error(error):
     if isinstance(error, Refusal):
         return {"error": str(error)}
     described = traceback.TracebackException.from_exception(error)
-    described.stack[:] = [
-        frame for frame in described.stack if frame.filename not in (__file__, importlib.__file__) and "<frozen" not in frame.filename
-    ]
-    return {"error": "".join(described.format_exception_only()).strip(), "traceback": "".join(described.format()).strip()}
+    ours = (__file__, importlib.__file__, "<frozen")
+    described.stack[:] = [frame for frame in described.stack if not frame.filename.startswith(ours)]
+    is_late = isinstance(error, OutOfTime)
+    return {
+        "error": str(error) if is_late else "".join(described.format_exception_only()).strip(),
+        "traceback": "".join(described.format()).strip(),
+        "kind": "timeout" if is_late else "error",
+    }
 
 
 def serve(requests, replies):
@@ -293,7 +331,7 @@ def serve(requests, replies):
         requests.readinto(arrays)
         try:
             header, results = (inspect_module if request["action"] == "inspect" else run_method)(request, arrays)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit, OutOfTime) as error:
             header, results = describe_error(error), []
         text = json.dumps(header).encode()
         values = b"".join(result.astype(np.float64).tobytes() for result in results)

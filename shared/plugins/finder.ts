@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { InputError, unknownName } from '../errors.ts';
 import { hashValue } from '../hash.ts';
@@ -29,7 +29,7 @@ export function languageOf(target: string): Language {
 
 function existingFile(folder: string, path: string): string {
   const file = resolve(folder, path);
-  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return realpathSync(file);
   throw new InputError(`there is no file ${file}`);
 }
 
@@ -61,7 +61,7 @@ export class PluginFinder {
   /** The one that the target names, or without a name all that its file defines. */
   async all(request: PluginRequest): Promise<LocalPlugin[]> {
     const [place, name] = parseTarget(request, this.#python);
-    const listed = (request.files ?? []).map((path) => existingFile(request.folder, path));
+    const listed = (request.files ?? []).toSorted().map((path) => existingFile(request.folder, path));
     const { offers, sources, environment } = await this.#inspect(place, name);
     const wanted = offers.filter((offer) => name === undefined || offer.name === name);
     if (wanted.length === 0) {
@@ -69,7 +69,7 @@ export class PluginFinder {
       const cause = name === undefined ? 'it offers no function' : unknownName('the name', name, known);
       throw new InputError(`${request.target}: ${cause}`);
     }
-    const files = [...new Set([...sources, ...listed.sort()])].map((path) => ({ path, hash: hashFile(path) }));
+    const files = [...new Set([...sources, ...listed])].map((path) => ({ path, hash: hashFile(path) }));
     // No folder enters a version, so that a copy on another machine has the same one.
     const content = [place.language, place.isFile || place.location, environment];
     const hashes = files.map(({ path, hash }) => [basename(path), hash]);

@@ -57,7 +57,9 @@ export function stackInPlugin(error: unknown): string {
   const ours = packageFile('dist/cli.js').slice(0, -'cli.js'.length);
   const isOurs = (line: string): boolean =>
     /^\s+at /.test(line) &&
-    [ours, pathToFileURL(ours).href, 'node:', '/jiti/', '/piscina/'].some((part) => line.includes(part));
+    [ours, pathToFileURL(ours).href, 'node:', '/jiti/', '/piscina/', '/commander/', '<anonymous>)'].some((part) =>
+      line.includes(part),
+    );
   return error.stack
     .split('\n')
     .filter((line) => !isOurs(line))

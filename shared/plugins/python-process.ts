@@ -27,6 +27,7 @@ export interface Reply<Header> {
 interface Refusal {
   error?: string;
   traceback?: string;
+  kind?: PluginError['kind'];
 }
 
 /** One interpreter running `bridge.py`, which answers one request at a time. While idle it keeps no process alive. */
@@ -60,7 +61,7 @@ class PythonProcess {
     );
     const onEnd = (status: number | null, signal: string | null): void => {
       const cause = `Python ${describeExit(status, signal)}`;
-      this.#end(new PluginError(cause, `${cause}\n${this.#lastWords}`.trim()));
+      this.#end(new PluginError(cause, `${cause}\n${this.#lastWords}`.trim(), 'crash'));
     };
     this.#child.on('close', onEnd).on('exit', (status, signal) => {
       this.isAlive = false;
@@ -84,7 +85,8 @@ class PythonProcess {
       this.#pending = { resolve, reject };
     });
     for (const handle of [this.#child, ...this.#pipes]) handle.unref();
-    if (reply.header.error !== undefined) throw new PluginError(reply.header.error, reply.header.traceback);
+    const { error, traceback, kind } = reply.header;
+    if (error !== undefined) throw new PluginError(error, traceback, kind);
     return reply as Reply<Header>;
   }
 

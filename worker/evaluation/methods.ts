@@ -30,7 +30,7 @@ export function methodsWith(plugins: readonly LocalPlugin[] = []): Methods {
   const hostFor = async ({ version, plugin }: SelectorSpec | ClassifierSpec) => {
     const local = plugins.find((candidate) => candidate.version === version);
     if (!local) throw new InputError(`no --plugin has the hash of ${plugin?.target} (${version}); was it edited?`);
-    return (await import('../plugins/host.ts')).hostOf(local);
+    return (await import('../plugins/host.ts')).hostOf(local).load();
   };
   return {
     selector: async (spec) => (spec.plugin ? (await hostFor(spec)).selector : builtInMethods.selector(spec)),

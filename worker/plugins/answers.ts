@@ -1,9 +1,10 @@
+import { LARGEST_NUMBER } from '../../shared/data/limits.ts';
 import type { Selection } from '../../shared/methods/selectors/selector.ts';
-import { allRows, classSizes, type LabelledPoints, type Points } from '../../shared/numeric/points.ts';
+import { allRows, classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
 import { PluginError } from '../../shared/plugins/processes.ts';
 import type { Answer } from './runner.ts';
 
-function checkedLabels(labels: ArrayLike<number>, rows: number, train: LabelledPoints): Int32Array {
+export function checkedLabels(labels: ArrayLike<number>, rows: number, train: LabelledPoints): Int32Array {
   if (labels.length !== rows) throw new PluginError(`it returned ${labels.length} classes for ${rows} rows`);
   const sizes = classSizes(train.y, train.classCount);
   for (let row = 0; row < rows; row++) {
@@ -35,11 +36,8 @@ export function checkedSelection(answer: Answer, train: LabelledPoints): Selecti
   const { rows, columns, x, y } = answer;
   if (rows > 0 && columns !== train.columns)
     throw new PluginError(`it returned rows of ${columns} values, but the data has ${train.columns} columns`);
-  const wrong = x.find((value) => !Number.isFinite(value));
-  if (wrong !== undefined) throw new PluginError(`it returned a row that holds ${wrong}`);
+  for (let at = 0; at < x.length; at++) {
+    if (!(Math.abs(x[at]) <= LARGEST_NUMBER)) throw new PluginError(`it returned a row that holds ${x[at]}`);
+  }
   return { rows, columns: train.columns, x, y: checkedLabels(y, rows, train), classCount: train.classCount };
-}
-
-export function checkedPredictions(predicted: ArrayLike<number>, train: LabelledPoints, test: Points): Int32Array {
-  return checkedLabels(predicted, test.rows, train);
 }

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import type { Classifier } from '../../shared/methods/classifiers/classifier.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
-import { hashFile, type LocalPlugin, titleOf } from '../../shared/plugins/plugin.ts';
+import { type LocalPlugin, titleOf } from '../../shared/plugins/plugin.ts';
 import { PluginError } from '../../shared/plugins/processes.ts';
-import { checkedPredictions, checkedSelection } from './answers.ts';
+import { checkedLabels, checkedSelection } from './answers.ts';
+import { checkUnedited } from './edits.ts';
 import { loadJavaScript } from './javascript.ts';
 import { loadPython } from './python.ts';
 import type { Runner } from './runner.ts';
@@ -13,8 +13,6 @@ class PluginHost {
   readonly selector: Selector;
   readonly classifier: Classifier;
   readonly #plugin: LocalPlugin;
-  readonly #stamps = new Map<string, string>();
-  #edited?: string;
   #runner?: Runner;
 
   constructor(plugin: LocalPlugin) {
@@ -33,41 +31,34 @@ class PluginHost {
           const seed = random.seed();
           const predictions = [];
           for (const cell of grid)
-            predictions.push(checkedPredictions(await runner.classify(train, test, seed, cell), train, test));
+            predictions.push(checkedLabels(await runner.classify(train, test, seed, cell), test.rows, train));
           return predictions;
         }),
     };
+  }
+
+  /** Apart from any call, so that no import counts as a selector's measured time. */
+  load(): Promise<this> {
+    return this.#use(async () => this);
   }
 
   /** Files are checked on both sides of a call, since a plug-in may read or import one at any time. */
   async #use<Result>(call: (runner: Runner) => Promise<Result>): Promise<Result> {
     const plugin = this.#plugin;
     try {
-      this.#checkFiles();
+      checkUnedited(plugin);
       try {
-        this.#runner ??= plugin.language === 'python' ? loadPython(plugin) : await loadJavaScript(plugin);
+        if (!this.#runner?.isAlive())
+          this.#runner = await (plugin.language === 'python' ? loadPython : loadJavaScript)(plugin);
         return await call(this.#runner);
       } finally {
-        this.#checkFiles();
+        checkUnedited(plugin);
       }
     } catch (error) {
       if (!(error instanceof PluginError)) throw error;
       const prefix = `plug-in ${titleOf(plugin)}: `;
-      throw new PluginError(prefix + error.message, prefix + error.stack);
+      throw new PluginError(prefix + error.message, prefix + error.stack, error.kind);
     }
-  }
-
-  /** An edit is final even if it is undone, since the edited code may be in memory by then. */
-  #checkFiles(): void {
-    this.#edited ??= this.#plugin.files.find(({ path, hash }) => {
-      const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
-      if (!stats) return true;
-      const stamp = `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
-      if (this.#stamps.get(path) === stamp) return false;
-      this.#stamps.set(path, stamp);
-      return hashFile(path) !== hash;
-    })?.path;
-    if (this.#edited) throw new PluginError(`${this.#edited} was changed after protosift started; start it again`);
   }
 }
 

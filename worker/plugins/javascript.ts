@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { isMainThread } from 'node:worker_threads';
 import { rowArrays } from '../../shared/methods/classifiers/adapter.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { importModule, stackInPlugin } from '../../shared/plugins/javascript-module.ts';
@@ -37,22 +38,32 @@ function answerOf(value: unknown): Answer {
   return isMask ? { form: 'mask', values: list.map(Number) } : { form: 'rows', values: numbersOf(list, expected) };
 }
 
+let failCall: ((error: unknown) => void) | undefined;
+
+// An error from a plug-in's timer or stray promise would end the thread, perhaps during another method's work.
+if (!isMainThread) process.on('uncaughtException', (error) => (failCall ?? console.error)(error));
+
 /** Runs the user's code with `Math.random` seeded, so that the plain way to draw a number is repeatable too. */
 async function seeded<Result>(seed: number, run: () => Result): Promise<Awaited<Result>> {
   const { random } = Math;
   Math.random = randomStream({ seed }, 'selection').uniform;
   try {
-    return await run();
+    return await new Promise<Awaited<Result>>((resolve, reject) => {
+      failCall = reject;
+      Promise.resolve(run()).then(resolve, reject);
+    });
   } catch (error) {
     throw new PluginError(String(error), stackInPlugin(error));
   } finally {
     Math.random = random;
+    failCall = undefined;
   }
 }
 
 export async function loadJavaScript({ location, name }: LocalPlugin): Promise<Runner> {
   const method = (await seeded(0, () => importModule(location)))[name] as (...given: unknown[]) => unknown;
   return {
+    isAlive: () => true,
     select: async (train, seed, params) =>
       answerOf(await seeded(seed, () => method(rowArrays(train), Array.from(train.y), { seed, ...params }))),
     async classify(train, test, seed, params) {

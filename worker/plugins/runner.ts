@@ -8,6 +8,7 @@ export type Answer =
 
 /** A plug-in in one language. It works on copies, so it cannot alter the rows that other methods see. */
 export interface Runner {
+  isAlive(): boolean;
   select(train: LabelledPoints, seed: number, params: Params): Promise<Answer>;
   classify(train: LabelledPoints, test: Points, seed: number, params: Params): Promise<ArrayLike<number>>;
 }

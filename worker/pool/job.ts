@@ -13,6 +13,8 @@ export interface Job extends TaskPart {
   /** The worker's own, sent with the manifest. */
   plugins?: readonly LocalPlugin[];
   table?: Uint8Array;
+  /** The deadline is in milliseconds since 1970. */
+  timeLimit?: { seconds: number; deadline: number };
 }
 
 /** The records of the first steps, at least one and ending at any failure; or what the thread lacks. */

@@ -4,6 +4,7 @@ import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { isFailureText, recordText, type StoredResult } from '../../shared/store/store.ts';
 import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
+import { timeoutMessage } from '../plugins/time-limit.ts';
 import { ChildHost } from './child-host.ts';
 import { failureRecord, type Host, type Job } from './job.ts';
 import { ThreadHost } from './thread-host.ts';
@@ -59,7 +60,7 @@ export class Slot {
         abort.throwIfAborted();
         const ms = performance.now() - start;
         const failure = call.signal.aborted
-          ? failureRecord('timeout', `No result within ${timeoutSeconds} s; --timeout raises the limit.`, ms)
+          ? failureRecord('timeout', timeoutMessage(timeoutSeconds), ms)
           : failureRecord('crash', `The task crashed: ${messageOf(error)}`, ms);
         // A thread does not say which of its steps was at fault, so they go to the child.
         if (isolated) records.push(recordText(failure));
@@ -80,9 +81,15 @@ export class Slot {
     await Promise.all([this.#thread.close(), this.#child.close()]);
   }
 
-  async #call(host: Host, { layout, table, part }: Assignment, steps: number[], abort: AbortSignal): Promise<string[]> {
+  async #call(
+    host: Host,
+    { layout, table, part, timeoutSeconds }: Assignment,
+    steps: number[],
+    abort: AbortSignal,
+  ): Promise<string[]> {
     const { manifest } = layout;
-    let job: Job = { run: manifest.id, place: part.place, steps };
+    const timeLimit = { seconds: timeoutSeconds, deadline: Date.now() + 1_000 * timeoutSeconds };
+    let job: Job = { run: manifest.id, place: part.place, steps, timeLimit };
     for (;;) {
       abort.throwIfAborted();
       const reply = await host.run(job, abort);

@@ -18,6 +18,8 @@ export class ThreadHost implements Host {
       filename: packageFile('dist/thread.js'),
       minThreads: 1,
       maxThreads: 1,
+      // The flags of a program that uses the library, such as --input-type, may not suit a thread.
+      execArgv: [],
       atomics: 'disabled',
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
