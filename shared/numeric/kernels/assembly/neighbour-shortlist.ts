@@ -15,7 +15,7 @@ export function clearShortlist(): void {
   shortlisted = 0;
 }
 
-export function shortlistedSlot(place: i32): i32 {
+function shortlistedSlot(place: i32): i32 {
   return load<i32>(slots + (place << 2));
 }
 
