@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
 import type { BackEnd } from '../shared/back-end.ts';
 import { InputError, messageOf } from '../shared/errors.ts';
 import type { Log } from '../shared/log.ts';
 import { NatsQueue } from '../shared/queue/nats-queue.ts';
-import { parseServerUrl, type ServerSettings } from '../shared/servers.ts';
+import { parseServerUrl, type ServerSettings, type TlsFiles } from '../shared/servers.ts';
 import { RedisStore } from '../shared/store/redis-store.ts';
 import type { ServerOptions } from './server-options.ts';
 
@@ -19,6 +20,18 @@ function readPem(file: string | undefined): string | undefined {
   }
 }
 
+/** Node takes any text for an authority, and would then blame the server's certificate. */
+function checkPems(tls: TlsFiles): void {
+  if (tls.ca?.includes('-----BEGIN') === false) throw new InputError('--tls-ca must name a certificate in PEM form');
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw new InputError(
+      `--tls-cert and --tls-key must be a certificate and its key in PEM form (${messageOf(error)})`,
+    );
+  }
+}
+
 function settingsFor(server: 'NATS' | 'Redis', options: ServerOptions, patience: Patience): ServerSettings {
   const url = server === 'NATS' ? options.nats : options.redis;
   if (!url) {
@@ -27,12 +40,17 @@ function settingsFor(server: 'NATS' | 'Redis', options: ServerOptions, patience:
     );
   }
   parseServerUrl(server, url);
-  const { tlsCa, tlsCert, tlsKey } = options;
+  const { nats, redis, tlsCa, tlsCert, tlsKey } = options;
+  const isSecure = (nats && parseServerUrl('NATS', nats).secure) || (redis && parseServerUrl('Redis', redis).secure);
+  if ((tlsCa || tlsCert) && !isSecure) {
+    throw new InputError('TLS files are given, but nothing would be encrypted: use tls:// and rediss:// addresses');
+  }
   if (!tlsCert !== !tlsKey) throw new InputError('--tls-cert and --tls-key go together');
   const tls = {
     ...(tlsCa && { ca: readPem(tlsCa) }),
     ...(tlsCert && { cert: readPem(tlsCert), key: readPem(tlsKey) }),
   };
+  checkPems(tls);
   return { url, tls, patience };
 }
 

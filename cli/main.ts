@@ -4,9 +4,11 @@ import { InputError, OperationError } from '../shared/errors.ts';
 import { packageVersion } from '../shared/package-files.ts';
 import { withoutCredentials } from '../shared/servers.ts';
 import { commands } from './commands/index.ts';
+import { withoutTypedSecrets } from './stray-addresses.ts';
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_INPUT = 2;
+const LINGER_MS = 1_000;
 
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
@@ -26,7 +28,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 const program = new Command('protosift')
   .description('Instance-selection experiments, on a laptop or a cluster.')
   .version(packageVersion())
-  .configureOutput({ outputError: (text, write) => write(withoutCredentials(text)) })
+  .configureOutput({ outputError: (text, write) => write(withoutTypedSecrets(text, process.argv)) })
   .exitOverride();
 for (const addCommand of commands) addCommand(program);
 
@@ -34,4 +36,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   process.exitCode = exitStatusOf(error);
+  // The NATS client leaves its socket open when a connection times out.
+  if (error instanceof OperationError) setTimeout(() => process.exit(), LINGER_MS).unref();
 }

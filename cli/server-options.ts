@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { refuseStrayAddress } from './stray-addresses.ts';
 
 export interface ServerOptions {
   nats?: string;
@@ -17,5 +18,5 @@ export function addServerOptions(command: Command): Command {
     ['--tls-key <file>', 'the key of the client certificate', 'PROTOSIFT_TLS_KEY'],
   ];
   for (const [flags, about, variable] of options) command.addOption(new Option(flags, about).env(variable));
-  return command;
+  return command.hook('preAction', refuseStrayAddress);
 }

@@ -1,8 +1,8 @@
-import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import { codeOf, messageOf, OperationError } from '../errors.ts';
+import { CONNECT_TIMEOUT_MS, firstConnection, NoAnswer, tlsOptionsFor } from '../first-connection.ts';
 import type { Log } from '../log.ts';
-import { isUnreachable, parseServerUrl, type ServerSettings } from '../servers.ts';
+import { parseServerUrl, type ServerAddress, type ServerSettings } from '../servers.ts';
 import { checkFormat, FORMAT } from '../study/format.ts';
 import { keys } from './redis-keys.ts';
 
@@ -40,34 +40,42 @@ export function markFormat(redis: Redis): Promise<unknown> {
   return redis.set(keys.format, FORMAT, 'NX');
 }
 
-export async function connectRedis({ url, tls, patience }: ServerSettings, log: Log): Promise<Redis> {
-  const address = parseServerUrl('Redis', url);
-  const host = address.host.replace(/^\[|\]$/g, '');
+/** Rejects, and leaves nothing open, unless the first try succeeds. From then on the client reconnects by itself. */
+function open(address: ServerAddress, { tls, patience }: ServerSettings, log: Log): Promise<Redis> {
+  const { host, port, display } = address;
+  let wasReady = false;
   const redis = new Redis({
     host,
-    port: address.port,
-    db: Number(address.path),
-    // `redis://secret@host` is a common way to write a lone password.
-    ...(address.password ? { username: address.user, password: address.password } : { password: address.user }),
-    tls: address.secure ? { ...tls, servername: isIP(host) ? undefined : host } : undefined,
+    port,
+    db: address.database,
+    username: address.user,
+    password: address.secret,
+    tls: address.secure ? tlsOptionsFor(address, tls) : undefined,
     maxRetriesPerRequest: patience === 'once' ? 1 : null,
-    retryStrategy: (tries) => Math.min(100 * tries, 1_000),
+    retryStrategy: (tries) => (wasReady ? Math.min(100 * tries, 1_000) : null),
+    connectTimeout: CONNECT_TIMEOUT_MS,
     socketTimeout: SOCKET_TIMEOUT_MS,
   });
-  const ready = new Promise<void>((resolve, reject) => {
-    let wasReady = false;
+  return new Promise((resolve, reject) => {
     redis.once('ready', () => {
       wasReady = true;
-      resolve();
+      resolve(redis);
     });
+    redis.once('end', () => reject(new NoAnswer('it hung up')));
     redis.on('error', (error) => {
-      const trouble = `cannot connect to Redis at ${address.display}: ${error.message || codeOf(error)}`;
-      if (wasReady || (patience === 'wait' && isUnreachable(error))) log.warn(`${trouble}; trying again`);
-      else reject(new OperationError(trouble));
+      if (wasReady) return log.warn(`lost Redis at ${display}: ${error.message || codeOf(error)}; trying again`);
+      redis.disconnect();
+      if (error.message.startsWith('Unknown RESP type'))
+        reject(new Error('it speaks another protocol. Is this the port of Redis?'));
+      else reject(error.message.startsWith('Socket timeout') ? new NoAnswer('timed out') : error);
     });
   });
+}
+
+export async function connectRedis(settings: ServerSettings, log: Log): Promise<Redis> {
+  const address = parseServerUrl('Redis', settings.url);
+  const redis = await firstConnection(address, settings.patience, log, () => open(address, settings, log));
   try {
-    await ready;
     await checkSettings(redis, address.display, log);
     return redis;
   } catch (error) {

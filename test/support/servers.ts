@@ -1,9 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { delimiter, dirname } from 'node:path';
+import { packageFile } from '../../shared/package-files.ts';
 import { scratchFolder } from './cli.ts';
 import { serverBinary } from './server-binaries.ts';
 import { until } from './until.ts';
+
+const READY = /Server is ready|Ready to accept connections/;
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -14,8 +18,9 @@ export async function freePort() {
 }
 
 /** A real server on a free loopback port. `kill` is kill -9, and `start` brings it back with the same port and folder. */
-async function startServer(program, scheme, readyText, argumentsFor) {
-  const { path, env } = serverBinary(program);
+async function startServer(scheme, launch) {
+  const program = `${scheme}-server`;
+  const binary = serverBinary(program);
   const folder = scratchFolder();
   const port = await freePort();
   const server = {
@@ -24,14 +29,14 @@ async function startServer(program, scheme, readyText, argumentsFor) {
     folder: folder.path,
     async start() {
       let output = '';
-      const child = spawn(path, argumentsFor(String(port), folder.path), { env });
+      const child = launch(binary, String(port), folder.path);
       for (const stream of [child.stdout, child.stderr]) {
         stream.on('data', (text) => {
           output = (output + text).slice(-10_000);
         });
       }
       server.child = child;
-      await until(`${program} is ready`, () => readyText.test(output) || child.exitCode !== null);
+      await until(`${program} is ready`, () => READY.test(output) || child.exitCode !== null);
       if (child.exitCode !== null) throw new Error(`${program} did not start:\n${output}`);
     },
     async kill() {
@@ -48,17 +53,25 @@ async function startServer(program, scheme, readyText, argumentsFor) {
 }
 
 export function startNats(more = []) {
-  return startServer('nats-server', 'nats', /Server is ready/, (port, folder) => [
-    ...['-js', '-a', '127.0.0.1', '-p', port, '-sd', folder],
-    ...more,
-  ]);
+  return startServer('nats', ({ path, env }, port, folder) =>
+    spawn(path, ['-js', '-a', '127.0.0.1', '-p', port, '-sd', folder, ...more], { env }),
+  );
 }
 
 export function startRedis(more = []) {
-  return startServer('redis-server', 'redis', /Ready to accept connections/, (port, folder) => [
-    ...['--bind', '127.0.0.1', '--port', port, '--dir', folder, '--appendonly', 'yes', '--save', ''],
-    ...more,
-  ]);
+  const flags = ['--bind', '127.0.0.1', '--appendonly', 'yes', '--save', ''];
+  return startServer('redis', ({ path, env }, port, folder) =>
+    spawn(path, [...flags, '--port', port, '--dir', folder, ...more], { env }),
+  );
+}
+
+/** `nats` or `redis` as every deployment starts it. */
+export function startShippedServer(scheme, settings) {
+  return startServer(scheme, ({ path, env }, port, cwd) => {
+    const PATH = `${dirname(path)}${delimiter}${env.PATH}`;
+    const all = { ...env, PATH, NATS_PORT: port, REDIS_PORT: port, ...settings };
+    return spawn('sh', [packageFile('deploy/servers/start.sh'), scheme], { cwd, env: all });
+  });
 }
 
 /** Both servers, and the flags that name them. */
