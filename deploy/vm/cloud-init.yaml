@@ -1,0 +1,35 @@
+#cloud-config
+# User data for a worker VM on Debian or Ubuntu. Fill in all three files; with empty values it installs nothing.
+write_files:
+  # Where this VM fetches the tarball, and what "sha256sum" prints for it.
+  - path: /etc/protosift/package.env
+    permissions: "0600"
+    content: |
+      TARBALL_URL=''
+      TARBALL_SHA256=''
+
+  # As on the servers' machine. WORKER_OPTIONS may hold, for example, --threads 8.
+  - path: /etc/protosift/client.env
+    permissions: "0600"
+    content: |
+      PROTOSIFT_NATS=
+      PROTOSIFT_REDIS=
+      PROTOSIFT_TLS_CA=/etc/protosift/ca.pem
+      WORKER_OPTIONS=
+
+  - path: /etc/protosift/ca.pem
+    permissions: "0644"
+    content: |
+      -----BEGIN CERTIFICATE-----
+      -----END CERTIFICATE-----
+
+runcmd:
+  - |
+    set -eu
+    . /etc/protosift/package.env
+    cd /root
+    curl -fsSL --retry 5 -o protosift.tgz "${TARBALL_URL:?}"
+    echo "${TARBALL_SHA256:?}  protosift.tgz" | sha256sum --check
+    tar -xzOf protosift.tgz package/deploy/vm/install.sh | sh -s protosift.tgz
+    install -D -m 644 -t /etc/systemd/system/protosift-worker.service.d /usr/local/lib/node_modules/protosift/deploy/vm/power-off.conf
+    systemctl enable --now --no-block protosift-worker
