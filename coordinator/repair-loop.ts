@@ -6,6 +6,8 @@ import { requireRun } from './launch.ts';
 
 /** The most tickets that wait in a run's queue. It is topped up when half of them are gone. */
 const WINDOW = 4_000;
+/** A queue that has given no work for this many times `ackWaitSeconds` is built anew. */
+const PATIENCE = 2;
 
 /**
  * Keeps one run's queue filled with the tasks that are neither done nor leased. It holds nothing but a cursor,
@@ -17,6 +19,7 @@ export class RepairLoop {
   #plan = '';
   #cursor = 0;
   #wasDry = false;
+  #lastWork = { tasks: 0, at: performance.now() };
 
   constructor(id: string, backEnd: BackEnd) {
     this.#id = id;
@@ -40,8 +43,19 @@ export class RepairLoop {
     return run;
   }
 
-  async #topUp({ id, plan }: RunRecord): Promise<void> {
+  /** A server that was killed may go on counting tickets that it never delivers, and then the queue never looks dry. */
+  #isStuck({ plan, done, running }: RunRecord): boolean {
+    const at = performance.now();
+    const isStill = running === 0 && done.tasks === this.#lastWork.tasks;
+    const isStuck = isStill && at - this.#lastWork.at > 1_000 * PATIENCE * plan.ackWaitSeconds;
+    if (isStuck || !isStill) this.#lastWork = { tasks: done.tasks, at };
+    return isStuck;
+  }
+
+  async #topUp(run: RunRecord): Promise<void> {
     const { store, queue } = this.#backEnd;
+    const { id, plan } = run;
+    if (this.#isStuck(run)) await queue.remove(id);
     let backlog = await queue.backlog(id);
     if (backlog === undefined || plan.id !== this.#plan) {
       await queue.open(id, plan);

@@ -34,15 +34,27 @@ function fits(record: ResultRecord, step: Step, manifest: Manifest, dataset: num
   return isWhole(record.outer) && (!isTunedInside(classifier, manifest.protocol) || isWhole(record.inner));
 }
 
+/** `group` and `dataset` say where the text was stored. */
+export function parseResult(
+  text: string,
+  step: Step,
+  group: string,
+  manifest: Manifest,
+  dataset: number,
+): ResultRecord {
+  const what = `The stored result ${group} ${step.field}`;
+  const record = parseStored(recordSchema, text, what);
+  // Tabs and line ends would break a journal's line, and protosift writes none.
+  if (!fits(record, step, manifest, dataset) || /[\t\n]/.test(text))
+    throw new OperationError(`${what} does not fit its key.`);
+  return record;
+}
+
 function* recordsAt(layout: RunLayout, { place, group, records }: StoredPlace): Generator<[Step, ResultRecord]> {
   for (const index of layout.stepsAt(place)) {
     const step = layout.steps[index];
     const text = records.get(step.field);
-    if (text === undefined) continue;
-    const what = `The stored result ${group} ${step.field}`;
-    const record = parseStored(recordSchema, text, what);
-    if (!fits(record, step, layout.manifest, place.dataset)) throw new OperationError(`${what} does not fit its key.`);
-    yield [step, record];
+    if (text !== undefined) yield [step, parseResult(text, step, group, layout.manifest, place.dataset)];
   }
 }
 

@@ -89,7 +89,7 @@ export async function attemptTask(delivery: Delivery, run: ServedRun, slot: Slot
       if (!(await store.renew(attempt).catch(() => true))) stopWork();
     },
     (1_000 * plan.ackWaitSeconds) / HEARTBEATS_PER_ACK_WAIT,
-  );
+  ).unref();
   abandon.addEventListener('abort', stopWork);
   try {
     abandon.throwIfAborted();

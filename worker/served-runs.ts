@@ -12,6 +12,8 @@ export interface ServedRun {
   /** This worker's threads that are pulling from it or working for it. */
   threads: number;
   hasBacklog: boolean;
+  /** How much more thread time it has had than the run that was chosen last. */
+  leadMs: number;
   /** When it was last chosen, counted in choices. */
   turn: number;
 }
@@ -54,16 +56,19 @@ export class ServedRuns {
   }
 
   /**
-   * Threads are shared, not pulls: taking runs in turn would starve the one with shorter tasks.
+   * Threads are shared, and then time, but not pulls: taking runs in turn would starve the one with shorter tasks.
    * Runs with no backlog are still pulled when there is no other, since a message that awaits redelivery is in no backlog.
    */
   choose(): ServedRun | undefined {
-    const [run] = [...this.#runs.values()].sort(
+    const [run, ...others] = [...this.#runs.values()].sort(
       (a, b) =>
-        Number(b.hasBacklog) - Number(a.hasBacklog) || (a.hasBacklog && a.threads - b.threads) || a.turn - b.turn,
+        Number(b.hasBacklog) - Number(a.hasBacklog) ||
+        (a.hasBacklog && (a.threads - b.threads || a.leadMs - b.leadMs)) ||
+        a.turn - b.turn,
     );
-    if (run) run.turn = ++this.#turn;
-    return run;
+    if (!run) return undefined;
+    for (const other of others) other.leadMs = Math.max(0, other.leadMs - run.leadMs);
+    return Object.assign(run, { leadMs: 0, turn: ++this.#turn });
   }
 
   includes(run: ServedRun): boolean {
@@ -82,7 +87,7 @@ export class ServedRuns {
     const manifest = await this.#backEnd.store.manifest(id);
     if (!manifest) throw new OperationError('its manifest is missing');
     this.#checkPlugins(manifest);
-    return { layout: new RunLayout(manifest), plan, threads: 0, hasBacklog: true, turn: 0 };
+    return { layout: new RunLayout(manifest), plan, threads: 0, hasBacklog: true, leadMs: 0, turn: 0 };
   }
 
   #checkPlugins({ selectors, classifiers }: Manifest): void {

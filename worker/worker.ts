@@ -117,22 +117,24 @@ export class Worker {
       }
       // The run may have been planned anew, even by another version, since this worker last looked.
       if (delivery.ticket.plan !== run.plan.id) await this.#runs.refresh();
-      if (delivery.ticket.run !== run.layout.manifest.id) delivery.ack();
-      else if (this.#draining.signal.aborted || !this.#runs.includes(run)) delivery.nak(0);
-      else await this.#whileBusy(() => attemptTask(delivery, run, slot, this.#workplace));
+      if (this.#draining.signal.aborted || !this.#runs.includes(run)) delivery.nak(0);
+      else if (delivery.ticket.run !== run.layout.manifest.id || delivery.ticket.plan !== run.plan.id) delivery.ack();
+      else await this.#whileBusy(run, () => attemptTask(delivery, run, slot, this.#workplace));
       return true;
     } finally {
       run.threads--;
     }
   }
 
-  async #whileBusy(work: () => Promise<void>): Promise<void> {
+  async #whileBusy(run: ServedRun, work: () => Promise<void>): Promise<void> {
+    const start = performance.now();
     this.#busy++;
     try {
       await work();
     } finally {
       this.#busy--;
       this.#lastBusyAt = performance.now();
+      run.leadMs += this.#lastBusyAt - start;
     }
   }
 }

@@ -23,7 +23,7 @@ export function collect(run: string, options: ServerOptions & { out?: string }, 
     const folder = new RunFolder(out, log);
     try {
       folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
-      await collectResults(layout, store, folder.journal);
+      await collectResults(layout, { from: store, to: folder.journal, log });
       printConclusion(await conclude(layout, folder), out, log);
     } finally {
       folder.close();

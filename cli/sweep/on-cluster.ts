@@ -12,7 +12,7 @@ import { unlessAborted } from '../../shared/waiting.ts';
 import { type Cluster, withCluster } from '../cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 
-/** Results can go missing from a finished plan, as when a run that shared them is deleted at that moment. */
+/** Results can go missing from a finished plan, as when one is damaged, or a run that shared them is deleted. */
 const MAX_PLANS = 3;
 
 async function start(
@@ -23,7 +23,12 @@ async function start(
   cluster: Cluster,
 ) {
   // A failure here says little about the cluster's machines, so they get their own try.
-  await copyResults(layout, { from: folder.journal, to: cluster.store }, layout.places(), 'without failures');
+  await copyResults(
+    layout,
+    { from: folder.journal, to: cluster.store, log: cluster.log },
+    layout.places(),
+    'without failures',
+  );
   const isRetry = options.retry && (await clearFailures(layout, cluster.store)) > 0;
   for (const [hash, bytes] of tables) await cluster.store.putTable(hash, bytes);
   return (isRetry ? replan : launch)(layout, planSettingsOf(options), cluster);
@@ -36,10 +41,11 @@ async function see(
   cluster: Cluster,
   { onStatus, stop }: Watcher,
 ) {
-  const mirror = new Mirror(layout, cluster.store, folder.journal);
+  const route = { from: cluster.store, to: folder.journal, log: cluster.log };
+  const mirror = new Mirror(layout, route);
   for (let plans = 1; ; plans++) {
     const { state, plan } = await followRun(run.id, cluster, { onStatus, onPass: (now) => mirror.catchUp(now), stop });
-    const { missingResults } = await collectResults(layout, cluster.store, folder.journal);
+    const { missingResults } = await collectResults(layout, route);
     if (state === 'cancelled') return cluster.log.warn(`run ${run.name} was cancelled; running it again resumes it`);
     if (missingResults === 0 || plans === MAX_PLANS) return;
     await launch(layout, plan, cluster);

@@ -41,19 +41,21 @@ export class NatsQueue implements Queue {
   readonly #connection: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #client: JetStreamClient;
+  readonly #log: Log;
   readonly #consumers = new Map<string, Consumer>();
 
   static async connect(settings: ServerSettings, log: Log): Promise<NatsQueue> {
     const connection = await connectNats(settings, log);
     try {
-      return new NatsQueue(connection, await jetstreamManager(connection, { timeout: REQUEST_TIMEOUT_MS }));
+      return new NatsQueue(connection, await jetstreamManager(connection, { timeout: REQUEST_TIMEOUT_MS }), log);
     } catch (error) {
       await connection.close();
       throw new OperationError(`cannot use JetStream (${messageOf(error)}); start nats-server with -js.`);
     }
   }
 
-  private constructor(connection: NatsConnection, manager: JetStreamManager) {
+  private constructor(connection: NatsConnection, manager: JetStreamManager, log: Log) {
+    this.#log = log;
     this.#connection = connection;
     this.#manager = manager;
     this.#client = manager.jetstream();
@@ -110,7 +112,7 @@ export class NatsQueue implements Queue {
     await this.#manager.streams.delete(streamOf(run)).catch(ignoreAbsence);
   }
 
-  #delivery(message: JsMsg): Delivery {
+  #delivery(message: JsMsg): Delivery | undefined {
     const ifOpen = (reply: () => void): void => (this.#connection.isClosed() ? undefined : reply());
     try {
       return {
@@ -120,8 +122,9 @@ export class NatsQueue implements Queue {
         working: () => ifOpen(() => message.working()),
       };
     } catch (error) {
+      this.#log.warn(`${messageOf(error)} It is dropped.`);
       message.ack();
-      throw error;
+      return undefined;
     }
   }
 }

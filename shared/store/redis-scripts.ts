@@ -63,6 +63,9 @@ export const SCRIPTS = {
   liveLeases: `${NOW}
     return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`,
 
+  liveLeaseCount: `${NOW}
+    return redis.call('ZCOUNT', KEYS[1], '(' .. now, '+inf')`,
+
   claim: `${ATTEMPT}
     if not isAwaited then return {'void'} end
     if holder and holder ~= token then

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { OperationError } from '../errors.ts';
+import { messageOf, OperationError } from '../errors.ts';
 import { batchesOf } from '../lists.ts';
 import type { Log } from '../log.ts';
 import type { ServerSettings } from '../servers.ts';
@@ -161,7 +161,7 @@ export class RedisStore implements Store {
         cost: sum('cost'),
         ms: sum('ms'),
       },
-      running: (await this.#liveLeases(plan.id)).size,
+      running: Number(await this.#call('liveLeaseCount', [keys.plan(plan.id).leases], [])),
       tended: tended === 1,
     };
   }
@@ -185,7 +185,7 @@ export class RedisStore implements Store {
 
   /** Leases are read first: a task that ends in between then shows as leased or done, never as neither. */
   async taskStates(plan: string): Promise<TaskStates> {
-    const leased = await this.#liveLeases(plan);
+    const leased = new Set(((await this.#call('liveLeases', [keys.plan(plan).leases], [])) as string[]).map(Number));
     const bits = (await explained(this.#redis.getBuffer(keys.plan(plan).done))) ?? Buffer.alloc(0);
     return { isDone: (task) => task >> 3 < bits.length && (bits[task >> 3] & (0x80 >> (task & 7))) !== 0, leased };
   }
@@ -194,7 +194,7 @@ export class RedisStore implements Store {
     const found: Task[] = [];
     for (const batch of batchesOf(tasks.map(String), BATCH)) {
       const texts = await explained(this.#redis.hmget(keys.plan(plan).tasks, ...batch));
-      for (const text of texts) if (text !== null) found.push(parseStored(taskSchema, text, 'A task in Redis'));
+      for (const text of texts) if (text !== null) found.push(this.#task(text));
     }
     return found;
   }
@@ -202,7 +202,7 @@ export class RedisStore implements Store {
   async claim(attempt: Attempt): Promise<Claim> {
     const [state, task, losses] = (await this.#callOn(attempt, 'claim')) as [Claim['state'], string, string];
     if (state !== 'claimed') return { state };
-    return { state, task: parseStored(taskSchema, task, 'A task in Redis'), losses: Number(losses) };
+    return { state, task: this.#task(task), losses: Number(losses) };
   }
 
   async renew(attempt: Attempt): Promise<boolean> {
@@ -233,11 +233,21 @@ export class RedisStore implements Store {
 
   async workers(): Promise<WorkerStatus[]> {
     const texts = (await this.#call('liveWorkers', [keys.workers, keys.workerExpiry], [])) as string[];
-    return texts.map((text) => parseStored(workerSchema, text, "A worker's status in Redis"));
+    return texts.flatMap((text) => this.#readable(workerSchema, text, "A worker's status in Redis") ?? []);
   }
 
-  async #liveLeases(plan: string): Promise<Set<number>> {
-    return new Set(((await this.#call('liveLeases', [keys.plan(plan).leases], [])) as string[]).map(Number));
+  /** A damaged task counts as one with nothing to do, which leaves its results to the next plan. */
+  #task(text: string): Task {
+    return this.#readable(taskSchema, text, 'A task in Redis') ?? { parts: [], results: 0, cost: 0 };
+  }
+
+  #readable<Value>(schema: z.ZodType<Value>, text: string, what: string): Value | undefined {
+    try {
+      return parseStored(schema, text, what);
+    } catch (error) {
+      this.#log.warn(`${messageOf(error)} It is ignored.`);
+      return undefined;
+    }
   }
 
   #call(script: Script, scriptKeys: string[], values: Argument[]): Promise<unknown> {

@@ -6,8 +6,9 @@ import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
 import { timeoutMessage } from '../plugins/time-limit.ts';
 import { ChildHost } from './child-host.ts';
-import { failureRecord, type Host, type Job } from './job.ts';
+import { failureRecord, type Job } from './job.ts';
 import { ThreadHost } from './thread-host.ts';
+import { TimedHost, TimeIsUp } from './timed-host.ts';
 
 export interface Assignment {
   layout: RunLayout;
@@ -29,13 +30,13 @@ export function resultsOf(layout: RunLayout, { place, steps }: TaskPart, records
 
 /** One core's worth of a worker. A step that throws, hangs or crashes becomes a failure, and the others go on. */
 export class Slot {
-  readonly #thread: ThreadHost;
-  readonly #child = new ChildHost();
+  readonly #thread: TimedHost;
+  readonly #child = new TimedHost(new ChildHost());
   readonly #plugins: readonly LocalPlugin[];
 
   constructor(log: Log, plugins: readonly LocalPlugin[] = []) {
     this.#plugins = plugins;
-    this.#thread = new ThreadHost(log);
+    this.#thread = new TimedHost(new ThreadHost(log));
   }
 
   /** A record for each step. It rejects only when aborted. */
@@ -44,30 +45,25 @@ export class Slot {
     const stepAt = (index: number): Step => layout.steps[part.steps[index]];
     const records: string[] = [];
     let { isolated } = assignment;
+    let suspect: number | undefined;
 
     while (records.length < part.steps.length) {
       abort.throwIfAborted();
       // A child gets one step at a time, so that a crash has one suspect.
       const steps = part.steps.slice(records.length, isolated ? records.length + 1 : undefined);
       const start = performance.now();
-      const call = new AbortController();
-      const cancel = (): void => call.abort();
-      const timer = setTimeout(cancel, 1_000 * timeoutSeconds);
-      abort.addEventListener('abort', cancel);
       try {
-        records.push(...(await this.#call(isolated ? this.#child : this.#thread, assignment, steps, call.signal)));
+        records.push(...(await this.#call(isolated ? this.#child : this.#thread, assignment, steps, abort)));
       } catch (error) {
         abort.throwIfAborted();
         const ms = performance.now() - start;
-        const failure = call.signal.aborted
-          ? failureRecord('timeout', timeoutMessage(timeoutSeconds), ms)
-          : failureRecord('crash', `The task crashed: ${messageOf(error)}`, ms);
-        // A thread does not say which of its steps was at fault, so they go to the child.
-        if (isolated) records.push(recordText(failure));
+        // A step gets two tries: a child may be killed from outside, and a thread does not say which step was at fault.
+        if (isolated && error instanceof TimeIsUp) {
+          records.push(recordText(failureRecord('timeout', timeoutMessage(timeoutSeconds), ms)));
+        } else if (suspect === records.length) {
+          records.push(recordText(failureRecord('crash', `The task crashed: ${messageOf(error)}`, ms)));
+        } else suspect = records.length;
         isolated = true;
-      } finally {
-        clearTimeout(timer);
-        abort.removeEventListener('abort', cancel);
       }
       const last = records.length - 1;
       if (last < 0 || !isFailureText(records[last])) continue;
@@ -82,17 +78,15 @@ export class Slot {
   }
 
   async #call(
-    host: Host,
+    host: TimedHost,
     { layout, table, part, timeoutSeconds }: Assignment,
     steps: number[],
     abort: AbortSignal,
   ): Promise<string[]> {
     const { manifest } = layout;
-    const timeLimit = { seconds: timeoutSeconds, deadline: Date.now() + 1_000 * timeoutSeconds };
-    let job: Job = { run: manifest.id, place: part.place, steps, timeLimit };
+    let job: Job = { run: manifest.id, place: part.place, steps };
     for (;;) {
-      abort.throwIfAborted();
-      const reply = await host.run(job, abort);
+      const reply = await host.run(job, timeoutSeconds, abort);
       if ('records' in reply) return reply.records;
       job = reply.lacks === 'manifest' ? { ...job, manifest, plugins: this.#plugins } : { ...job, table };
     }
