@@ -4,10 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../../shared/package-files.ts';
 
-/** Starts the built command. `stdout` and `stderr` grow while it runs, and `finished` gives them with the status. */
+/**
+ * Starts the built command. `stdout` and `stderr` grow while it runs, and `finished` gives them with the status.
+ * `options.through` is a command that runs it, such as `nice`.
+ */
 export function startCli(args, options = {}) {
   const env = { ...process.env, PROTOSIFT_NATS: undefined, PROTOSIFT_REDIS: undefined, ...options.env };
-  const child = spawn(process.execPath, [packageFile('dist/cli.js'), ...args], { ...options, env });
+  const [program, ...rest] = [...(options.through ?? []), process.execPath, packageFile('dist/cli.js'), ...args];
+  const child = spawn(program, rest, { ...options, env });
   const running = { child, stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { delimiter, dirname } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { packageFile } from '../../shared/package-files.ts';
 import { scratchFolder } from './cli.ts';
 import { serverBinary } from './server-binaries.ts';
@@ -43,6 +44,15 @@ async function startServer(scheme, launch) {
       const { child } = server;
       if (child.exitCode === null && child.signalCode === null && child.kill('SIGKILL')) await once(child, 'exit');
     },
+    /** `meanwhile` may change its files. */
+    async restart(meanwhile) {
+      await server.kill();
+      await meanwhile?.();
+      await server.start();
+    },
+    wipe() {
+      for (const name of readdirSync(folder.path)) rmSync(join(folder.path, name), { recursive: true });
+    },
     async stop() {
       await server.kill();
       folder.remove();
@@ -75,8 +85,8 @@ export function startShippedServer(scheme, settings) {
 }
 
 /** Both servers, and the flags that name them. */
-export async function startServers() {
-  const [nats, redis] = await Promise.all([startNats(), startRedis()]);
+export async function startServers(more = {}) {
+  const [nats, redis] = await Promise.all([startNats(more.nats), startRedis(more.redis)]);
   return {
     nats,
     redis,
