@@ -22,7 +22,7 @@ export interface Measured {
   folds: number[];
 }
 
-/** `value` and `folds` are in the study's metric. */
+/** `value` and `folds` are in the study's metric. `folds` is what the tests on a single dataset compare. */
 export interface Score extends Measured {
   metrics: Record<Metric, number>;
   /** For each fold, the chosen place in the classifier's grid. */
@@ -76,24 +76,48 @@ function bestCell(counts: Counts, scoreOf: (cell: number) => number): number {
   return best;
 }
 
-/** Accuracy is a mean over folds. The other metrics pool each repeat's counts, since a fold may lack a class. */
-function overFolds(records: ScoreRecord[], cells: number[], metric: Metric, foldsPerRepeat: number): number {
-  if (metric === 'accuracy') return mean(records.map(({ outer }, fold) => cellMetric(outer, cells[fold], metric)));
-  const repeats: number[] = [];
-  for (let start = 0; start < records.length; start += foldsPerRepeat) {
-    const actual = records[0].outer.actual.map(() => 0);
-    const [correct, predicted] = [actual.slice(), actual.slice()];
-    for (let fold = start; fold < start + foldsPerRepeat; fold++) {
-      const { outer } = records[fold];
-      for (let label = 0; label < actual.length; label++) {
-        actual[label] += outer.actual[label];
-        correct[label] += outer.correct[cells[fold]][label];
-        predicted[label] += outer.predicted[cells[fold]][label];
-      }
+/** A fold's counts in one cell: per class, the test rows, the true positives and the rows predicted. */
+type Tally = Parameters<(typeof metricOf)[Metric]>;
+
+function talliesOf(records: ScoreRecord[], cells: number[]): Tally[] {
+  return records.map(({ outer }, fold) => [outer.actual, outer.correct[cells[fold]], outer.predicted[cells[fold]]]);
+}
+
+function byRepeat(tallies: Tally[], folds: number): Tally[][] {
+  return Array.from({ length: tallies.length / folds }, (_, at) => tallies.slice(at * folds, (at + 1) * folds));
+}
+
+function pooled(tallies: Tally[]): Tally {
+  const total = tallies[0].map((counts) => counts.map(() => 0)) as Tally;
+  for (const tally of tallies) {
+    for (let part = 0; part < total.length; part++) {
+      for (let label = 0; label < total[part].length; label++) total[part][label] += tally[part][label];
     }
-    repeats.push(metricOf[metric](actual, correct, predicted));
   }
-  return mean(repeats);
+  return total;
+}
+
+/** Accuracy is a mean over folds. The other metrics pool each repeat's counts, since a fold may lack a class. */
+function overFolds(tallies: Tally[], metric: Metric, folds: number): number {
+  const parts = metric === 'accuracy' ? tallies : byRepeat(tallies, folds).map(pooled);
+  return mean(parts.map((tally) => metricOf[metric](...tally)));
+}
+
+/** What each fold adds to the pooled metric: its jackknife pseudo-value, centred so that they average to that metric. */
+function contributions(repeat: Tally[], metric: Metric): number[] {
+  const total = pooled(repeat);
+  const less = (tally: Tally) =>
+    total.map((counts, part) => counts.map((count, at) => count - tally[part][at])) as Tally;
+  const without = repeat.map((tally) => metricOf[metric](...less(tally)));
+  const [whole, centre] = [metricOf[metric](...total), mean(without)];
+  return without.map((value) => whole + (repeat.length - 1) * (centre - value));
+}
+
+/** A fold that lacks a class has a metric of other classes, or none, and a test of those can contradict the score. */
+function foldValues(tallies: Tally[], metric: Metric, folds: number): number[] {
+  const standAlone = metric === 'accuracy' || tallies.every(([actual]) => !actual.includes(0));
+  if (standAlone) return tallies.map((tally) => metricOf[metric](...tally));
+  return byRepeat(tallies, folds).flatMap((repeat) => contributions(repeat, metric));
 }
 
 /** The cell that the inner folds favour. */
@@ -103,16 +127,18 @@ export function nestedCell({ inner }: ScoreRecord, metric: Metric): number {
 
 function scoreOf(records: ScoreRecord[], { protocol, analysis: { metric } }: Manifest, dataset: DatasetSpec): Score {
   const everywhere = (cell: number) => records.map(() => cell);
+  const scoreOfCell = (cell: number) => overFolds(talliesOf(records, everywhere(cell)), metric, dataset.folds);
   const cells =
     protocol.tuning === 'nested'
       ? records.map((record) => nestedCell(record, metric))
-      : everywhere(bestCell(records[0].outer, (cell) => overFolds(records, everywhere(cell), metric, dataset.folds)));
+      : everywhere(bestCell(records[0].outer, scoreOfCell));
+  const tallies = talliesOf(records, cells);
   const metrics = {} as Record<Metric, number>;
-  for (const name of METRICS) metrics[name] = overFolds(records, cells, name, dataset.folds);
+  for (const name of METRICS) metrics[name] = overFolds(tallies, name, dataset.folds);
   return {
     status: 'complete',
     value: metrics[metric],
-    folds: records.map(({ outer }, fold) => cellMetric(outer, cells[fold], metric)),
+    folds: foldValues(tallies, metric, dataset.folds),
     metrics,
     cells,
     emptyFolds: records.filter((record) => record.empty).length,

@@ -53,6 +53,50 @@ describe('marks', () => {
   });
 });
 
+describe('one dataset whose folds lack a class', () => {
+  /** `folds` gives, for each fold, the test rows of the two classes, and each selector's hits in them. */
+  async function contrastOn(folds, metric) {
+    const edit = (record, { selector, fold }) => {
+      if (record.kind !== 'score') return record;
+      const [actual, ...hits] = folds[fold];
+      const [a, b] = hits[selector];
+      return { ...record, outer: { actual, correct: [[a, b]], predicted: [[a + actual[1] - b, b + actual[0] - a]] } };
+    };
+    const options = {
+      datasets: 1,
+      selectors: ['none', 'enn'],
+      protocol: { folds: folds.length },
+      analysis: { metric },
+    };
+    return (await measure({ ...options, edit })).standings[1].versusBaseline;
+  }
+
+  test.each(['kappa', 'mcc'])('leave-one-out, where no fold has a %s of its own', async (metric) => {
+    const folds = Array.from({ length: 60 }, (_, fold) => {
+      const row = fold % 2 ? [0, 1] : [1, 0];
+      return [row, row, fold < 30 ? row : [0, 0]];
+    });
+    const { difference, mark, posterior } = await contrastOn(folds, metric);
+    expect([difference, mark]).toEqual([-1, '-']);
+    expect(posterior.worse).toBeGreaterThan(0.99);
+  });
+
+  test('a rare class weighs in the test as it does in the score', async () => {
+    // The selector misses the rare class altogether, and is right more often on the common one.
+    const folds = Array.from({ length: 20 }, (_, fold) => {
+      const rare = Number(fold < 2);
+      return [
+        [10, rare],
+        [6, rare],
+        [10, 0],
+      ];
+    });
+    const { difference, posterior } = await contrastOn(folds, 'balanced-accuracy');
+    expect(difference).toBeCloseTo(-0.3, 12);
+    expect(posterior.worse).toBeGreaterThan(0.99);
+  });
+});
+
 describe('gaps', () => {
   const failing = (fails) => (record, place) => (fails(place) ? failure() : record);
 
