@@ -12,49 +12,61 @@ export const SOURCES = {
     authors: 'Benavoli, A. and Corani, G. and Demšar, J. and Zaffalon, M.',
     year: 2017,
     title: 'Time for a change: a tutorial for comparing multiple classifiers through Bayesian analysis',
-    venue: 'Journal of Machine Learning Research 18(77)',
+    venue: 'Journal of Machine Learning Research 18(77), 1-36',
+  },
+  blachnik: {
+    authors: 'Blachnik, M.',
+    year: 2017,
+    title: 'Instance selection for classifier performance estimation in meta learning',
+    venue: 'Entropy 19(11), 583',
   },
   blachnikKordos: {
     authors: 'Blachnik, M. and Kordos, M.',
     year: 2020,
     title: 'Comparison of instance selection and construction methods with various classifiers',
-    venue: 'Applied Sciences 10(11)',
+    venue: 'Applied Sciences 10(11), 3933',
   },
   demsar: {
     authors: 'Demšar, J.',
     year: 2006,
     title: 'Statistical comparisons of classifiers over multiple data sets',
-    venue: 'Journal of Machine Learning Research 7',
+    venue: 'Journal of Machine Learning Research 7, 1-30',
   },
   friedman: {
     authors: 'Friedman, M.',
     year: 1937,
     title: 'The use of ranks to avoid the assumption of normality implicit in the analysis of variance',
-    venue: 'Journal of the American Statistical Association 32(200)',
+    venue: 'Journal of the American Statistical Association 32(200), 675-701',
   },
   holm: {
     authors: 'Holm, S.',
     year: 1979,
     title: 'A simple sequentially rejective multiple test procedure',
-    venue: 'Scandinavian Journal of Statistics 6(2)',
+    venue: 'Scandinavian Journal of Statistics 6(2), 65-70',
   },
   imanDavenport: {
     authors: 'Iman, R. L. and Davenport, J. M.',
     year: 1980,
     title: 'Approximations of the critical region of the Friedman statistic',
-    venue: 'Communications in Statistics - Theory and Methods 9(6)',
+    venue: 'Communications in Statistics - Theory and Methods 9(6), 571-595',
   },
   nadeauBengio: {
     authors: 'Nadeau, C. and Bengio, Y.',
     year: 2003,
     title: 'Inference for the generalization error',
-    venue: 'Machine Learning 52(3)',
+    venue: 'Machine Learning 52(3), 239-281',
+  },
+  nemenyi: {
+    authors: 'Nemenyi, P. B.',
+    year: 1963,
+    title: 'Distribution-free multiple comparisons',
+    venue: 'PhD thesis, Princeton University',
   },
   wilcoxon: {
     authors: 'Wilcoxon, F.',
     year: 1945,
     title: 'Individual comparisons by ranking methods',
-    venue: 'Biometrics Bulletin 1(6)',
+    venue: 'Biometrics Bulletin 1(6), 80-83',
   },
 } satisfies Record<string, Citation>;
 
@@ -76,14 +88,20 @@ export function referenceList(citations: Citation[]): Reference[] {
     .sort((a, b) => (a.key < b.key ? -1 : 1));
 }
 
-/** `@misc`, since a citation does not say whether its venue is a journal, a conference or a book. */
+/** The BibTeX entry type and its fields, from the three forms that a `venue` can have. */
+function placeOf(venue: string): [type: string, fields: Record<string, string | undefined>] {
+  const [, source, range] = /^(.*?)(?:, (\d[\d:-]*))?$/.exec(venue) as RegExpExecArray;
+  const pages = range?.replace('-', '--');
+  const [, journal, volume, number] = /^(.+) (\d+)(?:\((\d+)\))?$/.exec(source) ?? [];
+  if (journal) return ['article', { journal: escapeLatex(journal), volume, number, pages }];
+  const [, school] = /^PhD thesis, (.+)$/.exec(source) ?? [];
+  if (school) return ['phdthesis', { school: escapeLatex(school) }];
+  return ['inproceedings', { booktitle: escapeLatex(source), pages }];
+}
+
 export function bibtex({ key, authors, title, venue, year }: Reference): string {
-  const fields = {
-    author: escapeLatex(authors),
-    title: `{${escapeLatex(title)}}`,
-    howpublished: escapeLatex(venue),
-    year,
-  };
-  const lines = Object.entries(fields).map(([name, value]) => `  ${name} = {${value}}`);
-  return `@misc{${key},\n${lines.join(',\n')}\n}\n`;
+  const [type, place] = placeOf(venue);
+  const fields = { author: escapeLatex(authors), title: `{${escapeLatex(title)}}`, ...place, year };
+  const lines = Object.entries(fields).flatMap(([name, value]) => (value ? [`  ${name} = {${value}}`] : []));
+  return `@${type}{${key},\n${lines.join(',\n')}\n}\n`;
 }

@@ -15,6 +15,12 @@ const CONTROL_VERDICTS: Record<Verdict, string> = {
 
 const verb = (names: unknown[], one: string, many: string) => (names.length === 1 ? one : many);
 
+/** In whole percent, with as many decimals as it takes not to claim all rows or none. */
+function percentRemoved(compression: number): string {
+  const margin = Math.min(compression, 1 - compression);
+  return `${points(compression, margin > TIE ? Math.max(0, Math.ceil(Math.log10(0.005 / margin) + 1e-9)) : 0)}%`;
+}
+
 /** In a sentence, the label `none` would be misread. */
 function spoken({ tradeOffs }: Measure, name: string): string {
   const isNone = name === 'none' && tradeOffs.some((other) => other.name === name && other.role === 'no-selection');
@@ -65,14 +71,14 @@ function bestSentence(measure: Measure, metric: string): string {
   const rank = `mean rank ${fixed(best[0].rank)} of ${measure.order.length}`;
   if (best.length > 1) return `${scope}, ${names} share the best rank in ${metric} (${rank}).`;
   const [{ mean, compression }] = best;
-  const result = `scores ${points(mean, 1)}%${compression > 0 ? ` and removes ${points(compression, 0)}% of the rows` : ''}`;
+  const result = `scores ${points(mean, 1)}%${compression > 0 ? ` and removes ${percentRemoved(compression)} of the rows` : ''}`;
   if (measure.order.length === 1) return `${scope}, ${names} ${result}.`;
   return `${scope}, ${names} ranks best in ${metric} (${rank}): it ${result}.`;
 }
 
 function thriftSentence(measure: Measure, metric: string, baseline: string): string {
   const effect = ({ compression, contrast }: Saver) =>
-    `it removes ${points(compression, 0)}% of the rows and changes ${metric} by ${signed(points(contrast.difference))} points against ${baseline}`;
+    `it removes ${percentRemoved(compression)} of the rows and changes ${metric} by ${signed(points(contrast.difference))} points against ${baseline}`;
   const pick = thriftiest(measure);
   if (!pick) {
     const [mildest] = savers(measure).sort((a, b) => b.mean - a.mean);
@@ -110,7 +116,7 @@ function significanceSentence(measure: Measure, baseline: string): string {
 function frontSentence(measure: Measure, metric: string): string {
   const front = measure.tradeOffs.filter(({ onFront }) => onFront.mean).sort((a, b) => a.compression - b.compression);
   const names = front.map(
-    ({ name, compression, mean }) => `${spoken(measure, name)} (${points(compression, 0)}%, ${points(mean, 1)}%)`,
+    ({ name, compression, mean }) => `${spoken(measure, name)} (${percentRemoved(compression)}, ${points(mean, 1)}%)`,
   );
   return `The best trade-offs of compression and mean ${metric}, the Pareto front, ${verb(front, 'is', 'are')} ${listed(names)}.`;
 }
@@ -134,8 +140,9 @@ function randomSentence({ tradeOffs }: Measure): string {
   return `Dominated by random sampling, in mean or in rank: ${listed(dominated)}.${unjudged}`;
 }
 
-function controlSentence({ a, b, verdict, difference, adjustedP }: Contrast): string {
-  return `${a} ${CONTROL_VERDICTS[verdict]} ${b}, a random sample of as many rows (${signed(points(difference))} points, adjusted ${pClause(adjustedP)}).`;
+function controlSentence({ a, b, verdict, difference, adjustedP }: Contrast, { correction }: AnalysisSettings): string {
+  const p = `${correction === 'holm' ? 'adjusted ' : ''}${pClause(adjustedP)}`;
+  return `${a} ${CONTROL_VERDICTS[verdict]} ${b}, a random sample of as many rows (${signed(points(difference))} points, ${p}).`;
 }
 
 function timeSentence({ tradeOffs }: Measure): string {
@@ -165,7 +172,7 @@ function classifierTable(measures: Measure[], { baseline }: AnalysisSettings): T
         2,
       ),
       pick
-        ? `${pick.name} (${points(pick.compression, 0)}% removed, ${signed(points(pick.contrast.difference))} points)`
+        ? `${pick.name} (${percentRemoved(pick.compression)} removed, ${signed(points(pick.contrast.difference))} points)`
         : contrasts.length > 0
           ? 'no selector'
           : 'n/a',
@@ -195,7 +202,7 @@ export function findings(analysis: Analysis): Block[] {
     isCompared ? significanceSentence(measure, baseline) : '',
     measure.order.length > 1 ? frontSentence(measure, metric) : '',
     randomSentence(measure),
-    ...measure.controls.slice(0, 8).map(controlSentence),
+    ...measure.controls.slice(0, 8).map((control) => controlSentence(control, settings)),
     timeSentence(measure),
     omnibusSentence(measure, settings),
   ];

@@ -6,6 +6,7 @@ export interface Citation {
   authors: string;
   year: number;
   title: string;
+  /** `Journal 38(3), 257-286`, `Proceedings of a conference, 338-345` or `PhD thesis, School`. Pages are optional. */
   venue: string;
 }
 

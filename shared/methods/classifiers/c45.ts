@@ -14,7 +14,7 @@ export const c45 = defineClassifier({
     authors: 'Quinlan, J. R.',
     year: 1996,
     title: 'Improved use of continuous attributes in C4.5',
-    venue: 'Journal of Artificial Intelligence Research 4',
+    venue: 'Journal of Artificial Intelligence Research 4, 77-90',
   },
   parameters: {
     confidence: number({ about: 'Confidence of pruning: lower prunes more.', default: 0.25, above: 0, max: 0.5 }),

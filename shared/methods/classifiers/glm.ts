@@ -44,7 +44,7 @@ export const glm = defineClassifier({
     authors: 'le Cessie, S. and van Houwelingen, J. C.',
     year: 1992,
     title: 'Ridge estimators in logistic regression',
-    venue: 'Applied Statistics 41(1)',
+    venue: 'Applied Statistics 41(1), 191-201',
   },
   parameters: { C: number({ about: 'The inverse strength of the penalty.', default: 1, above: 0 }) },
   cost: ({ rows, columns, classes }, grid) => grid.length * 2e-8 * rows * classes * (20 + columns),

@@ -10,7 +10,7 @@ const citation: Citation = {
   authors: 'Cover, T. M. and Hart, P. E.',
   year: 1967,
   title: 'Nearest neighbor pattern classification',
-  venue: 'IEEE Transactions on Information Theory 13(1)',
+  venue: 'IEEE Transactions on Information Theory 13(1), 21-27',
 };
 
 /** One search serves every k: the vote is read off as the neighbours come in. */

@@ -25,7 +25,7 @@ export const libsvm = defineClassifier({
     authors: 'Chang, C.-C. and Lin, C.-J.',
     year: 2011,
     title: 'LIBSVM: a library for support vector machines',
-    venue: 'ACM Transactions on Intelligent Systems and Technology 2(3)',
+    venue: 'ACM Transactions on Intelligent Systems and Technology 2(3), 27:1-27:27',
   },
   parameters: {
     kernel: choice(['linear', 'polynomial', 'rbf', 'sigmoid'], { about: 'The kernel function.', default: 'rbf' }),

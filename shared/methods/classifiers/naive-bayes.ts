@@ -45,7 +45,7 @@ export const naiveBayes = defineClassifier({
     authors: 'John, G. H. and Langley, P.',
     year: 1995,
     title: 'Estimating continuous distributions in Bayesian classifiers',
-    venue: 'Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence',
+    venue: 'Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345',
   },
   parameters: {},
   cost: ({ rows, columns, classes }) => 1e-9 * rows * columns * (5 + classes / 5),

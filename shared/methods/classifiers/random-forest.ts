@@ -6,7 +6,7 @@ export const randomForest = defineClassifier({
   name: 'random-forest',
   version: 1,
   about: 'Majority vote of unpruned trees on bootstrap samples, with floor(log2 m) + 1 columns drawn per split.',
-  citation: { authors: 'Breiman, L.', year: 2001, title: 'Random Forests', venue: 'Machine Learning 45(1)' },
+  citation: { authors: 'Breiman, L.', year: 2001, title: 'Random Forests', venue: 'Machine Learning 45(1), 5-32' },
   parameters: {
     trees: integer({ about: 'Trees that vote.', default: 100, min: 1, max: 100_000 }),
   },

@@ -19,7 +19,7 @@ function defineDrop(name: string, about: string, work: number, reduce: Reduction
       authors: 'Wilson, D. R. and Martinez, T. R.',
       year: 2000,
       title: 'Reduction techniques for instance-based learning algorithms',
-      venue: 'Machine Learning 38(3)',
+      venue: 'Machine Learning 38(3), 257-286',
     },
     parameters: { k: votingNeighbours },
     cost: searches(work),

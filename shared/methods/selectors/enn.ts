@@ -13,7 +13,7 @@ const tomek1976: Citation = {
   authors: 'Tomek, I.',
   year: 1976,
   title: 'An experiment with the edited nearest-neighbor rule',
-  venue: 'IEEE Transactions on Systems, Man, and Cybernetics 6(6)',
+  venue: 'IEEE Transactions on Systems, Man, and Cybernetics 6(6), 448-452',
 };
 
 /** The rows whose `k` neighbours elect their class. */
@@ -32,7 +32,7 @@ export const enn = defineSelector({
     authors: 'Wilson, D. L.',
     year: 1972,
     title: 'Asymptotic properties of nearest neighbor rules using edited data',
-    venue: 'IEEE Transactions on Systems, Man, and Cybernetics 2(3)',
+    venue: 'IEEE Transactions on Systems, Man, and Cybernetics 2(3), 408-421',
   },
   parameters: { k: votingNeighbours },
   cost: searches(1),

@@ -25,7 +25,7 @@ export const fcnn = defineSelector({
     authors: 'Angiulli, F.',
     year: 2007,
     title: 'Fast nearest neighbor condensation for large data sets classification',
-    venue: 'IEEE Transactions on Knowledge and Data Engineering 19(11)',
+    venue: 'IEEE Transactions on Knowledge and Data Engineering 19(11), 1450-1464',
   },
   parameters: {},
   cost: searches(1),

@@ -14,7 +14,7 @@ export const icf = defineSelector({
     authors: 'Brighton, H. and Mellish, C.',
     year: 2002,
     title: 'Advances in instance selection for instance-based learning algorithms',
-    venue: 'Data Mining and Knowledge Discovery 6(2)',
+    venue: 'Data Mining and Knowledge Discovery 6(2), 153-172',
   },
   parameters: { k: votingNeighbours },
   cost: searches(3),

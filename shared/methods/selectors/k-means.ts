@@ -87,7 +87,7 @@ export const kMeans = defineSelector({
     authors: 'Lloyd, S. P.',
     year: 1982,
     title: 'Least squares quantization in PCM',
-    venue: 'IEEE Transactions on Information Theory 28(2)',
+    venue: 'IEEE Transactions on Information Theory 28(2), 129-137',
   },
   parameters: {
     keep,

@@ -13,7 +13,7 @@ const citation: Citation = {
   year: 2015,
   title:
     'Three new instance selection methods based on local sets: a comparative study with several approaches from a bi-objective perspective',
-  venue: 'Pattern Recognition 48(4)',
+  venue: 'Pattern Recognition 48(4), 1523-1537',
 };
 
 function smoothedRows(train: LabelledPoints, progress: Progress): Int32Array {

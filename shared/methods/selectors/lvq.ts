@@ -129,7 +129,7 @@ const kohonen: Citation = {
   authors: 'Kohonen, T.',
   year: 1990,
   title: 'The self-organizing map',
-  venue: 'Proceedings of the IEEE 78(9)',
+  venue: 'Proceedings of the IEEE 78(9), 1464-1480',
 };
 
 export const lvq1 = defineSelector({
@@ -166,7 +166,7 @@ export const glvq = defineSelector({
     authors: 'Sato, A. and Yamada, K.',
     year: 1996,
     title: 'Generalized learning vector quantization',
-    venue: 'Advances in Neural Information Processing Systems 8',
+    venue: 'Advances in Neural Information Processing Systems 8 (NIPS 1995), 423-429',
   },
   parameters,
   cost: (shape, params) => 2 * cost(shape, params),

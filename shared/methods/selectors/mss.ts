@@ -15,7 +15,7 @@ export const mss = defineSelector({
     authors: 'Barandela, R. and Ferri, F. J. and Sánchez, J. S.',
     year: 2005,
     title: 'Decision boundary preserving prototype selection for nearest neighbor classification',
-    venue: 'International Journal of Pattern Recognition and Artificial Intelligence 19(6)',
+    venue: 'International Journal of Pattern Recognition and Artificial Intelligence 19(6), 787-806',
   },
   parameters: {},
   cost: searches(2),

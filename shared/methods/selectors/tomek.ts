@@ -12,7 +12,7 @@ export const tomek = defineSelector({
     authors: 'Tomek, I.',
     year: 1976,
     title: 'Two modifications of CNN',
-    venue: 'IEEE Transactions on Systems, Man, and Cybernetics 6(11)',
+    venue: 'IEEE Transactions on Systems, Man, and Cybernetics 6(11), 769-772',
   },
   parameters: {},
   cost: searches(1),
