@@ -47,7 +47,9 @@ describe('the shipped server configurations', () => {
     onTestFinished(() => client.on('error', () => {}).disconnect());
     expect(await client.info()).toContain('maxmemory_policy:noeviction');
     await expect(client.flushall()).rejects.toThrow('NOPERM');
-    await client.on('error', () => {}).set('protosift:result', 'kept');
+    // Results are written by scripts, which the log holds as transactions.
+    const script = "redis.call('SET', KEYS[1], 'kept') redis.call('SET', KEYS[2], 'too')";
+    await client.on('error', () => {}).eval(script, 2, 'protosift:result', 'protosift:done');
     await redis.kill();
     await redis.start();
     expect(await client.get('protosift:result')).toBe('kept');
