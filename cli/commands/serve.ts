@@ -1,9 +1,9 @@
 import { once, setMaxListeners } from 'node:events';
 import type { Command } from 'commander';
-import { DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
+import { collect, DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
 import { addServerOptions, type ServerOptions } from '../server-options.ts';
 
-async function serve(options: ServerOptions & { host: string; port: number }): Promise<void> {
+async function serve(options: ServerOptions & { host: string; port: number; allowHost?: string[] }): Promise<void> {
   const [{ createLog }, { withCluster }, { interruption }, { serveDashboard }, { tendAllRuns }] = await Promise.all([
     import('../logger.ts'),
     import('../cluster.ts'),
@@ -13,7 +13,7 @@ async function serve(options: ServerOptions & { host: string; port: number }): P
   ]);
   const log = createLog({ timestamps: true });
   await withCluster(options, 'wait', log, async (cluster) => {
-    const dashboard = await serveDashboard(cluster, options.host, options.port);
+    const dashboard = await serveDashboard(cluster, options.host, options.port, options.allowHost);
     const stop = interruption('');
     setMaxListeners(0, stop);
     log.info(`tending all runs; the dashboard is at ${dashboard.url}`);
@@ -28,6 +28,7 @@ export function addServeCommand(program: Command): void {
     .command('serve')
     .description('tend detached runs, and serve the read-only dashboard, /healthz and /metrics')
     .option('--host <address>', 'the address to listen on; the pages have no password', LOOPBACK)
+    .option('--allow-host <name>', 'a domain name by which the pages may be asked for; may be repeated', collect)
     .option('--port <n>', 'the port to listen on; 0 takes a free one', portNumber, DASHBOARD_PORT);
   addServerOptions(command).action(serve);
 }

@@ -1,37 +1,57 @@
-import type { WorkerStatus } from '../../shared/store/store.ts';
-import { failureDetail, failureHeading } from '../failures.ts';
-import type { Block } from '../report/document.ts';
-import { escapeHtml, htmlBlock } from '../report/html.ts';
 import { PAGE_SCRIPT, PAGE_STYLE } from '../report/page-assets.ts';
-import { type ClusterStatus, describeProgress, type RunStatus } from '../run-status.ts';
-import type { RunDetails } from './run-details.ts';
-
-const FAILURES_SHOWN = 50;
 
 const STYLE = `
-.run { display: grid; grid-template-columns: minmax(8rem, 18rem) 6rem 12rem 1fr; gap: 0 1rem; align-items: center; padding: .35rem .5rem }
+.run { display: grid; grid-template-columns: minmax(8rem, 18rem) 10rem 13rem 1fr; gap: 0 1rem; align-items: center; padding: .35rem .5rem }
 .run[aria-current] { background: #e3f1fa }
 .run a { color: #0072b2; overflow-wrap: anywhere }
 .run small { display: block; color: #555 }
+.run .bar { display: grid; grid-template-columns: 1fr 2.8rem; gap: .4rem; align-items: center; font-variant-numeric: tabular-nums }
 .run progress { width: 100%; accent-color: #0072b2 }
+.run.troubled .state { color: #a33d00; font-weight: bold }
+.run.troubled progress { accent-color: #a33d00 }
 .run .stalled { grid-column: 1 / -1; margin: .3rem 0; max-width: none; background: #fff3d6; border-left: 4px solid #e69f00; padding: .3rem .8rem }
-@media (max-width: 800px) { .run { grid-template-columns: 1fr 1fr } }
+#failures summary h3 { font-size: inherit; font-weight: normal; overflow-wrap: anywhere }
+#failures pre { white-space: pre-wrap; overflow-wrap: anywhere }
+h2 { overflow-wrap: anywhere }
+header:has(#notice:not([hidden])) + main { opacity: .55 }
+@media (max-width: 950px) {
+  .run { grid-template-columns: 1fr auto }
+  .run .bar, .run .counts { grid-column: 1 / -1 }
+}
 `;
 
-/** Only a panel that changed is replaced, so that a sorted table or an opened failure stays as it is. */
 const SCRIPT = `
 const shown = {};
 const notice = document.getElementById('notice');
+let run = new URLSearchParams(location.search).get('run') ?? '';
+
+// What the reader has opened, sorted or scrolled to outlasts the update.
+function replace(panel, html) {
+  const all = (selector) => [...panel.querySelectorAll(selector)];
+  const opened = all('details[open] pre').map((pre) => pre.textContent);
+  const sorted = panel.querySelector('[aria-sort]');
+  const sortedPlace = all('th:has(button)').indexOf(sorted);
+  const scrolled = panel.querySelector('.scroll')?.scrollLeft;
+  panel.innerHTML = html;
+  for (const pre of all('details pre')) pre.parentNode.open = opened.includes(pre.textContent);
+  const head = all('th:has(button)')[sortedPlace];
+  while (head && head.ariaSort !== sorted.ariaSort) head.click();
+  panel.querySelector('.scroll')?.scrollTo(scrolled, 0);
+}
+
 async function refresh() {
   try {
-    const response = await fetch('panels.json' + location.search);
+    const response = await fetch('panels.json?run=' + encodeURIComponent(run), { signal: AbortSignal.timeout(15000) });
     if (!response.ok) throw new Error(await response.text());
-    for (const [id, html] of Object.entries(await response.json())) {
-      if (shown[id] !== html) document.getElementById(id).innerHTML = shown[id] = html;
+    const { chosen = '', panels } = await response.json();
+    // The page stays with its run when that ends.
+    run = chosen;
+    for (const [id, html] of Object.entries(panels)) {
+      if (shown[id] !== html) replace(document.getElementById(id), (shown[id] = html));
     }
     notice.hidden = true;
   } catch (error) {
-    const cause = error instanceof TypeError ? 'protosift has stopped, or its run has ended' : error.message;
+    const cause = error.name === 'Error' ? error.message : 'protosift does not answer. If its run has ended, see report.html.';
     notice.textContent = 'This page is out of date: ' + cause;
     notice.hidden = false;
   }
@@ -48,64 +68,7 @@ export const DASHBOARD_PAGE = `<!doctype html>
 <title>protosift</title>
 <style>${PAGE_STYLE}${STYLE}</style>
 <header><h1>protosift</h1><p id="notice" class="warning" role="alert" hidden></p></header>
-<main><div id="runs"></div><div id="ranks"></div><div id="failures"></div><div id="workers"></div></main>
+<main><div id="runs"></div><div id="failures"></div><div id="ranks"></div><div id="workers"></div></main>
 <script>${PAGE_SCRIPT}${SCRIPT}</script>
 </html>
 `;
-
-function section(title: string, blocks: Block[]): string {
-  return htmlBlock({ kind: 'section', title, blocks }, 2);
-}
-
-function runRow(run: RunStatus, isChosen: boolean): string {
-  const { id, name, state, fraction, tasks, stalled } = run;
-  const running = state === 'active' ? `; ${tasks.running} task(s) running, ${tasks.waiting} waiting` : '';
-  return `<div class="run"${isChosen ? ' aria-current="true"' : ''}>
-<span><a href="?run=${encodeURIComponent(id)}">${escapeHtml(name)}</a><small>${escapeHtml(id)}</small></span>
-<span>${state}</span><progress value="${fraction.toFixed(3)}" aria-label="work done"></progress>
-<span>${describeProgress(run)}${running}</span>${stalled ? `<p class="stalled">Waiting: ${escapeHtml(stalled)}</p>` : ''}</div>`;
-}
-
-function workerBlocks(workers: readonly WorkerStatus[]): Block[] {
-  if (workers.length === 0) return ['None is connected.'];
-  const threads = workers.reduce((sum, worker) => sum + worker.threads, 0);
-  const rows = workers.map(({ host, busy, threads, protosiftVersion, draining, skipping }) => [
-    host,
-    String(busy),
-    String(threads),
-    protosiftVersion,
-    draining ? 'draining' : skipping.map(({ run, reason }) => `skips ${run}: ${reason}`).join('; ') || 'serving',
-  ]);
-  const text = (title: string) => ({ title, isText: true });
-  const columns = [text('host'), { title: 'busy' }, { title: 'threads' }, text('version'), text('state')];
-  return [{ kind: 'table', caption: `${workers.length} worker(s) with ${threads} thread(s).`, columns, rows }];
-}
-
-function failureBlocks({ failures }: RunDetails): Block[] {
-  const shown = failures.slice(0, FAILURES_SHOWN).map(
-    (failure): Block => ({
-      kind: 'section',
-      title: `${failureHeading(failure)}: ${failure.message.split('\n')[0]}`,
-      folded: true,
-      blocks: [{ kind: 'code', text: failureDetail(failure) }],
-    }),
-  );
-  return [...shown, ...(failures.length > shown.length ? [`And ${failures.length - shown.length} more causes.`] : [])];
-}
-
-/** The HTML of each panel, by its id. `details` are those of `chosen`, or why there are none. */
-export function panelsOf(
-  { runs, workers }: ClusterStatus,
-  chosen: RunStatus | undefined,
-  details: RunDetails | string,
-): Record<string, string> {
-  const rows = runs.map((run) => runRow(run, run === chosen));
-  const isReady = typeof details !== 'string';
-  const rankTitle = `Ranks of ${chosen?.name}${chosen?.results.remaining ? ', so far' : ''}`;
-  return {
-    runs: `<h2>Runs</h2>${rows.join('\n') || '<p>None yet.</p>'}`,
-    ranks: chosen ? section(rankTitle, isReady ? [details.ranks, ...details.notes] : [details]) : '',
-    failures: isReady && details.failures.length > 0 ? section('Failures', failureBlocks(details)) : '',
-    workers: section('Workers', workerBlocks(workers)),
-  };
-}

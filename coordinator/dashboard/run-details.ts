@@ -16,7 +16,8 @@ const REST_FACTOR = 20;
 const RUNS_KEPT = 16;
 
 export interface RunDetails {
-  ranks: TextTable;
+  /** Absent until something can be ranked. */
+  ranks?: TextTable;
   notes: string[];
   failures: FailureGroup[];
 }
@@ -36,7 +37,8 @@ async function detailsOf(store: Store, { id, results }: RunStatus): Promise<RunD
   const reader: ResultReader = { read: (groups) => nextTurn().then(() => store.read(groups)) };
   const analysis = analyse(await scoreRun(storedResults(layout, reader)), { brief: true });
   const failures = results.failed > 0 ? groupFailures(layout, (await surveyRun(layout, reader)).failures) : [];
-  return { ranks: rankTable(analysis), notes: caveats(analysis), failures };
+  const hasRanks = analysis.measures.some(({ standings }) => standings.length > 0);
+  return { ranks: hasRanks ? rankTable(analysis) : undefined, notes: caveats(analysis), failures };
 }
 
 /** The rank tables and failures of the runs that someone is looking at. */
@@ -56,7 +58,7 @@ export class RunDetailsCache {
     const [oldest] = this.#entries.keys();
     if (this.#entries.size > RUNS_KEPT) this.#entries.delete(oldest);
 
-    const basis = JSON.stringify(run.results);
+    const basis = JSON.stringify([run.results, run.tasks.total, run.tasks.done]);
     const isDue = run.state !== 'active' || performance.now() >= entry.restUntil;
     if (basis !== entry.basis && isDue) entry.making ??= this.#make(entry, run, basis);
     if (!entry.details) await entry.making;

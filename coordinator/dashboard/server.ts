@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, isIP } from 'node:net';
 import type { BackEnd } from '../../shared/back-end.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { within } from '../../shared/waiting.ts';
-import { type ClusterStatus, clusterStatus } from '../run-status.ts';
+import { type ClusterStatus, clusterStatus, type RunStatus } from '../run-status.ts';
 import { METRICS_TYPE, metricsText, remainingWork } from './metrics.ts';
-import { DASHBOARD_PAGE, panelsOf } from './page.ts';
+import { DASHBOARD_PAGE } from './page.ts';
+import { panelsOf, type WatchedRun } from './panels.ts';
 import { RunDetailsCache } from './run-details.ts';
 
 const STORE_MS = 3_000;
@@ -35,22 +36,37 @@ function json(value: unknown): Reply {
   return { type: 'application/json', body: JSON.stringify(value) };
 }
 
-function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/.test(host);
+/**
+ * Another site could point its own name at this machine, and read the runs through a visitor's browser. No site owns
+ * an IP address or a name without a dot, such as localhost.
+ */
+function isOwnName(header: string, allowed: readonly string[]): boolean {
+  const name = header.replace(/:\d+$/, '').toLowerCase();
+  return !name.includes('.') || isIP(name) !== 0 || allowed.some((other) => other.toLowerCase() === name);
+}
+
+/** Adds to each run how long its counts have stood still, as far as these calls have seen. */
+function quietWatch(): (runs: RunStatus[]) => WatchedRun[] {
+  let changes = new Map<string, number>();
+  const keyOf = ({ id, results, stalled }: RunStatus): string => JSON.stringify([id, results, stalled]);
+  return (runs) => {
+    const now = performance.now();
+    changes = new Map(runs.map((run) => [keyOf(run), changes.get(keyOf(run)) ?? now]));
+    return runs.map((run) => ({ ...run, quietSeconds: (now - (changes.get(keyOf(run)) ?? now)) / 1_000 }));
+  };
 }
 
 /** While a server is away its commands wait, and a request must not wait with them. */
 async function promptly<Value>(server: string, answer: Promise<Value>): Promise<Value> {
-  const wrapped = await within(
-    STORE_MS,
-    answer.then((value) => ({ value })),
-  );
-  if (!wrapped) throw new Error(`the ${server} does not answer`);
-  return wrapped.value;
+  const [outcome] = (await within(STORE_MS, Promise.allSettled([answer]))) ?? [];
+  if (!outcome) throw new Error(`the ${server} does not answer`);
+  if (outcome.status === 'rejected') throw new Error(`the ${server} failed: ${messageOf(outcome.reason)}`);
+  return outcome.value;
 }
 
 function routesOf({ store, queue }: BackEnd): Record<string, (query: URLSearchParams) => Promise<Reply>> {
   const cache = new RunDetailsCache(store);
+  const watch = quietWatch();
   const statusNow = (which: 'all' | 'active'): Promise<ClusterStatus> => promptly('store', clusterStatus(store, which));
   return {
     '/': async () => ({ type: 'text/html; charset=utf-8', body: DASHBOARD_PAGE }),
@@ -65,24 +81,35 @@ function routesOf({ store, queue }: BackEnd): Record<string, (query: URLSearchPa
     },
     '/panels.json': async (query) => {
       const status = await statusNow('all');
-      status.runs.sort(
-        (a, b) => Number(b.state === 'active') - Number(a.state === 'active') || a.name.localeCompare(b.name),
+      const runs = watch(status.runs).sort(
+        (a, b) =>
+          Number(b.state === 'active') - Number(a.state === 'active') ||
+          a.name.localeCompare(b.name) ||
+          a.id.localeCompare(b.id),
       );
-      const chosen = status.runs.find(({ id }) => id === query.get('run')) ?? status.runs.at(0);
+      const chosen = runs.find(({ id }) => id === query.get('run')) ?? runs.at(0);
       const details = chosen && (await within(DETAILS_MS, cache.get(chosen).catch(messageOf)));
-      return json(panelsOf(status, chosen, details ?? 'The table is being worked out.'));
+      const panels = panelsOf(runs, status.workers, chosen, details ?? 'The table is being worked out.');
+      return json({ chosen: chosen?.id, panels });
     },
   };
 }
 
 /** The live page, health and metrics. Nothing here changes a run. */
-export async function serveDashboard(backEnd: BackEnd, host: string, port: number): Promise<Dashboard> {
+export async function serveDashboard(
+  backEnd: BackEnd,
+  host: string,
+  port: number,
+  allowedHosts: readonly string[] = [],
+): Promise<Dashboard> {
   const routes = routesOf(backEnd);
   const replyTo = async ({ method, url, headers }: IncomingMessage): Promise<Reply> => {
     if (method !== 'GET' && method !== 'HEAD') return { status: 405, body: 'This server is read-only.\n' };
-    // Another site could otherwise point its own name at this machine, and read the runs through a visitor's browser.
-    if (isLoopback(host) && !isLoopback((headers.host ?? '').replace(/:\d+$/, ''))) {
-      return { status: 403, body: 'Ask for this page as localhost.\n' };
+    if (!isOwnName(headers.host ?? '', [host, ...allowedHosts])) {
+      return {
+        status: 403,
+        body: 'Ask for this page by IP address or as localhost, or name the host in --allow-host.\n',
+      };
     }
     const { pathname, searchParams } = new URL(url ?? '/', 'http://localhost');
     return routes[pathname]?.(searchParams) ?? { status: 404, body: 'No such page.\n' };
