@@ -1,5 +1,5 @@
 #cloud-config
-# User data for a worker VM on Debian or Ubuntu. Fill in all three files; with empty values it installs nothing.
+# User data for a worker VM on Debian or Ubuntu. Fill in all three files; without the tarball it installs nothing.
 write_files:
   # Where this VM fetches the tarball, and what "sha256sum" prints for it.
   - path: /etc/protosift/package.env
