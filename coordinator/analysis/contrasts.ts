@@ -1,6 +1,6 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
 import { bayesianSignedRank, type Posterior } from '../statistics/bayesian.ts';
-import { bayesianCorrelatedT, correctedT } from '../statistics/corrected-t.ts';
+import { bayesianCorrelatedT, correctedT, isConstantGap } from '../statistics/corrected-t.ts';
 import { holm } from '../statistics/holm.ts';
 import { difference, mean } from '../statistics/ranks.ts';
 import { smallestWilcoxonP, wilcoxon } from '../statistics/wilcoxon.ts';
@@ -41,6 +41,8 @@ export interface Contrast {
 
 /** Below this many datasets the Bayesian signed-rank test says more about its prior than about the methods. */
 const MIN_DATASETS_FOR_BAYES = 5;
+/** Fewer folds than this often show one and the same difference by chance. */
+const MIN_FOLDS_FOR_CERTAINTY = 10;
 
 const MARKS: Record<Verdict, string> = { better: '+', worse: '-', 'not-significant': '=', untestable: 'n/a' };
 
@@ -50,6 +52,7 @@ export function testFor(table: ScoreTable): TestName {
 
 function posteriorOf({ folds }: ScoreTable, gains: number[], rope?: number): Posterior | undefined {
   if (rope === undefined) return undefined;
+  if (folds && isConstantGap(gains) && gains.length < MIN_FOLDS_FOR_CERTAINTY) return undefined;
   if (folds) return bayesianCorrelatedT(gains, folds.perRepeat, rope);
   return gains.length >= MIN_DATASETS_FOR_BAYES ? bayesianSignedRank(gains, rope) : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Posterior } from './bayesian.ts';
 import { studentTail } from './distributions.ts';
 import { mean, sum, TIE } from './ranks.ts';
-import type { PairedTest } from './wilcoxon.ts';
+import { type PairedTest, smallestWilcoxonP } from './wilcoxon.ts';
 
 /** The chance that the mean difference exceeds a bound. The variance allows for overlapping training sets. */
 function exceedance(differences: readonly number[], folds: number): (bound: number) => number {
@@ -14,11 +14,18 @@ function exceedance(differences: readonly number[], folds: number): (bound: numb
 
 const negated = (values: readonly number[]) => values.map((value) => -value);
 
+/** A few folds often differ by the same number of rows. With no variance, the formulas would be certain of it. */
+export function isConstantGap(differences: readonly number[]): boolean {
+  return Math.abs(differences[0]) > TIE && differences.every((value) => Math.abs(value - differences[0]) <= TIE);
+}
+
 /** Nadeau and Bengio's corrected resampled t-test, on the differences in every fold of every repeat. */
 export function correctedT(differences: readonly number[], folds: number): PairedTest {
   const centre = mean(differences);
   if (Math.abs(centre) <= TIE) return { p: 1, direction: 0 };
-  const p = 2 * exceedance(centre > 0 ? negated(differences) : differences, folds)(0);
+  const p = isConstantGap(differences)
+    ? smallestWilcoxonP(Math.min(differences.length, folds))
+    : 2 * exceedance(centre > 0 ? negated(differences) : differences, folds)(0);
   return { p, direction: Math.sign(centre) };
 }
 

@@ -73,6 +73,7 @@ describe('degenerate input', () => {
 
   test('folds without any variance', () => {
     expect(correctedT([0, 0, 0], 3)).toEqual({ p: 1, direction: 0 });
+    expect(correctedT([0.02, 0.02, 0.02], 3)).toEqual({ p: 0.25, direction: 1 });
     expect(bayesianCorrelatedT([0, 0, 0], 3, 0.01)).toEqual({ better: 0, equal: 1, worse: 0 });
     expect(bayesianCorrelatedT([-0.5, -0.5, -0.5], 3, 0.01)).toEqual({ better: 0, equal: 0, worse: 1 });
   });
