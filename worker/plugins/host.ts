@@ -56,8 +56,9 @@ class PluginHost {
       }
     } catch (error) {
       if (!(error instanceof PluginError)) throw error;
-      const prefix = `plug-in ${titleOf(plugin)}: `;
-      throw new PluginError(prefix + error.message, prefix + error.stack, error.kind);
+      const { message, stack = '', kind } = error;
+      const named = `plug-in ${titleOf(plugin)}: ${message}`;
+      throw new PluginError(named, stack.startsWith(message) ? named + stack.slice(message.length) : stack, kind);
     }
   }
 }

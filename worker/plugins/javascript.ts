@@ -38,6 +38,10 @@ function answerOf(value: unknown): Answer {
   return isMask ? { form: 'mask', values: list.map(Number) } : { form: 'rows', values: numbersOf(list, expected) };
 }
 
+let uniform = Math.random;
+/** Always the same function, since a module such as lodash keeps the one that it finds when it loads. */
+const seededRandom = (): number => uniform();
+
 let failCall: ((error: unknown) => void) | undefined;
 
 // An error from a plug-in's timer or stray promise would end the thread, perhaps during another method's work.
@@ -46,7 +50,8 @@ if (!isMainThread) process.on('uncaughtException', (error) => (failCall ?? conso
 /** Runs the user's code with `Math.random` seeded, so that the plain way to draw a number is repeatable too. */
 async function seeded<Result>(seed: number, run: () => Result): Promise<Awaited<Result>> {
   const { random } = Math;
-  Math.random = randomStream({ seed }, 'selection').uniform;
+  uniform = randomStream({ seed }, 'selection').uniform;
+  Math.random = seededRandom;
   try {
     return await new Promise<Awaited<Result>>((resolve, reject) => {
       failCall = reject;

@@ -117,7 +117,7 @@ describe('a version', () => {
 });
 
 describe('what a plug-in returns', async () => {
-  const file = write('echo.mjs', 'export default (...given) => given.at(-1).answer();');
+  const file = write('echo.mjs', 'const { random } = Math;\nexport default (...given) => given.at(-1).answer(random);');
   const { selector, classifier } = await pluginMethod(file, 'selector', {});
   const train = overlappingClasses(3);
   const select = (answer, seed) => selector.select(train, { answer }, context(seed));
@@ -158,7 +158,7 @@ describe('what a plug-in returns', async () => {
   });
 
   it('follows the seed even when it draws from Math.random', async () => {
-    const draw = () => ({ X: [[Math.random(), 0, 0, 0]], y: [0] });
+    const draw = (keptFromLoading) => ({ X: [[Math.random(), keptFromLoading(), 0, 0]], y: [0] });
     expect(await select(draw, 1)).toEqual(await select(draw, 1));
     expect(await select(draw, 1)).not.toEqual(await select(draw, 2));
   });
