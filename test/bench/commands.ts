@@ -2,18 +2,9 @@ import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { selectors } from '../../shared/methods/selectors/registry.ts';
 import { packageFile } from '../../shared/package-files.ts';
+import { peerPython } from '../support/python.ts';
 import { referencePath } from '../support/reference.ts';
-import {
-  freshPath,
-  keelFile,
-  median,
-  noisyCsv,
-  peerPython,
-  printTable,
-  timeCli,
-  timeNode,
-  timeProcess,
-} from './measure.ts';
+import { freshPath, keelFile, median, noisyCsv, printTable, timeCli, timeNode, timeProcess } from './measure.ts';
 
 const select = (file, method, ...flags) => timeCli('select', file, '--method', method, '--indices', ...flags);
 

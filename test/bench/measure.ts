@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -18,10 +18,6 @@ export function freshPath(name) {
 
 export function keelFile(name) {
   return referencePath(`data/keel/${name}.dat.gz`);
-}
-
-export function peerPython() {
-  return execFileSync(referencePath('peers/python-env'), { encoding: 'utf8' }).trim();
 }
 
 /** The wall time of a whole process, which must succeed. */

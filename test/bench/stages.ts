@@ -9,8 +9,9 @@ import { allRows, takeRows } from '../../shared/numeric/points.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { runJ48 } from '../conformance/j48.ts';
 import { encodedFolds, timed } from '../conformance/peer-comparison.ts';
+import { peerPython } from '../support/python.ts';
 import { referencePath } from '../support/reference.ts';
-import { freshPath, peerPython, printTable, timeProcess } from './measure.ts';
+import { freshPath, printTable, timeProcess } from './measure.ts';
 
 const DATASETS = ['segment', 'phoneme', 'spambase', 'satimage', 'banana', 'thyroid', 'optdigits', 'splice', 'titanic'];
 const WEKA_JAR = process.env.WEKA_JAR ?? '/usr/share/java/weka.jar';

@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
+import { peerPython } from '../support/python.ts';
 import { referencePath } from '../support/reference.ts';
-import { freshPath, keelFile, median, peerPython, printTable, timeCli, timeProcess } from './measure.ts';
+import { freshPath, keelFile, median, printTable, timeCli, timeProcess } from './measure.ts';
 
 const YARDSTICK = ['pima', 'vehicle', 'segment', 'phoneme', 'satimage', 'spambase'];
 const OTHER_SET = ['wdbc', 'vowel', 'yeast', 'banana', 'page-blocks', 'texture'];
