@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addAdviseCommand } from './advise.ts';
 import { addCancelCommand } from './cancel.ts';
 import { addCheckPluginCommand } from './check-plugin.ts';
 import { addCollectCommand } from './collect.ts';
@@ -7,6 +8,7 @@ import { addDatasetsCommand } from './datasets.ts';
 import { addDeleteCommand } from './delete.ts';
 import { addFoldsCommand } from './folds.ts';
 import { addInitCommand } from './init.ts';
+import { addMetaSetCommand } from './meta-set.ts';
 import { addMethodsCommand } from './methods.ts';
 import { addReplayCommand } from './replay.ts';
 import { addReportCommand } from './report.ts';
@@ -25,6 +27,8 @@ export const commands: ((program: Command) => void)[] = [
   addReportCommand,
   addCompareCommand,
   addSelectCommand,
+  addAdviseCommand,
+  addMetaSetCommand,
   addStudiesCommand,
   addMethodsCommand,
   addDatasetsCommand,

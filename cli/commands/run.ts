@@ -34,7 +34,7 @@ export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
     .description('run or resume a study, here or on a cluster, and write its tables and report')
-    .argument('<study>', 'a YAML or JSON study file, or a built-in study: demo, comparison, meta-learning')
+    .argument('<study>', 'a YAML or JSON study file, or a built-in study: demo, comparison, meta-learning, meta-set')
     .option('--out <dir>', "the output folder (default: runs/ and the study's name)")
     .addOption(threadsOption())
     .addOption(dataDirOption())

@@ -3,7 +3,7 @@ import { printable } from './format.ts';
 
 const ROWS_PER_PAGE = 42;
 /** What pdflatex cannot set without further packages. */
-export const BEYOND_PDFLATEX = /[^\n\x20-\x7eÀ-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…]/u;
+export const BEYOND_PDFLATEX = /[^\n\x20-\x7e²À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…]/u;
 
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',

@@ -1,0 +1,161 @@
+import { argMax } from '../../../shared/numeric/points.ts';
+import { randomStream } from '../../../shared/numeric/random.ts';
+import { ROPE } from '../../analysis/analyse.ts';
+import type { TextTable } from '../../report/document.ts';
+import { counted, fixed, listed, points } from '../../report/format.ts';
+import { rootMeanSquare } from '../../statistics/least-squares.ts';
+import { mean, TIE } from '../../statistics/ranks.ts';
+import { heldOut } from '../held-out.ts';
+import { paperModelEstimates } from '../paper-model.ts';
+import { CONFIDENCE, estimate, familyFolds, fitModels, type KnownDataset } from './advisor.ts';
+import type { MetaSet } from './meta-set.ts';
+
+const RESAMPLES = 2_000;
+
+/** A figure with its 95% interval, from a bootstrap of the families. */
+export interface Bounded {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export interface ClassifierValidation {
+  label: string;
+  /** By dataset: the estimate less the real accuracy. */
+  misses: number[];
+  rmse: Bounded;
+  /** Of the paper's model on Set 3, and by how much that is higher. */
+  paperRmse: Bounded;
+  gain: Bounded;
+  coverage: Bounded;
+  meanWidth: number;
+  /** The share of datasets on which always picking it is within a point of the best. */
+  nearBest: number;
+}
+
+export interface Validation {
+  classifiers: ClassifierValidation[];
+  /** The share of datasets on which the top pick is within a point of the best. */
+  nearBest: number;
+  /** The pairs of classifiers that were told apart, and those of them that were put in the right order. */
+  toldApart: number;
+  rightlyOrdered: number;
+}
+
+/** `statistic` is handed places in `datasets`. */
+function bootstrap(datasets: readonly KnownDataset[], statistic: (sample: number[]) => number): Bounded {
+  const places = [...datasets.keys()];
+  const names = [...new Set(datasets.map(({ family }) => family))];
+  const families = names.map((name) => places.filter((place) => datasets[place].family === name));
+  const random = randomStream({ seed: 1 }, 'analysis');
+  const draws = Float64Array.from({ length: RESAMPLES }, () =>
+    statistic(families.flatMap(() => families[random.below(families.length)])),
+  ).sort();
+  return { value: statistic(places), low: draws[0.025 * RESAMPLES], high: draws[0.975 * RESAMPLES - 1] };
+}
+
+/** By dataset: what the paper's model on these features misses by, with the families held out as they are for `advise`. */
+export function paperMisses(
+  datasets: readonly KnownDataset[],
+  classifier: number,
+  featuresOf: (dataset: KnownDataset) => number[],
+  minLeafRows?: number,
+): number[] {
+  const examples = datasets.map((dataset) => ({
+    features: featuresOf(dataset),
+    target: dataset.accuracies[classifier],
+  }));
+  const estimates = paperModelEstimates(
+    examples,
+    familyFolds(datasets),
+    randomStream({ seed: 1 }, 'analysis'),
+    minLeafRows,
+  );
+  return estimates.map((value, place) => value - examples[place].target);
+}
+
+/** Leaves out one family at a time. The choice of model, its weights and its interval all come from the other families. */
+export function validate({ datasets, classifiers }: Pick<MetaSet, 'datasets' | 'classifiers'>): Validation {
+  const methods = classifiers.map(({ method }) => method);
+  const estimates = heldOut(datasets, familyFolds(datasets), (known) => {
+    const models = fitModels(known, methods);
+    return ({ measured }) => estimate(models, measured);
+  });
+  const nearBest = (pick: (place: number) => number): number =>
+    mean(
+      datasets.map(({ accuracies }, place) => Number(accuracies[pick(place)] >= Math.max(...accuracies) - ROPE - TIE)),
+    );
+  const orders = datasets.flatMap(({ accuracies }, place) =>
+    estimates[place].flatMap((first, a) =>
+      estimates[place].flatMap((second, b) =>
+        first.accuracy > second.accuracy && !first.tiedWith.includes(b) ? [accuracies[a] > accuracies[b]] : [],
+      ),
+    ),
+  );
+
+  return {
+    classifiers: classifiers.map(({ label }, classifier) => {
+      const own = datasets.map(({ accuracies }, place) => ({
+        actual: accuracies[classifier],
+        ...estimates[place][classifier],
+      }));
+      const misses = own.map(({ accuracy, actual }) => accuracy - actual);
+      const paper = paperMisses(datasets, classifier, ({ measured }) => [measured.enn, measured.ib2]);
+      const rmseOf = (errors: number[]) => (sample: number[]) => rootMeanSquare(sample.map((place) => errors[place]));
+      const covered = own.map(({ low, high, actual }) => Number(low - TIE <= actual && actual <= high + TIE));
+      return {
+        label,
+        misses,
+        rmse: bootstrap(datasets, rmseOf(misses)),
+        paperRmse: bootstrap(datasets, rmseOf(paper)),
+        gain: bootstrap(datasets, (sample) => rmseOf(paper)(sample) - rmseOf(misses)(sample)),
+        coverage: bootstrap(datasets, (sample) => mean(sample.map((place) => covered[place]))),
+        meanWidth: mean(own.map(({ low, high }) => high - low)),
+        nearBest: nearBest(() => classifier),
+      };
+    }),
+    nearBest: nearBest((place) => argMax(estimates[place].map(({ accuracy }) => accuracy))),
+    toldApart: orders.length,
+    rightlyOrdered: orders.filter(Boolean).length,
+  };
+}
+
+export function describeValidation(
+  { datasets, classifiers }: MetaSet,
+  validation: Validation,
+): [TextTable, ...string[]] {
+  const bounded = ({ value, low, high }: Bounded, write: (value: number) => string) =>
+    `${write(value)} (${write(low)} to ${write(high)})`;
+  const error = (value: number) => fixed(value, 3);
+  const share = (value: number) => `${points(value, 0)}%`;
+  const families = new Set(datasets.map(({ family }) => family)).size;
+  const titles = [
+    'classifier',
+    'RMSE',
+    "the paper's model",
+    'gain',
+    `${share(CONFIDENCE)} interval covers`,
+    'mean width',
+  ];
+  const always = validation.classifiers.map(({ label, nearBest }) => `${label} on ${share(nearBest)}`);
+  const pairs = (datasets.length * classifiers.length * (classifiers.length - 1)) / 2;
+  const table: TextTable = {
+    kind: 'table',
+    caption:
+      `Errors on ${counted(datasets.length, 'dataset')}, with each of their ${families} families held out in turn, and 95% bootstrap intervals. ` +
+      "The paper's model is bagged trees on the compressions of ENN and IB2, on the same splits.",
+    columns: titles.map((title, place) => ({ title, isText: place === 0 })),
+    rows: validation.classifiers.map(({ label, rmse, paperRmse, gain, coverage, meanWidth }) => [
+      label,
+      ...[rmse, paperRmse, gain].map((figure) => bounded(figure, error)),
+      bounded(coverage, share),
+      error(meanWidth),
+    ]),
+  };
+  if (pairs === 0) return [table];
+  return [
+    table,
+    `The top pick is within a point of the best on ${share(validation.nearBest)} of the datasets. Always picking one classifier gets there with ${listed(always)}.`,
+    `Of ${counted(pairs, 'pair')} of classifiers, ${validation.toldApart} were told apart, ${validation.rightlyOrdered} of them in the right order.`,
+  ];
+}
