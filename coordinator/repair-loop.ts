@@ -6,8 +6,8 @@ import { requireRun } from './launch.ts';
 
 /** The most tickets that wait in a run's queue. It is topped up when half of them are gone. */
 const WINDOW = 4_000;
-/** A queue that has given no work for this many times `ackWaitSeconds` is built anew. */
-const PATIENCE = 2;
+/** A queue that has given no work for this long is built anew. */
+const STUCK_MS = 30_000;
 
 /**
  * Keeps one run's queue filled with the tasks that are neither done nor leased. It holds nothing but a cursor,
@@ -44,10 +44,10 @@ export class RepairLoop {
   }
 
   /** A server that was killed may go on counting tickets that it never delivers, and then the queue never looks dry. */
-  #isStuck({ plan, done, running }: RunRecord): boolean {
+  #isStuck({ done, running }: RunRecord): boolean {
     const at = performance.now();
     const isStill = running === 0 && done.tasks === this.#lastWork.tasks;
-    const isStuck = isStill && at - this.#lastWork.at > 1_000 * PATIENCE * plan.ackWaitSeconds;
+    const isStuck = isStill && at - this.#lastWork.at > STUCK_MS;
     if (isStuck || !isStill) this.#lastWork = { tasks: done.tasks, at };
     return isStuck;
   }

@@ -99,7 +99,7 @@ export class Worker {
       try {
         if (!run || !(await this.#takeTask(run, slot))) await pause(IDLE_MS, signal);
       } catch (error) {
-        if (!signal.aborted) this.#workplace.log.warn(`${messageOf(error)}; trying again`);
+        if (!signal.aborted) this.#workplace.log.warn(`cannot take a task yet: ${messageOf(error)}`);
         await pause(ERROR_PAUSE_MS, signal);
       }
     }

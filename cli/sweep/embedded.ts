@@ -38,7 +38,10 @@ export async function computeHere(
     plugins: run.plan.plugins,
     // Whatever ended the last process may have been a task.
     isolated: folder.followsCrash,
-    onCommitError: (error) => failed.abort(error),
+    onCommitError(error) {
+      failed.abort(error);
+      worker.drain(0);
+    },
   });
   const working = worker.run();
   try {

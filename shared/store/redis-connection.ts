@@ -13,10 +13,10 @@ const SOCKET_TIMEOUT_MS = 15_000;
 export function explainRedisError(error: unknown): Error {
   const message = messageOf(error);
   if (!/\bOOM command not allowed|\bMISCONF /.test(message)) return new Error(`Redis: ${message}`);
-  const cause = message.includes('OOM') ? 'is full (maxmemory)' : 'cannot write to its disk';
-  return new OperationError(
-    `Redis ${cause}. Stored results are whole: make room, or "protosift delete" an old run, and run the same command again.`,
-  );
+  const [cause, remedy] = message.includes('OOM')
+    ? ['is full (maxmemory)', 'raise the limit or "protosift delete" an old run']
+    : ['cannot write to its disk', 'make room there'];
+  return new OperationError(`Redis ${cause}. Stored results are whole: ${remedy}, and run the same command again.`);
 }
 
 async function checkSettings(redis: Redis, display: string, log: Log): Promise<void> {

@@ -25,9 +25,9 @@ async function expectLoneFailure(rig, run, failure) {
   expect(records).toEqual({ ...reference.outcome.records, ...failures });
 }
 
-describe('on a cluster', () => {
-  it('an error reaches the user with its place and stack, and status, replay and retry take it up', async () => {
-    const rig = await clusterRig();
+describe.concurrent('on a cluster', () => {
+  it('an error reaches the user with its place and stack, and status, replay and retry take it up', async (test) => {
+    const rig = await clusterRig(test);
     rig.control({ fault: 'throw', victim });
     rig.worker();
     const run = rig.run();
@@ -46,16 +46,16 @@ describe('on a cluster', () => {
     await expectAsUndisturbed(rig, rig.start(['collect', 'small', '--out', 'out']), reference);
   });
 
-  it('a task that kills its process fails alone, and the worker lives', async () => {
-    const rig = await clusterRig();
+  it('a task that kills its process fails alone, and the worker lives', async (test) => {
+    const rig = await clusterRig(test);
     rig.control({ fault: 'crash', victim });
     const { child } = rig.worker(['--threads', '2']);
     await expectLoneFailure(rig, rig.run(), { cause: 'crash', message: expect.stringContaining('SIGKILL') });
     expect(isAlive(child.pid)).toBe(true);
   });
 
-  it('a task that takes down every worker that runs it is given up', async () => {
-    const rig = await clusterRig();
+  it('a task that takes down every worker that runs it is given up', async (test) => {
+    const rig = await clusterRig(test);
     rig.control({ fault: 'killWorker', victim });
     const run = rig.run(...QUICK_LEASE);
     expect((await rig.worker().finished).signal).toBe('SIGKILL');
@@ -70,13 +70,13 @@ describe('on a cluster', () => {
   });
 });
 
-describe('on one machine', () => {
-  it.each([
+describe.concurrent('on one machine', () => {
+  it.for([
     ['throws', 'throw', [], { cause: 'error' }],
     ['hangs', 'hang', ['--timeout', '3'], { cause: 'timeout' }],
     ['runs out of memory', 'eatMemory', [], { cause: 'crash', message: expect.stringMatching(/memory|SIGABRT/) }],
-  ])('a task that %s fails alone', async (_, fault, flags, failure) => {
-    const rig = await localRig();
+  ])('a task that %s fails alone', async ([, fault, flags, failure], test) => {
+    const rig = await localRig(test);
     rig.control({ fault, victim });
     // The flag overrides the limit of a thread, whose 2 GB would take long to fill.
     const env = { NODE_OPTIONS: '--max-old-space-size=200' };
@@ -87,8 +87,8 @@ describe('on one machine', () => {
     );
   });
 
-  it('kill -9 during an endless loop leaves no process behind, and the run resumes', async () => {
-    const rig = await localRig();
+  it('kill -9 during an endless loop leaves no process behind, and the run resumes', async (test) => {
+    const rig = await localRig(test);
     rig.control({ fault: 'hang', victim });
     const run = rig.run('--threads', '1');
     const { pid } = await until('it hangs', () => rig.calls().find(({ what }) => what === victim));

@@ -9,9 +9,9 @@ beforeAll(async () => {
   reference = await undisturbed();
 });
 
-describe('a run ends as if undisturbed after', () => {
-  it('kill -9 of the coordinator, and then two coordinators at once', async () => {
-    const rig = await clusterRig();
+describe.concurrent('a run ends as if undisturbed after', () => {
+  it('kill -9 of the coordinator, and then two coordinators at once', async (test) => {
+    const rig = await clusterRig(test);
     const { run, record } = await inMidRun(rig, { runFlags: [] });
     run.child.kill('SIGKILL');
     await run.finished;
@@ -26,8 +26,8 @@ describe('a run ends as if undisturbed after', () => {
     expect(rig.calls()).toHaveLength(FAULTY_CALLS);
   });
 
-  it.each(['kept', 'wiped'])('kill -9 of NATS, with its store %s', async (fate) => {
-    const rig = await clusterRig();
+  it.for(['kept', 'wiped'])('kill -9 of NATS, with its store %s', async (fate, test) => {
+    const rig = await clusterRig(test);
     const { nats } = rig.servers;
     const { run, record } = await inMidRun(rig);
     await nats.restart(async () => {
@@ -39,20 +39,20 @@ describe('a run ends as if undisturbed after', () => {
     expect(run.stderr).toContain('lost NATS');
   });
 
-  it('kill -9 of Redis, with its log kept and a result waiting to be stored', async () => {
-    const rig = await clusterRig();
+  it('kill -9 of Redis, with its log kept and a result waiting to be stored', async (test) => {
+    const rig = await clusterRig(test);
     const { run } = await inMidRun(rig, { runFlags: [] });
     await rig.servers.redis.restart(async () => {
       rig.control({});
-      await until('the coordinator notices', () => run.stderr.includes('cannot connect to Redis'));
+      await until('the coordinator notices', () => run.stderr.includes('lost Redis'));
       await until('the task is computed', () => rig.calls().length >= 24);
     });
     await expectAsUndisturbed(rig, run, reference);
     expect(rig.calls()).toHaveLength(FAULTY_CALLS);
   });
 
-  it('kill -9 of Redis, rolled back to before tasks that NATS has forgotten', async () => {
-    const rig = await clusterRig();
+  it('kill -9 of Redis, rolled back to before tasks that NATS has forgotten', async (test) => {
+    const rig = await clusterRig(test);
     const { run, record } = await inMidRun(rig);
     const rollBack = rig.snapshotRedis();
     expect((await heldAt(rig, 50, 1)).done.tasks).toBeGreaterThan(record.done.tasks);
@@ -62,8 +62,8 @@ describe('a run ends as if undisturbed after', () => {
     expect(await rig.recordsInRedis()).toEqual(reference.outcome.records);
   });
 
-  it('Redis loses everything: the run stops and says so, and resumes from its folder', async () => {
-    const rig = await clusterRig();
+  it('Redis loses everything: the run stops and says so, and resumes from its folder', async (test) => {
+    const rig = await clusterRig(test);
     const { run, record } = await inMidRun(rig);
     const stored = async () =>
       JSON.parse((await rig.start(['status', 'out', '--json']).finished).stdout).runs[0].results.done;
@@ -76,9 +76,9 @@ describe('a run ends as if undisturbed after', () => {
   });
 });
 
-describe('a worker whose servers are gone', () => {
-  it('still ends in good order on SIGTERM', async () => {
-    const rig = await clusterRig();
+describe.concurrent('a worker whose servers are gone', () => {
+  it('still ends in good order on SIGTERM', async (test) => {
+    const rig = await clusterRig(test);
     const {
       workers: [worker],
     } = await inMidRun(rig, { workerFlags: ['--grace', '0.1'] });

@@ -11,9 +11,9 @@ beforeAll(async () => {
   expect(new Set(reference.calls.map(({ what }) => what)).size).toBe(FAULTY_CALLS);
 });
 
-describe('a run ends as if undisturbed after', () => {
-  it('kill -9 of one worker, whose child process goes with it', async () => {
-    const rig = await clusterRig();
+describe.concurrent('a run ends as if undisturbed after', () => {
+  it('kill -9 of one worker, whose child process goes with it', async (test) => {
+    const rig = await clusterRig(test);
     const { run, workers, record } = await inMidRun(rig, { workers: 2 });
     const [{ child }] = workers;
     const { pid } = rig.calls().find(({ worker }) => worker === child.pid);
@@ -24,9 +24,9 @@ describe('a run ends as if undisturbed after', () => {
     expect(await rig.store.run(record.id)).toMatchObject({ plan: record.plan, done: { tasks: record.plan.tasks } });
   });
 
-  it('kill -9 of all workers while built-in methods run in their threads', async () => {
+  it('kill -9 of all workers while built-in methods run in their threads', async (test) => {
     const settings = { study: BUILT_IN_STUDY, rows: 300 };
-    const rig = await clusterRig(settings);
+    const rig = await clusterRig(test, settings);
     const run = rig.run(...QUICK_LEASE);
     const workers = [rig.worker(['--threads', '2']), rig.worker()];
     await rig.record('tasks are done and running', ({ done, running }) => done.tasks > 0 && running > 1);
@@ -37,16 +37,16 @@ describe('a run ends as if undisturbed after', () => {
     await expectAsUndisturbed(rig, run, await undisturbed(settings));
   });
 
-  it("kill -9 of a worker's child process", async () => {
-    const rig = await clusterRig();
+  it("kill -9 of a worker's child process", async (test) => {
+    const rig = await clusterRig(test);
     const { run } = await inMidRun(rig);
     process.kill(rig.calls().at(-1).pid, 'SIGKILL');
     await expectAsUndisturbed(rig, run, reference);
     expect(rig.calls().length).toBeGreaterThan(FAULTY_CALLS);
   });
 
-  it('a worker is frozen past its lease, and wakes to find its task taken over', async () => {
-    const rig = await clusterRig();
+  it('a worker is frozen past its lease, and wakes to find its task taken over', async (test) => {
+    const rig = await clusterRig(test);
     const { run, workers, record } = await inMidRun(rig);
     workers[0].child.kill('SIGSTOP');
     await rig.record('the lease runs out', ({ running }) => running === 0);
@@ -60,8 +60,8 @@ describe('a run ends as if undisturbed after', () => {
     expect((await rig.store.run(record.id)).done).toMatchObject({ tasks: record.plan.tasks, results: 54 });
   });
 
-  it('a task takes three times the ack wait while another thread is free, and it is computed once', async () => {
-    const rig = await clusterRig();
+  it('a task takes three times the ack wait while another thread is free, and it is computed once', async (test) => {
+    const rig = await clusterRig(test);
     rig.control({ allowed: FAULTY_CALLS - 1 });
     const run = rig.run('--ack-wait', '2');
     rig.worker(['--threads', '2']);
@@ -73,8 +73,8 @@ describe('a run ends as if undisturbed after', () => {
     expect(rig.calls()).toHaveLength(FAULTY_CALLS);
   });
 
-  it('workers join and drain, within the grace period and past it, with no loss counted', async () => {
-    const rig = await clusterRig();
+  it('workers join and drain, within the grace period and past it, with no loss counted', async (test) => {
+    const rig = await clusterRig(test);
     const { run, workers, record } = await inMidRun(rig, { runFlags: [], workerFlags: ['--grace', '0.1'] });
     const joiner = rig.worker(['--grace', '100']);
     await heldAt(rig, 20, 2);
@@ -104,9 +104,9 @@ describe('a run ends as if undisturbed after', () => {
   });
 });
 
-describe('two runs on one thread', () => {
-  it('share its time, so that short tasks do not each wait for a long one', async () => {
-    const rig = await clusterRig();
+describe.concurrent('two runs on one thread', () => {
+  it('share its time, so that short tasks do not each wait for a long one', async (test) => {
+    const rig = await clusterRig(test);
     rig.control({ sleepMs: { 2: 500 } });
     for (const every of [2, 3]) {
       writeStudy(rig.at('.'), { name: `every-${every}`, selectors: [faultySelector(every)] });

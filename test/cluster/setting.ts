@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { Rig } from '../support/rig.ts';
 import { startServers } from '../support/servers.ts';
 import { until } from '../support/until.ts';
@@ -7,16 +7,16 @@ import { until } from '../support/until.ts';
 export const QUICK_LEASE = ['--ack-wait', '1'];
 
 /** A rig that is closed when the test ends. */
-export async function localRig(settings) {
+export async function localRig(test, settings) {
   const rig = await Rig.open(settings);
-  onTestFinished(() => rig.close());
+  test.onTestFinished(() => rig.close());
   return rig;
 }
 
-export async function clusterRig(settings, serverFlags) {
+export async function clusterRig(test, settings, serverFlags) {
   const servers = await startServers(serverFlags);
-  onTestFinished(servers.stop);
-  return localRig({ ...settings, servers });
+  test.onTestFinished(servers.stop);
+  return localRig(test, { ...settings, servers });
 }
 
 /** Lets `allowed` calls of the plug-in through, and gives the run's record once `threads` are held in the next ones. */

@@ -20,9 +20,9 @@ async function expectRefusal(command, message) {
   expect(stderr).not.toMatch(/^\s+at /m);
 }
 
-describe('stored results stay whole', () => {
-  it('when the disk fills during the run or its report, and when the journal is torn', async () => {
-    const rig = await localRig();
+describe.concurrent('stored results stay whole', () => {
+  it('when the disk fills during the run or its report, and when the journal is torn', async (test) => {
+    const rig = await localRig(test);
     const withRoomFor = (blocks) =>
       rig.start(['run', 'study.yaml', '--out', 'out', '--threads', '1'], {
         through: ['sh', '-c', `ulimit -f ${blocks}; exec "$0" "$@"`],
@@ -43,8 +43,8 @@ describe('stored results stay whole', () => {
     expect(launchCounts(third.stderr).missing).toBe(0);
   });
 
-  it('when Redis is full, and the worker keeps what it could not store', async () => {
-    const rig = await clusterRig();
+  it('when Redis is full, and the worker keeps what it could not store', async (test) => {
+    const rig = await clusterRig(test);
     const { run, workers, record } = await inMidRun(rig, { runFlags: [] });
     await rig.redis.config('SET', 'maxmemory', 1);
     rig.control({});
@@ -54,10 +54,14 @@ describe('stored results stay whole', () => {
     await rig.redis.config('SET', 'maxmemory', 0);
     await expectAsUndisturbed(rig, rig.run(), reference);
     expect(rig.calls()).toHaveLength(reference.calls.length);
+
+    await rig.redis.config('SET', 'maxmemory', 1);
+    expect((await rig.start(['delete', 'small']).finished).status).toBe(0);
+    expect(await rig.recordsInRedis()).toEqual({});
   });
 
-  it('when a message, a task, a status and results are damaged', async () => {
-    const rig = await clusterRig();
+  it('when a message, a task, a status and results are damaged', async (test) => {
+    const rig = await clusterRig(test);
     await rig.run('--detach').finished;
     const { id, plan } = await rig.record();
     const nats = await connect({ servers: rig.servers.nats.url });
@@ -81,8 +85,8 @@ describe('stored results stay whole', () => {
     expect(run.stderr).toContain(`${second.join(' ')} does not fit its key`);
   });
 
-  it('when a dataset is damaged: nothing is computed from it, and --retry sends it again', async () => {
-    const rig = await clusterRig();
+  it('when a dataset is damaged: nothing is computed from it, and --retry sends it again', async (test) => {
+    const rig = await clusterRig(test);
     await rig.run('--detach').finished;
     const [{ hash }] = (await rig.store.manifest((await rig.record()).id)).datasets;
     await rig.redis.setrange(
@@ -99,16 +103,16 @@ describe('stored results stay whole', () => {
   });
 });
 
-describe('at start-up', () => {
-  it('a Redis in a newer format is refused untouched', async () => {
-    const rig = await clusterRig();
+describe.concurrent('at start-up', () => {
+  it('a Redis in a newer format is refused untouched', async (test) => {
+    const rig = await clusterRig(test);
     await rig.redis.set(keys.format, 2);
     for (const command of [rig.run(), rig.worker()]) await expectRefusal(command, /format 2, from a newer protosift/);
     expect([await rig.redis.keys('*'), await rig.redis.get(keys.format)]).toEqual([[keys.format], '2']);
   });
 
-  it('a Redis that evicts is refused, and one with no log is warned of', async () => {
-    const rig = await clusterRig({}, { redis: ['--appendonly', 'no'] });
+  it('a Redis that evicts is refused, and one with no log is warned of', async (test) => {
+    const rig = await clusterRig(test, {}, { redis: ['--appendonly', 'no'] });
     expect(await rig.run('--detach').finished).toMatchObject({
       status: 0,
       stderr: expect.stringContaining('appendonly off'),

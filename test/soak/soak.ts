@@ -93,7 +93,7 @@ const isUnfinished = ({ state, done, plan }) => state === 'active' && done.tasks
 const isLaunched = () => coordinator.stderr.includes('to compute') || coordinator.child.exitCode !== null;
 
 async function strikeWhileItRuns() {
-  for (let faults = 0; faults < FAULTS_PER_RUN; faults++) {
+  for (let faults = 0; faults < FAULTS_PER_RUN && totals.faults < wantedFaults; faults++) {
     await until('the coordinator has joined the run', isLaunched);
     const before = await rig.record();
     runId = before.id;

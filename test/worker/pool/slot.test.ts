@@ -1,0 +1,23 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { silentLog } from '../../../shared/log.ts';
+import { Slot } from '../../../worker/pool/slot.ts';
+import { resolved } from '../../support/studies.ts';
+
+it('fails a built-in method that overruns in a thread, and computes the steps on both sides of it', async () => {
+  const { layout, tables } = await resolved({
+    selectors: ['none'],
+    classifiers: [{ method: 'ml-random-forest', trees: 2_000 }, 'naive-bayes'],
+    datasets: ['generated:waveform'],
+  });
+  const slot = new Slot(silentLog);
+  onTestFinished(() => slot.close());
+  const [place] = layout.places();
+  const part = { place, steps: layout.stepsAt(place) };
+  const assignment = { layout, table: [...tables.values()][0], part, isolated: false, timeoutSeconds: 1.5 };
+  const results = await slot.run(assignment, new AbortController().signal);
+  expect(results.map(({ text }) => JSON.parse(text))).toMatchObject([
+    { kind: 'selection' },
+    { kind: 'failure', cause: 'timeout' },
+    { kind: 'score' },
+  ]);
+});
