@@ -38,7 +38,7 @@ function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | 
 }
 
 /** `activeRuns` share the workers' threads equally. */
-export function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns = 1): RunStatus {
+function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns = 1): RunStatus {
   const { id, name, state, plan, done, running } = run;
   const able = workers.filter((worker) => canServe(worker, run));
   const threads = able.reduce((sum, worker) => sum + worker.threads, 0);

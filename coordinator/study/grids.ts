@@ -18,7 +18,7 @@ function decimalOf(value: number): { digits: bigint; exponent: number } {
 }
 
 /** In decimal: in binary, 0.05 to 0.6 by 0.05 would hold 0.15000000000000002 and could miss its end. */
-export function expandRange({ from, to, step = 1 }: Range, refuse: Refuse): number[] {
+function expandRange({ from, to, step = 1 }: Range, refuse: Refuse): number[] {
   if (to < from) throw refuse(`has an empty range, from ${from} to ${to}`);
   const decimals = [from, to, step].map(decimalOf);
   const unit = Math.min(...decimals.map(({ exponent }) => exponent));

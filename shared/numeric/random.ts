@@ -24,7 +24,7 @@ export interface StreamAddress {
 }
 
 /** Spreads every input bit over the output (the MurmurHash3 finaliser). */
-export function scramble(value: number): number {
+function scramble(value: number): number {
   const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
   return second ^ (second >>> 16);

@@ -11,7 +11,7 @@ const select = (file, method, ...flags) => timeCli('select', file, '--method', m
 /** In a new process, as a program that imports the library would: the seconds that `timed` takes after `before`. */
 function throughLibrary(before, timed) {
   const script = `
-    const protosift = await import(${JSON.stringify(pathToFileURL(packageFile('dist/library.js')).href)});
+    const protosift = await import(${JSON.stringify(pathToFileURL(packageFile('dist/index.js')).href)});
     ${before};
     const start = performance.now();
     ${timed};

@@ -8,7 +8,7 @@ function move(prototype, row, gain) {
   prototype.at = prototype.at.map((value, column) => value + gain * (row.at[column] - value));
 }
 
-export const plainRules = {
+const plainRules = {
   lvq1(row, [nearest], epoch, { rate, epochs }) {
     const step = (rate * (epochs - epoch)) / epochs;
     move(nearest, row, nearest.label === row.label ? step : -step);
