@@ -7,6 +7,7 @@ import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../.
 import type { ReadOptions } from '../../shared/data/read-options.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { packTable } from '../../shared/data/table-bytes.ts';
+import { InputError } from '../../shared/errors.ts';
 import { hashBytes } from '../../shared/hash.ts';
 import type { Log } from '../../shared/log.ts';
 import { classSizes } from '../../shared/numeric/points.ts';
@@ -96,6 +97,9 @@ export async function loadDatasets(
     const { table, notes, generated } = await loadDataset(location, options, {
       dataDir,
       log: (line) => log.info(line),
+    }).catch((error) => {
+      // With no line of the data to blame, the entry is what must change.
+      throw error instanceof InputError && error.line === undefined ? source.mistake(path, error.message) : error;
     });
     if (table.rows > maxRows) {
       const reason = `more rows than --max-rows ${maxRows}`;

@@ -21,6 +21,15 @@ interface Entry<Found extends Method> {
   expand(limit: number, isTuned: boolean): Params[];
 }
 
+/** Other tools write `enn(k=3)`, `enn: {k: 3}` or `name: enn`. */
+function methodInOtherForm(value: unknown, known: string[]): string | undefined {
+  if (typeof value === 'string') return known.find((name) => name === /^([^\s(]+)[\s(].*=/.exec(value)?.[1]);
+  if (typeof value !== 'object' || value === null || 'method' in value) return undefined;
+  return Object.entries(value)
+    .flat()
+    .find((part) => known.includes(part));
+}
+
 function readEntry<Found extends Method>(
   source: StudySource,
   kind: string,
@@ -28,9 +37,11 @@ function readEntry<Found extends Method>(
   value: unknown,
   path: KeyPath,
 ): Entry<Found> {
+  const known = registry.map(({ name }) => name);
+  const meant = methodInOtherForm(value, known);
+  if (meant) throw source.mistake(path, `write this ${kind} as { method: ${meant}, PARAMETER: VALUE }`);
   const given = checked(source, namedSchema, typeof value === 'string' ? { method: value } : value, path);
   const method = registry.find(({ name }) => name === given.method);
-  const known = registry.map(({ name }) => name);
   if (!method) throw source.mistake([...path, 'method'], unknownName(kind, given.method, known));
   const written = checked(source, methodEntrySchema(method), given, path) as MethodEntry;
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, parse as parsePath } from 'node:path';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { InputError, messageOf, unknownName } from '../../shared/errors.ts';
 import { STUDY_LIMITS } from '../../shared/study/limits.ts';
@@ -46,6 +46,15 @@ export function readStudyFile(file: string): StudySource {
     new InputError(cause, { file, line: Math.max(1, lineCounter.linePos(offset).line) });
   const [error] = document.errors;
   if (error) throw mistakeAt(error.pos[0], error.message);
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw mistakeAt(
+        alias.range?.[0] ?? 0,
+        `*${alias.source} names no anchor; a glob that starts with * needs quotes`,
+      );
+    },
+  });
   const mistake = (path: KeyPath, cause: string): InputError => mistakeAt(offsetOf(document, path), cause);
   let withBigInts: unknown;
   const isFloat = (path: KeyPath): boolean => {
@@ -55,7 +64,7 @@ export function readStudyFile(file: string): StudySource {
   try {
     return { value: document.toJS(), folder: dirname(file), defaultName: parsePath(file).name, mistake, isFloat };
   } catch (error) {
-    throw new InputError(`${messageOf(error)} (a glob that starts with * needs quotes)`, { file });
+    throw new InputError(messageOf(error), { file });
   }
 }
 
@@ -77,12 +86,32 @@ function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
   return path.length === 0 ? Object.keys(schema.shape) : keysAt(schema.shape[String(path[0])], path.slice(1));
 }
 
+const TYPE_NAMES: Record<string, string> = {
+  object: 'a set of keys and values',
+  array: 'a list, as in [a, b]',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+  string: 'text',
+};
+
+/** A key that belongs one level down, as `metric` does, is no misspelling. */
+function unknownKey(schema: z.core.$ZodType, path: KeyPath, key: string): string {
+  const keys = keysAt(schema, path);
+  const parent = keys.find((other) => keysAt(schema, [...path, other]).includes(key));
+  return parent ? `key "${key}" belongs under ${parent}` : unknownName('key', key, keys);
+}
+
 function causeOf(issue: z.core.$ZodIssue, subject: string): string {
   if (issue.input === undefined) return `${subject} is missing`;
   if (issue.code === 'invalid_value') return unknownName(subject, String(issue.input), issue.values.map(String));
-  if (issue.message.startsWith('must')) return `${subject} ${issue.message}`;
+  const isQuotedNumber = typeof issue.input === 'string' && /^-?\d+(\.\d+)?$/.test(issue.input);
+  if (issue.message.startsWith('must'))
+    return `${subject} ${issue.message}${isQuotedNumber && issue.message.includes('number') ? ', without quotes' : ''}`;
+  if (issue.code === 'too_small' && typeof issue.input === 'number')
+    return `${subject} must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}`;
   if (issue.code !== 'invalid_type') return `${subject}: ${issue.message}`;
-  return `${subject} must be ${issue.expected === 'object' ? 'a set of keys and values' : `of type ${issue.expected}`}`;
+  return `${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
 }
 
 /** Checks `value`, which stands at `path` of the study. */
@@ -98,7 +127,7 @@ export function checked<Value>(
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];
   const where = [...path, ...issue.path];
   if (issue.code === 'unrecognized_keys') {
-    throw source.mistake([...where, issue.keys[0]], unknownName('key', issue.keys[0], keysAt(schema, issue.path)));
+    throw source.mistake([...where, issue.keys[0]], unknownKey(schema, issue.path, issue.keys[0]));
   }
   const key = where.findLast((part) => typeof part === 'string') ?? 'the study';
   throw source.mistake(where, causeOf(issue, typeof where.at(-1) === 'number' ? `an entry of ${key}` : key));
