@@ -1,11 +1,27 @@
-import { type BigIntStats, statSync } from 'node:fs';
-import { InputError } from '../shared/errors.ts';
+import { accessSync, type BigIntStats, constants, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { codeOf, InputError } from '../shared/errors.ts';
 
 function statOf(path: string): BigIntStats | undefined {
   try {
     return statSync(path, { bigint: true });
   } catch {
     return undefined;
+  }
+}
+
+/** The folder need not exist yet. */
+export function checkOutFolder(folder: string): void {
+  if (folder === '') throw new InputError('--out must name a folder');
+  let existing = resolve(folder);
+  while (!statOf(existing) && existing !== dirname(existing)) existing = dirname(existing);
+  const refuse = (cause: string): InputError =>
+    new InputError(`${existing} ${cause}; name another folder with --out`, { file: folder });
+  if (!statOf(existing)?.isDirectory()) throw refuse('is a file');
+  try {
+    accessSync(existing, constants.W_OK);
+  } catch (error) {
+    throw refuse(`cannot be written to (${codeOf(error)})`);
   }
 }
 

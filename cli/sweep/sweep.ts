@@ -13,6 +13,7 @@ import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import type { StudyInput } from '../../shared/study/schema.ts';
+import { checkOutFolder } from '../output-files.ts';
 import { computeHere } from './embedded.ts';
 import { type SweepOptions, usesCluster, type Watcher } from './settings.ts';
 
@@ -63,6 +64,7 @@ export async function prepareSweep(
     python: options.python,
   };
   const out = options.out ?? usualFolder(study.manifest.name);
+  checkOutFolder(out);
   if (options.out === undefined) checkOwner(out, origin);
   return { study, layout: new RunLayout(study.manifest), origin, out };
 }

@@ -3,6 +3,7 @@ import { cellOf, columnGroups, type TextTable } from './document.ts';
 import { printable } from './format.ts';
 
 const MAX_ROWS = 200;
+const MAX_WIDTH = 100;
 const BORDERS = ['top', 'bottom'].flatMap((side) => [side, `${side}-mid`, `${side}-left`, `${side}-right`]);
 const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
 const PLAIN = {
@@ -29,7 +30,8 @@ function terminalTable({ caption, columns, rows }: TextTable): string {
 }
 
 function wrapped(paragraph: string): string {
-  return printable(paragraph).replace(/(?=.{101})(.{1,100}) +/g, '$1\n');
+  const width = Math.min(MAX_WIDTH, process.stdout.columns || MAX_WIDTH);
+  return printable(paragraph).replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) +`, 'g'), '$1\n');
 }
 
 /** Paragraphs and tables, as plain text that ends with a line break. */
