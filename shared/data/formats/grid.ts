@@ -77,6 +77,8 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
   const sample = sampleOf(grid);
   if (sample.length === 0)
     throw new InputError(options.skip ? 'nothing is left after `skip`' : 'it is empty', { file });
+  if (sample[0].cells.some((cell) => String(cell).includes('\0')))
+    throw new InputError('a cell holds zero bytes; correct it, or check `encoding`', { file, line: sample[0].line });
   const layout = findLayout(sample, file, options);
   const data = sample.slice(layout.dataStart);
   if (data.length === 0) throw new InputError('it has no data rows', { file });

@@ -81,8 +81,9 @@ function countsUp(cells: Cell[]): boolean {
 
 function verdictOf({ numbers, words, familiar, unfamiliar }: ReturnType<typeof evidenceOf>): Verdict {
   const odd = [...words, ...unfamiliar];
+  if (odd.some((text) => CLASS_WORD.test(text) && text.length > 1)) return 'names';
   if (familiar > 0) return familiar + numbers.length >= odd.length ? 'data' : 'names';
-  if (words.length >= numbers.length || odd.some((text) => CLASS_WORD.test(text) && text.length > 1)) return 'names';
+  if (words.length >= numbers.length) return 'names';
 
   // Columns may be named by numbers, such as wavelengths or years.
   const values = numbers.map((cell) => plainNumber(textOf(cell).replace(',', '.'), '.'));
@@ -90,7 +91,7 @@ function verdictOf({ numbers, words, familiar, unfamiliar }: ReturnType<typeof e
   const isSeries =
     values.length >= 3 && new Set(values.slice(1).map((value, at) => Math.sign(value - values[at]))).size === 1;
   if (words.length > 0) return isSeries ? 'names' : 'unclear';
-  return isSeries && unfamiliar.length > 0 ? 'unclear' : 'data';
+  return unfamiliar.some((text) => isSeries || CLASS_WORD.test(text)) ? 'unclear' : 'data';
 }
 
 /** Judges single rows against what the columns of a sample hold. */

@@ -22,8 +22,6 @@ async function sourceOf(stored: NamedBytes, options: ReadOptions): Promise<Sourc
   if (/^\.xls[xm]$/.test(extension)) return (await import('./workbook.ts')).workbookSource(content, options);
 
   const text = textOf(decode(content, options.encoding));
-  if (/\0.?\0/s.test(text.body.slice(0, 8)))
-    throw new InputError('it holds zero bytes, so it is no text, or `encoding` must be set to utf-16le', { file });
   const firstStatement = /^[ \t]*([^\s%]\S*)/m.exec(text.body)?.[1] ?? '';
   if (extension === '.arff' || /^@(relation|attribute)$/i.test(firstStatement))
     return arffSource(text, file, extension || '.arff');

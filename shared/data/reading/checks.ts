@@ -9,7 +9,8 @@ import { plainNumber } from './numbers.ts';
 const ENOUGH_ROWS = 10;
 const ENOUGH_TO_COUNT = 50;
 const MANY_CLASSES = 20;
-const IDENTIFIER_NAME = /(^|[\s_.-])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID|Id)[\s_.-]|^([Ii]ndex|idx|[Rr]ow|[Nn][or]\.?|#)$/;
+const IDENTIFIER_NAME =
+  /(^|[\s_.-])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID|Id)[\s_.-]|^(Unnamed: 0(\.\d+)?|[Ii]ndex|idx|[Rr]ow|[Nn][or]\.?|#)$/;
 const ROW_NAMES = /^(|Unnamed: 0|\.\.\.1|rownames|row\.names)$/;
 const FOLD_NAME = /^(k|cv)?[_ -]?fold([_ -]?(id|no))?$/i;
 const DATE = /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})/;
@@ -37,7 +38,11 @@ export function isRowNames(attribute: Attribute, nameInFile: string): boolean {
 }
 
 /** An identifier gives the class away: by its place in a sorted file, or through the value difference metric. */
-export function checkInput(attribute: Attribute, { name, rows, given, source }: Column, isOnlyInput: boolean): void {
+export function checkInput(
+  attribute: Attribute,
+  { name, rows, given, declared, source }: Column,
+  isOnlyInput: boolean,
+): void {
   if (given) return;
   const report = (isLikely: boolean, finding: string): void => {
     const message = `${quoted(name)} ${finding}; list it under \`ignore\`, or under \`${attribute.kind}\` to use it`;
@@ -56,6 +61,8 @@ export function checkInput(attribute: Attribute, { name, rows, given, source }: 
         `looks like an identifier, with ${symbols.length} different values in ${rows} rows`,
       );
     else if (symbols.every((symbol) => DATE.test(symbol))) report(false, 'holds dates, which count as categories');
+    else if (!declared && symbols.length > MANY_CLASSES / 2 && symbols.every((symbol) => /^-?\d/.test(symbol)))
+      report(false, `holds numbers joined to text, such as ${quoted(symbols[0])}, which count as categories`);
   } else if (IDENTIFIER_NAME.test(name)) {
     if (wholeSpan(attribute.values) < Infinity)
       report(distinctCount(attribute) >= 0.9 * rows, 'looks like an identifier');
@@ -64,11 +71,33 @@ export function checkInput(attribute: Attribute, { name, rows, given, source }: 
   }
 }
 
-export function checkClass(
-  { symbols }: NominalAttribute,
-  { name, rows, given, declared, source }: Column,
-  inputs: Attribute[],
-): void {
+/** Whether the attribute is the class under other names, as `target_name` is beside `target`. */
+function repeatsClass(attribute: Attribute, { symbols, values }: NominalAttribute): boolean {
+  if (attribute.kind !== 'nominal' || attribute.symbols.length !== symbols.length) return false;
+  const symbolOf = new Map<number, number>();
+  for (const [row, label] of values.entries()) {
+    if (!symbolOf.has(label)) symbolOf.set(label, attribute.values[row]);
+    if (symbolOf.get(label) !== attribute.values[row]) return false;
+  }
+  return new Set(symbolOf.values()).size === symbols.length;
+}
+
+/** What a spreadsheet leaves around its data: a copy of the class, or a header or summary taken for a row. */
+function noteLeftovers(classes: NominalAttribute, { rows, source }: Column, inputs: Attribute[]): void {
+  const { symbols, values } = classes;
+  for (const { name } of inputs.filter((input) => repeatsClass(input, classes)))
+    source.notes.add(`${quoted(name)} matches the class in every row; if it is a copy, list it under \`ignore\``);
+  for (const [end, label] of Object.entries({ first: values[0], last: values[rows - 1] })) {
+    if (values.indexOf(label) === values.lastIndexOf(label))
+      source.notes.add(
+        `only the ${end} row has the class ${quoted(symbols[label])}; if it is a heading or a summary, remove it`,
+      );
+  }
+}
+
+export function checkClass(classes: NominalAttribute, column: Column, inputs: Attribute[]): void {
+  const { symbols } = classes;
+  const { name, rows, given, declared, source } = column;
   if (!given && declared !== 'nominal') {
     const values = symbols.map((symbol) => plainNumber(symbol.replace(',', '.'), '.'));
     const areNumbers = !values.some(Number.isNaN);
@@ -90,5 +119,6 @@ export function checkClass(
       source.notes.add(`${finding}; each is a class, though the column may be continuous`);
   }
   checkLimit('classes', symbols.length, source);
+  if (!declared && symbols.length > 1 && rows >= ENOUGH_ROWS * symbols.length) noteLeftovers(classes, column, inputs);
   if (symbols.length === 1) source.notes.add(`all ${counted(rows, 'row')} are of one class, ${quoted(symbols[0])}`);
 }

@@ -85,7 +85,7 @@ describe('a lesser doubt is a note', () => {
   });
 
   it('and a clean file has none', async () => {
-    const { table, notes } = await load('t.csv', csv({ x: but(x, '?'), s: (row) => ['None', '-'][row % 2], c }));
+    const { table, notes } = await load('t.csv', csv({ x: but(x, '?'), s: (row) => ['None', '-'][(row >> 1) % 2], c }));
     expect(notes).toEqual([]);
     expect(describeTable(table)).toBe(
       '60 rows; class "c" with 2 classes; 2 attributes, 1 nominal ("s"); 1 missing value',
