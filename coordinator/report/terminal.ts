@@ -11,7 +11,7 @@ const PLAIN = {
   style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
 };
 
-function terminalTable({ caption, columns, rows }: TextTable): string {
+function aligned({ columns, rows }: Pick<TextTable, 'columns' | 'rows'>): string {
   const table = new Table(PLAIN);
   const opensGroup = columns.map(({ group }, place) => place > 0 && (!group || group !== columns[place - 1].group));
   const cell = (text: string, place: number): Table.CellOptions => ({
@@ -24,19 +24,48 @@ function terminalTable({ caption, columns, rows }: TextTable): string {
     table.push(groups.map(({ title, span }) => ({ content: title && ` ${printable(title)}`, colSpan: span })));
   }
   table.push(columns.map(({ title }, place) => cell(title, place)));
-  for (const row of rows.slice(0, MAX_ROWS)) table.push(row.map((content, place) => cell(cellOf(content).text, place)));
-  const more = rows.length > MAX_ROWS ? `\n... and ${rows.length - MAX_ROWS} more rows` : '';
-  return `${wrapped(caption)}\n\n${table.toString().replace(/ +$/gm, '')}${more}\n`;
+  for (const row of rows) table.push(row.map((content, place) => cell(cellOf(content).text, place)));
+  return table.toString().replace(/ +$/gm, '');
 }
 
-function wrapped(paragraph: string): string {
-  const width = Math.min(MAX_WIDTH, process.stdout.columns || MAX_WIDTH);
+/** A table too wide for the terminal goes on below, between groups of columns, and repeats its first column. */
+function panels({ columns, rows }: Pick<TextTable, 'columns' | 'rows'>, width: number): string[] {
+  const panel = (from: number, to: number): string => {
+    const isShown = (_: unknown, place: number): boolean => place === 0 || (place >= from && place < to);
+    return aligned({ columns: columns.filter(isShown), rows: rows.map((row) => row.filter(isShown)) });
+  };
+  const fits = (text: string): boolean => text.split('\n').every((line) => line.length <= width);
+  const whole = panel(1, columns.length);
+  if (fits(whole)) return [whole];
+  const ends = columns.flatMap(({ group }, place) =>
+    place > 0 && (!group || group !== columns[place + 1]?.group) ? [place + 1] : [],
+  );
+  const parts: string[] = [];
+  let from = 1;
+  for (const [at, end] of ends.entries()) {
+    if (end < columns.length && fits(panel(from, ends[at + 1]))) continue;
+    parts.push(panel(from, end));
+    from = end;
+  }
+  return parts;
+}
+
+function terminalTable({ caption, columns, rows }: TextTable, width: number): string {
+  const more = rows.length > MAX_ROWS ? `\n... and ${rows.length - MAX_ROWS} more rows` : '';
+  const parts = panels({ columns, rows: rows.slice(0, MAX_ROWS) }, width);
+  return `${wrapped(caption, width)}\n\n${parts.join('\n\n')}${more}\n`;
+}
+
+function wrapped(paragraph: string, columns: number): string {
+  const width = Math.min(MAX_WIDTH, columns);
   return printable(paragraph).replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) +`, 'g'), '$1\n');
 }
 
 /** Paragraphs and tables, as plain text that ends with a line break. */
-export function terminalText(blocks: (string | TextTable)[]): string {
-  const parts = blocks.map((block) => (typeof block === 'string' ? wrapped(block) : `\n${terminalTable(block)}`));
+export function terminalText(blocks: (string | TextTable)[], width = process.stdout.columns || Infinity): string {
+  const parts = blocks.map((block) =>
+    typeof block === 'string' ? wrapped(block, width) : `\n${terminalTable(block, width)}`,
+  );
   return `${parts
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
