@@ -6,6 +6,7 @@ export interface Progress {
 }
 
 const PLAIN_LINE_MS = 5_000;
+const SAVE_CURSOR = '\u001b7';
 
 function terminalBar(label: string): Progress {
   const bar = new SingleBar({
@@ -18,7 +19,14 @@ function terminalBar(label: string): Progress {
     linewrap: true,
   });
   bar.start(1, 0, { label, detail: '' });
-  return { update: (fraction, detail = '') => bar.update(fraction, { detail }), stop: () => bar.stop() };
+  return {
+    update: (fraction, detail = '') => bar.update(fraction, { detail }),
+    stop() {
+      // The library goes back to the saved place, from where later text would overwrite what was logged meanwhile.
+      process.stderr.write(SAVE_CURSOR);
+      bar.stop();
+    },
+  };
 }
 
 function plainLines(label: string): Progress {
