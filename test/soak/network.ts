@@ -83,8 +83,9 @@ async function trial(rig, { nats, redis }) {
   const dropped = [...run('nft', 'list table inet trial').matchAll(/packets (\d+)/g)].map(([, count]) => Number(count));
   const callsAtHealing = workers.map(callsOf);
   run('nft', 'flush table inet trial');
-  assert.ok(dropped.every((packets) => packets > 0));
-  assert.ok(after.done.tasks > before.done.tasks && after.state === 'active');
+  // The servers may have had nothing to send, so only the input rules are sure to count.
+  assert.ok(dropped[0] > 0 && dropped[1] > 0, `The partition dropped too little: ${dropped}`);
+  assert.ok(after.done.tasks > before.done.tasks && after.state === 'active', 'The third worker did not go on.');
   await until('all three work again', () => workers.every((worker, at) => callsOf(worker) > callsAtHealing[at]));
   const losses = await rig.losses(after);
 
@@ -96,7 +97,7 @@ async function trial(rig, { nats, redis }) {
     roundTrips,
     tasks: after.plan.tasks,
     tasksDuringPartition: after.done.tasks - before.done.tasks,
-    droppedPackets: dropped.reduce((sum, packets) => sum + packets),
+    droppedPackets: dropped,
     losses,
     records: Object.keys(outcome.records).length,
   };
