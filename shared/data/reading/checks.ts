@@ -11,6 +11,7 @@ const ENOUGH_TO_COUNT = 50;
 const MANY_CLASSES = 20;
 const IDENTIFIER_NAME =
   /(^|[\s_.-])(id|ID|Id)$|[a-z](Id|ID)$|^(id|ID|Id)[\s_.-]|^(Unnamed: 0(\.\d+)?|[Ii]ndex|idx|[Rr]ow|[Nn][or]\.?|#)$/;
+const PERHAPS_IDENTIFIER_NAME = /(id|key|code|number|sample|subject|patient|case)$/i;
 const ROW_NAMES = /^(|Unnamed: 0|\.\.\.1|rownames|row\.names)$/;
 const FOLD_NAME = /^(k|cv)?[_ -]?fold([_ -]?(id|no))?$/i;
 const DATE = /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})/;
@@ -66,8 +67,10 @@ export function checkInput(
   } else if (IDENTIFIER_NAME.test(name)) {
     if (wholeSpan(attribute.values) < Infinity)
       report(distinctCount(attribute) >= 0.9 * rows, 'looks like an identifier');
-  } else if (rows >= ENOUGH_ROWS && wholeSpan(attribute.values) === rows && distinctCount(attribute) === rows) {
-    report(rows >= ENOUGH_TO_COUNT, 'numbers the rows, like an identifier');
+  } else if (rows >= ENOUGH_ROWS && wholeSpan(attribute.values) < Infinity && distinctCount(attribute) === rows) {
+    if (wholeSpan(attribute.values) === rows) report(rows >= ENOUGH_TO_COUNT, 'numbers the rows, like an identifier');
+    else if (rows >= ENOUGH_TO_COUNT || PERHAPS_IDENTIFIER_NAME.test(name))
+      report(false, 'holds a different whole number in each row, like an identifier');
   }
 }
 

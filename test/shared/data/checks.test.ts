@@ -69,6 +69,11 @@ describe('a lesser doubt is a note', () => {
     ['a label with a space', { x, c: but(c, 'b ') }, /both "b" and, on line 7, "b ", which were taken as one/],
     ['symbols in two cases', { s: but(c, 'A'), c }, /"s" holds both "a" and, on line 7, "A", which were kept apart/],
     ['numbers among categories', { doors: (row) => [2, 3, 4, 'more'][row % 4], c }, /"doors" .* taken as nominal/],
+    [
+      'scattered serial numbers',
+      { customerid: (row) => 100 + ((row * 37) % 601), x, c },
+      /"customerid" .* like an identifier/,
+    ],
     ['an empty column', { x, gap: () => '', c }, /left out "gap"/],
     ['dates', { day: (row) => `2024-01-0${1 + (row % 4)}`, x, c }, /"day" holds dates/],
     ['a constant last column', { x, species: c, status: () => 'checked' }, /took "species" as the class/],
