@@ -15,7 +15,8 @@ const REPEATS = 3;
 const { datasets, classifiers, protocol } = shippedMetaSet();
 const large = datasets.filter(({ measured }) => measured.rows >= LARGE_ROWS).map(({ name }) => name);
 const named = process.argv.slice(2);
-const usual = ['keel:phoneme', 'keel:mushroom', 'keel:texture', 'keel:twonorm', 'keel:penbased'];
+// The quickest sweeps, which are the hardest to beat tenfold.
+const usual = ['keel:phoneme', 'keel:page-blocks', 'keel:thyroid', 'keel:banana', 'keel:mushroom', 'keel:twonorm'];
 const names = named[0] === 'all' ? large : named.length > 0 ? named : usual;
 
 async function secondsOf(...args) {
