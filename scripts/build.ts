@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
@@ -51,6 +51,7 @@ async function buildProgram(): Promise<void> {
     target: 'node20',
     logLevel: 'warning',
   });
+  copyFileSync('worker/thread-entry.cjs', 'dist/thread-entry.cjs');
   chmodSync('dist/cli.js', 0o755);
   writeFileSync('dist/code-hash', hashSources(['shared/**', 'worker/**']));
 }

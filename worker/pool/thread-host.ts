@@ -15,7 +15,7 @@ export class ThreadHost implements Host {
 
   constructor(log: Log) {
     this.#pool = new Piscina({
-      filename: packageFile('dist/thread.js'),
+      filename: packageFile('dist/thread-entry.cjs'),
       minThreads: 1,
       maxThreads: 1,
       // The flags of a program that uses the library, such as --input-type, may not suit a thread.

@@ -1,0 +1,5 @@
+// Piscina would require() the thread's module, and Node 20 aborts the whole process if a thread is stopped in the middle of that.
+const loading = import('./thread.js');
+
+/** @param {import('./pool/job.ts').Job} job */
+module.exports = async (job) => (await loading).default(job);
