@@ -13,6 +13,9 @@ import type { RunLayout } from '../shared/study/layout.ts';
 import { parseResult } from './stored-results.ts';
 import { readPlaces, type Survey, surveyRun } from './survey.ts';
 
+/** A coordinator that joins a large run late must go on filling the queue while it catches up. */
+const TASKS_PER_PASS = 250;
+
 export interface Route<From extends ResultStore = ResultStore> {
   from: From;
   to: ResultStore;
@@ -68,7 +71,9 @@ export class Mirror {
     this.#plan = plan.id;
     const { isDone } = await this.#route.from.taskStates(plan.id);
     const fresh: number[] = [];
-    for (let task = 0; task < plan.tasks; task++) if (isDone(task) && !this.#copied.has(task)) fresh.push(task);
+    for (let task = 0; task < plan.tasks && fresh.length < TASKS_PER_PASS; task++) {
+      if (isDone(task) && !this.#copied.has(task)) fresh.push(task);
+    }
     const parts = (await this.#route.from.tasks(plan.id, fresh)).flatMap((task) => task.parts);
     const places = new Map(parts.map(({ place }) => [JSON.stringify(place), place]));
     await copyResults(this.#layout, this.#route, [...places.values()], 'with failures');
