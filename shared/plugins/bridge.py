@@ -31,6 +31,7 @@ except ImportError:
 
 REQUESTS, REPLIES, CRASHES = 3, 4, 5
 PREFIX = struct.Struct("=dd")
+USUAL_NAMES = ("select", "classify")
 ARRAYS_TAKEN = {"selector": 2, "classifier": 3}
 METHODS_NEEDED = {"selector": ["fit_resample"], "classifier": ["fit", "predict"]}
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
@@ -105,7 +106,8 @@ def users_files(name):
         return []
     folders = [folder for folder in spec.submodule_search_locations or [] if not is_installed(folder)]
     if folders:
-        return sorted(str(file) for folder in folders for file in Path(folder).rglob("*.py"))
+        suffixes = (".py", *importlib.machinery.EXTENSION_SUFFIXES)
+        return sorted(str(file) for folder in folders for file in Path(folder).rglob("*") if file.name.endswith(suffixes))
     return [spec.origin] if spec.has_location and not is_installed(spec.origin) else []
 
 
@@ -180,8 +182,10 @@ def offer_of(name, target):
     return {"name": name, "roles": {role: found for role, found in roles.items() if found is not None}}
 
 
-def is_own(target, module):
+def is_own(name, target, module):
     """A worker offers all that passes, so it leaves out the functions and classes that a file merely imports."""
+    if name in USUAL_NAMES:
+        return callable(target)
     if is_function(target) or inspect.isclass(target):
         return getattr(target, "__module__", None) == module.__name__
     return is_estimator(target)
@@ -196,7 +200,7 @@ def inspect_module(request, _arrays):
         offers = [{"name": name, "roles": {}} for name in dir(module) if not name.startswith("_")]
     else:
         public = {name: target for name, target in vars(module).items() if not name.startswith("_")}
-        offers = [offer_of(name, target) for name, target in public.items() if is_own(target, module)]
+        offers = [offer_of(name, target) for name, target in public.items() if is_own(name, target, module)]
     return {"offers": offers, **dependencies(request["location"], request["isFile"])}, []
 
 
@@ -282,7 +286,10 @@ def classify(target, X, y, test, seed, params):
 
 @contextlib.contextmanager
 def time_limit(alarm):
+    interruptions = []
+
     def interrupt(*_):
+        interruptions.append(True)
         raise OutOfTime(alarm["message"])
 
     is_set = alarm and hasattr(signal, "setitimer")
@@ -294,6 +301,9 @@ def time_limit(alarm):
     finally:
         if is_set:
             signal.setitimer(signal.ITIMER_REAL, 0)
+    # A bare `except:` may have answered with a fallback, which would depend on the machine's speed.
+    if interruptions:
+        raise OutOfTime(alarm["message"])
 
 
 def run_method(request, arrays):

@@ -97,6 +97,15 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
     expect(await select(false)).toEqual(Int32Array.of());
   });
 
+  it('is out of time even where it catches the interruption and answers', async () => {
+    write('catches.py', 'def select(X, y):\n    try:\n        while True: pass\n    except: return [0]');
+    const { selector } = await hostOf((await find(['catches.py']))[0]).load();
+    setTimeLimit({ seconds: 0.2, deadline: Date.now() + 200 });
+    const outcome = await selector.select(overlappingClasses(3), {}, context()).catch((thrown) => thrown);
+    setTimeLimit(undefined);
+    expect(outcome).toMatchObject({ kind: 'timeout' });
+  });
+
   it('leaves no interpreter behind when protosift is killed during a call', async () => {
     write(
       'stuck.py',
@@ -145,6 +154,22 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
       expect(await hostOf(plugin).selector.select(overlappingClasses(3), {}, context())).toEqual(Int32Array.of(row));
     write('two/helpers/rows.py', 'ROW = 0');
     expect((await find(['two/mine.py']))[0].version).toBe(plugins[0].version);
+  });
+
+  it("hashes the compiled modules of the user's own package", async () => {
+    write('compiled/mine.py', 'def select(X, y):\n    import fast.kernel');
+    const versions = [];
+    for (const build of ['first', 'second']) {
+      write('compiled/fast/kernel.so', build);
+      versions.push((await find(['compiled/mine.py']))[0].version);
+    }
+    expect(versions[0]).not.toBe(versions[1]);
+  });
+
+  it('takes select when it is a partial of another function', async () => {
+    write('bound.py', 'from functools import partial\ndef edit(X, y, k=0): return [k]\nselect = partial(edit, k=2)');
+    const [plugin] = await find(['bound.py']);
+    expect(await hostOf(plugin).selector.select(overlappingClasses(3), {}, context())).toEqual(Int32Array.of(2));
   });
 
   it('offers a worker what a file defines, and not what it imports', async () => {
