@@ -77,6 +77,9 @@ export async function advise(table: Table, metaSet: MetaSet): Promise<Advice> {
     classifiers: classifiers.sort((a, b) => b.accuracy - a.accuracy),
     confidence: CONFIDENCE,
     estimates: describeTarget(metaSet),
-    unlike: strangeTraits({ measured, columns: encodedWidth(table), classes: table.classes.length }, metaSet.datasets),
+    unlike: [
+      ...strangeTraits({ measured, columns: encodedWidth(table), classes: table.classes.length }, metaSet.datasets),
+      ...(table.folds ? ['it has folds of its own, which the estimate ignores and --verify uses'] : []),
+    ],
   };
 }

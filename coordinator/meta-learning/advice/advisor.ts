@@ -5,7 +5,7 @@ import { CANDIDATES, type FeatureName, featuresOf, type Measurements, spreadOf }
 
 export const CONFIDENCE = 0.9;
 /** Past this many families several share a fold, so that nested validation stays quick. */
-const MOST_FOLDS = 80;
+export const MOST_FOLDS = 80;
 
 export interface KnownDataset {
   name: string;

@@ -7,7 +7,7 @@ import { rootMeanSquare } from '../../statistics/least-squares.ts';
 import { mean, TIE } from '../../statistics/ranks.ts';
 import { heldOut } from '../held-out.ts';
 import { paperModelEstimates } from '../paper-model.ts';
-import { CONFIDENCE, estimate, familyFolds, fitModels, type KnownDataset } from './advisor.ts';
+import { CONFIDENCE, estimate, familyFolds, fitModels, type KnownDataset, MOST_FOLDS } from './advisor.ts';
 import type { MetaSet } from './meta-set.ts';
 
 const RESAMPLES = 2_000;
@@ -142,7 +142,7 @@ export function describeValidation(
   const table: TextTable = {
     kind: 'table',
     caption:
-      `Errors on ${counted(datasets.length, 'dataset')}, with each of their ${families} families held out in turn, and 95% bootstrap intervals. ` +
+      `Errors on ${counted(datasets.length, 'dataset')}, with ${families > MOST_FOLDS ? `their ${families} families held out in ${MOST_FOLDS} folds` : `each of their ${families} families held out in turn`}, and 95% bootstrap intervals. ` +
       "The paper's model is bagged trees on the compressions of ENN and IB2, on the same splits.",
     columns: titles.map((title, place) => ({ title, isText: place === 0 })),
     rows: validation.classifiers.map(({ label, rmse, paperRmse, gain, coverage, meanWidth }) => [

@@ -94,7 +94,8 @@ export async function runTrials(table: Table, seed: number): Promise<TrialResult
 /** The landmarks of `advise`: small versions of the classifiers, tested on about a thousand held-out rows. */
 export const trials: FeatureSet = {
   name: 'trials',
-  version: 1,
+  // It rises with the version of any classifier that the trials run.
+  version: Object.values(trialVersions()).reduce((own, version) => own + version - 1, 1),
   cost: ({ rows, columns }) => 0.05 + 2e-7 * Math.min(rows, MOST_TRAINING_ROWS) * (columns + 10),
   measure: runTrials,
 };
