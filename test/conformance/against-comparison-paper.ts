@@ -6,7 +6,8 @@ import { analyse } from '../../coordinator/analysis/analyse.ts';
 import { scoreRun } from '../../coordinator/analysis/scores.ts';
 import { viewOf } from '../../coordinator/analysis/view.ts';
 import { openRunFolder } from '../../coordinator/run-folder.ts';
-import { mean, midRanks, sum } from '../../coordinator/statistics/ranks.ts';
+import { midRanks } from '../../coordinator/statistics/ranks.ts';
+import { mean, sum } from '../../coordinator/statistics/sums.ts';
 import { printTable } from '../bench/measure.ts';
 import { referencePath } from '../support/reference.ts';
 
@@ -101,7 +102,7 @@ sideBySide(
   'Mean ranks and marks, ours / the paper',
   all,
   (ours, theirs) =>
-    `${ours.rank.toFixed(1)}${ours.versusBaseline?.mark ?? ''} / ${theirs.rank.toFixed(1)}${theirs.mark ?? ''}`,
+    `${ours.rank.toFixed(1)}${(theirs.measure !== 'compression' && ours.versusBaseline?.mark) || ''} / ${theirs.rank.toFixed(1)}${theirs.mark ?? ''}`,
 );
 if (!agreement(all)) process.exitCode = 1;
 conclusions('All', all);
