@@ -1,6 +1,4 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../shared/errors.ts';
-import { checkOutFolder } from './output-files.ts';
 
 function level(text: string): number {
   if (Number(text) > 0 && Number(text) < 1) return Number(text);
@@ -17,12 +15,4 @@ export function withAnalysisOptions(command: Command): Command {
     .addOption(
       new Option('--marks <style>', '"paper" tests + one-sided and leaves - blank').choices(['two-sided', 'paper']),
     );
-}
-
-/** Other outputs would take the place of that run's own. */
-export async function refuseRunFolder(folder: string): Promise<void> {
-  checkOutFolder(folder);
-  const { isRunFolder } = await import('../coordinator/run-folder.ts');
-  if (isRunFolder(folder))
-    throw new InputError('holds the outputs of a run; name another folder with --out', { file: folder });
 }

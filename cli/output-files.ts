@@ -32,3 +32,11 @@ export function refuseToReplace(inputs: string[], file: string): void {
   if (target && inputs.map(statOf).some((input) => input?.dev === target.dev && input.ino === target.ino))
     throw new InputError('this is the input, which would be lost; name another file to write', { file });
 }
+
+/** Other outputs would take the place of that run's own. */
+export async function refuseRunFolder(folder: string): Promise<void> {
+  checkOutFolder(folder);
+  const { isRunFolder } = await import('../coordinator/run-folder.ts');
+  if (isRunFolder(folder))
+    throw new InputError('holds the outputs of a run; name another folder with --out', { file: folder });
+}

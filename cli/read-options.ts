@@ -17,25 +17,30 @@ function character(text: string): string {
   return text;
 }
 
-/** The options of a study's dataset entry, as flags. */
-export function withReadOptions(command: Command): Command {
+/** The flags that any table needs, of data or of scores. */
+export function withTableOptions(command: Command): Command {
   return command
     .optionsGroup('Reading the file:')
+    .option('--missing <words>', HELP.missing, list)
+    .option('--delimiter <character>', HELP.delimiter, character)
+    .addOption(new Option('--decimal <mark>', HELP.decimal).choices(['.', ',']))
+    .option('--skip <lines>', HELP.skip, wholeNumber(0))
+    .option('--encoding <name>', HELP.encoding)
+    .option('--sheet <sheet>', HELP.sheet);
+}
+
+/** The options of a study's dataset entry, as flags. */
+export function withReadOptions(command: Command): Command {
+  return withTableOptions(command)
+    .option('--header', HELP.header)
+    .option('--no-header', 'the first row is data')
     .option('--class <column>', HELP.class)
     .option('--ignore <columns>', HELP.ignore, list)
     .option('--nominal <columns>', HELP.nominal, list)
     .option('--numeric <columns>', HELP.numeric, list)
-    .option('--missing <words>', HELP.missing, list)
     .option('--drop-unlabelled', HELP.dropUnlabelled)
     .addOption(new Option('--similar-labels <what>', HELP.similarLabels).choices(['merge', 'keep']))
     .option('--fold-column <column>', HELP.foldColumn)
-    .option('--delimiter <character>', HELP.delimiter, character)
-    .addOption(new Option('--decimal <mark>', HELP.decimal).choices(['.', ',']))
-    .option('--header', HELP.header)
-    .option('--no-header', 'the first row is data')
-    .option('--skip <lines>', HELP.skip, wholeNumber(0))
-    .option('--encoding <name>', HELP.encoding)
-    .option('--sheet <sheet>', HELP.sheet)
     .addOption(dataDirOption())
     .optionsGroup('Options:');
 }
@@ -49,6 +54,10 @@ export function withFlagNames(message: string): string {
     );
 }
 
+export function rethrowWithFlagNames(error: unknown): never {
+  throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
+}
+
 /** Reads a dataset, and says on standard error what was understood. */
 export async function readWithFlags(
   location: string,
@@ -57,9 +66,7 @@ export async function readWithFlags(
 ): Promise<ReadTable> {
   const { describeTable, readDataset } = await import('../shared/data/load.ts');
   const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet }).catch(
-    (error) => {
-      throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
-    },
+    rethrowWithFlagNames,
   );
   console.error(`${location}: ${describeTable(read.table)}`);
   for (const note of read.source.notes) console.error(`note: ${withFlagNames(note)}`);

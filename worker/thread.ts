@@ -1,7 +1,7 @@
 import type { Table } from '../shared/data/table.ts';
 import { unpackTable } from '../shared/data/table-bytes.ts';
 import { messageOf } from '../shared/errors.ts';
-import { PluginError } from '../shared/plugins/processes.ts';
+import { PluginError } from '../shared/plugins/plugin-error.ts';
 import { recordText } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { Evaluator } from './evaluation/evaluator.ts';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { CompareOptions } from '../../coordinator/analysis/compare.ts';
-import { READ_OPTION_HELP as HELP, type ReadOptions } from '../../shared/data/read-options.ts';
-import { InputError } from '../../shared/errors.ts';
-import { refuseRunFolder, withAnalysisOptions } from '../analysis-options.ts';
-import { positiveNumber, wholeNumber } from '../options.ts';
-import { withFlagNames } from '../read-options.ts';
+import type { ReadOptions } from '../../shared/data/read-options.ts';
+import { withAnalysisOptions } from '../analysis-options.ts';
+import { positiveNumber } from '../options.ts';
+import { refuseRunFolder } from '../output-files.ts';
+import { rethrowWithFlagNames, withFlagNames, withTableOptions } from '../read-options.ts';
 
 interface CompareFlags extends CompareOptions, ReadOptions {
   json?: boolean;
@@ -18,9 +18,7 @@ async function compare(file: string, flags: CompareFlags): Promise<void> {
     import('../../coordinator/analysis/compare.ts'),
     import('../../coordinator/report/comparison-report.ts'),
   ]);
-  const scores = await readScoreFile(file, flags).catch((error) => {
-    throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
-  });
+  const scores = await readScoreFile(file, flags).catch(rethrowWithFlagNames);
   const comparison = compareScores(scores, flags);
   const notes = scores.notes.map(withFlagNames);
   if (flags.out !== undefined) {
@@ -45,13 +43,6 @@ export function addCompareCommand(program: Command): void {
       positiveNumber,
     )
     .option('--json', 'print every number as JSON')
-    .option('--out <dir>', 'also write a page, LaTeX and Markdown tables, and figures')
-    .optionsGroup('Reading the file:')
-    .option('--missing <words>', HELP.missing, (text) => text.split(','))
-    .option('--delimiter <character>', HELP.delimiter)
-    .addOption(new Option('--decimal <mark>', HELP.decimal).choices(['.', ',']))
-    .option('--skip <lines>', HELP.skip, wholeNumber(0))
-    .option('--encoding <name>', HELP.encoding)
-    .option('--sheet <sheet>', HELP.sheet)
-    .action(compare);
+    .option('--out <dir>', 'also write a page, LaTeX and Markdown tables, and figures');
+  withTableOptions(command).action(compare);
 }

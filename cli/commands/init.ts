@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { counted } from '../../shared/data/wording.ts';
 import { InputError } from '../../shared/errors.ts';
+import { counted } from '../../shared/wording.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 
 async function init(folder: string, { out }: { out: string }): Promise<void> {

@@ -4,8 +4,9 @@ import { type Command, Option } from 'commander';
 import type { View } from '../../coordinator/analysis/view.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import { METRICS } from '../../shared/study/manifest.ts';
-import { refuseRunFolder, withAnalysisOptions } from '../analysis-options.ts';
+import { withAnalysisOptions } from '../analysis-options.ts';
 import { collect } from '../options.ts';
+import { refuseRunFolder } from '../output-files.ts';
 
 async function report(folder: string, { out, ...view }: View & { out?: string }): Promise<void> {
   const [{ readRunFolder }, { storedResults }, { surveyRun }, { isSubset, viewOf }, { writeOutputs }] =

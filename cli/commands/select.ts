@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
 import type { Reduction } from '../../shared/data/reduce.ts';
 import type { Table } from '../../shared/data/table.ts';
-import { quotedList } from '../../shared/data/wording.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import {
   accepts,
@@ -13,6 +12,7 @@ import {
   type Params,
 } from '../../shared/methods/parameters.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
+import { quotedList } from '../../shared/wording.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 import { collect, pythonOption, splitSetting, wholeNumber } from '../options.ts';
 import { refuseToReplace } from '../output-files.ts';

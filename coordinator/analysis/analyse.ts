@@ -1,7 +1,7 @@
-import { quotedList } from '../../shared/data/wording.ts';
 import { selectorId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
-import { mean } from '../statistics/ranks.ts';
+import { quotedList } from '../../shared/wording.ts';
+import { mean } from '../statistics/sums.ts';
 import { completeBlock } from './complete-block.ts';
 import { type Contrast, contrastFamily, type ScoreTable } from './contrasts.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';

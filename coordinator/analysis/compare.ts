@@ -1,5 +1,5 @@
-import { quotedList } from '../../shared/data/wording.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
+import { quotedList } from '../../shared/wording.ts';
 import type { LeftOut } from './analyse.ts';
 import { completeBlock } from './complete-block.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';

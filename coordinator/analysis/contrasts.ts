@@ -2,7 +2,8 @@ import type { AnalysisSettings } from '../../shared/study/manifest.ts';
 import { bayesianSignedRank, type Posterior } from '../statistics/bayesian.ts';
 import { bayesianCorrelatedT, correctedT, isConstantGap } from '../statistics/corrected-t.ts';
 import { holm } from '../statistics/holm.ts';
-import { difference, mean } from '../statistics/ranks.ts';
+import { difference } from '../statistics/ranks.ts';
+import { mean } from '../statistics/sums.ts';
 import { smallestWilcoxonP, wilcoxon } from '../statistics/wilcoxon.ts';
 
 export interface ScoreTable {

@@ -1,6 +1,7 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
 import { criticalDifference, friedman, indistinctRuns, type Statistic } from '../statistics/friedman.ts';
-import { mean, midRanks } from '../statistics/ranks.ts';
+import { midRanks } from '../statistics/ranks.ts';
+import { mean } from '../statistics/sums.ts';
 import { MAX_EXACT_PAIRS } from '../statistics/wilcoxon.ts';
 import { type Contrast, contrastFamily, type ScoreTable, type TestName, testFor } from './contrasts.ts';
 

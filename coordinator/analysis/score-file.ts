@@ -5,8 +5,8 @@ import { attributesOf } from '../../shared/data/reading/attributes.ts';
 import { collect } from '../../shared/data/reading/collect.ts';
 import { type MissingTest, missingTest } from '../../shared/data/reading/missing.ts';
 import { looksNumeric } from '../../shared/data/reading/numbers.ts';
-import { quotedList } from '../../shared/data/wording.ts';
 import { InputError } from '../../shared/errors.ts';
+import { quotedList } from '../../shared/wording.ts';
 import type { Scores } from './compare.ts';
 
 /** A closing row of a published table. Counted as a dataset, it would inflate every test. */

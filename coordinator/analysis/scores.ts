@@ -8,7 +8,8 @@ import {
 import type { Counts, FailureRecord, ResultRecord, ScoreRecord } from '../../shared/study/records.ts';
 import type { DatasetResults, Outcome, RunResults } from '../run-results.ts';
 import { metricOf } from '../statistics/metrics.ts';
-import { mean, TIE } from '../statistics/ranks.ts';
+import { TIE } from '../statistics/ranks.ts';
+import { mean } from '../statistics/sums.ts';
 
 /** Why there is no number: some fold failed, some fold is not computed yet, or the run does not ask for it. */
 export interface Gap {

@@ -1,17 +1,14 @@
 import { Gauge, Registry } from 'prom-client';
 import type { ClusterStatus } from '../run-status.ts';
+import { sum } from '../statistics/sums.ts';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
-
-function sum<Item>(items: readonly Item[], valueFor: (item: Item) => number): number {
-  return items.reduce((total, item) => total + valueFor(item), 0);
-}
 
 /** What workers should be scaled by. A queue's length would mislead, since it holds only a window of the tasks. */
 export function remainingWork({ runs }: ClusterStatus): { remainingTasks: number; remainingSeconds: number } {
   return {
-    remainingTasks: sum(runs, ({ tasks }) => tasks.running + tasks.waiting),
-    remainingSeconds: sum(runs, ({ remainingSeconds }) => remainingSeconds),
+    remainingTasks: sum(runs.map(({ tasks }) => tasks.running + tasks.waiting)),
+    remainingSeconds: sum(runs.map(({ remainingSeconds }) => remainingSeconds)),
   };
 }
 
@@ -28,11 +25,11 @@ export function metricsText(status: ClusterStatus): Promise<string> {
   gauge('remaining_seconds', 'Estimated thread-seconds that those tasks need.').set(remainingSeconds);
   gauge('active_runs', 'Runs under way.').set(active.length);
   gauge('stalled_runs', 'Active runs that no worker can serve or no coordinator tends.').set(
-    sum(active, (run) => (run.stalled ? 1 : 0)),
+    sum(active.map((run) => (run.stalled ? 1 : 0))),
   );
   gauge('workers', 'Workers heard from lately.').set(workers.length);
-  gauge('worker_threads', 'Their threads.').set(sum(workers, ({ threads }) => threads));
-  gauge('busy_threads', 'Their threads that hold a task.').set(sum(workers, ({ busy }) => busy));
+  gauge('worker_threads', 'Their threads.').set(sum(workers.map(({ threads }) => threads)));
+  gauge('busy_threads', 'Their threads that hold a task.').set(sum(workers.map(({ busy }) => busy)));
   const results = gauge('run_results', 'Results of each active run.', ['run', 'name', 'state']);
   for (const run of active) {
     for (const state of ['done', 'failed', 'remaining'] as const)

@@ -1,7 +1,7 @@
 import type { WorkerStatus } from '../../shared/store/store.ts';
+import { counted } from '../../shared/wording.ts';
 import { failureDetail, failureHeading } from '../failures.ts';
 import type { Block } from '../report/document.ts';
-import { counted } from '../report/format.ts';
 import { escapeHtml, htmlBlock } from '../report/html.ts';
 import { describeProgress, formatDuration, type RunStatus } from '../run-status.ts';
 import type { RunDetails } from './run-details.ts';

@@ -1,8 +1,9 @@
+import { counted } from '../../shared/wording.ts';
 import type { Figure } from '../report/document.ts';
 import { COLOURS, type Drawing, FONT_SIZE, figureOf, type Point, TITLE_SIZE } from '../report/figures/drawing.ts';
 import { type Series, scatterFigure } from '../report/figures/scatter.ts';
 import { labelOf, textWidth } from '../report/figures/text.ts';
-import { capitalised, counted, fixed, significant } from '../report/format.ts';
+import { capitalised, fixed, significant } from '../report/format.ts';
 import type { Correlation } from '../statistics/correlation.ts';
 import type { Relation } from './correlations.ts';
 import type { Importances, MetaModel } from './meta-models.ts';

@@ -2,7 +2,7 @@ import { stratifiedFolds } from '../../shared/data/folds.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { correctedT, pairedT } from '../statistics/corrected-t.ts';
 import { rootMeanSquare } from '../statistics/least-squares.ts';
-import { mean, sum } from '../statistics/ranks.ts';
+import { mean, sum } from '../statistics/sums.ts';
 import { type DatasetFacts, type MetaData, placeOfSelector } from './meta-data.ts';
 import { type Example, fitPaperModel, leafRowsFor, paperModelEstimates } from './paper-model.ts';
 

@@ -1,10 +1,12 @@
+import { counted } from '../../shared/wording.ts';
 import type { RunScores } from '../analysis/scores.ts';
 import { csvText } from '../report/csv.ts';
 import type { Block, Figure, Section, TextTable } from '../report/document.ts';
-import { counted, fixed, listed, METRIC_NAMES, pClause, points } from '../report/format.ts';
+import { fixed, listed, METRIC_NAMES, pClause, points } from '../report/format.ts';
 import type { Supplement } from '../report/outputs.ts';
 import type { RunResults } from '../run-results.ts';
-import { mean, TIE } from '../statistics/ranks.ts';
+import { TIE } from '../statistics/ranks.ts';
+import { mean } from '../statistics/sums.ts';
 import { CASES, type Relation, relations } from './correlations.ts';
 import { estimateFigure, importanceFigure, relationFigure } from './figures.ts';
 import { type MetaData, readMetaData } from './meta-data.ts';

@@ -1,6 +1,7 @@
+import { counted } from '../../shared/wording.ts';
 import type { CsvRow } from '../report/csv.ts';
 import type { Cell, TextTable } from '../report/document.ts';
-import { counted, fixed, pValue } from '../report/format.ts';
+import { fixed, pValue } from '../report/format.ts';
 import type { Case, Relation } from './correlations.ts';
 import type { MetaData } from './meta-data.ts';
 import { type Importances, type MetaFeatureSet, type MetaModel, REFERENCE_SET, REPEATS } from './meta-models.ts';

@@ -1,6 +1,7 @@
+import { counted } from '../../shared/wording.ts';
 import type { Comparison } from '../analysis/compare.ts';
 import type { TextTable } from './document.ts';
-import { counted, fixed, listed, signed } from './format.ts';
+import { fixed, listed, signed } from './format.ts';
 import { marksLegend } from './notes.ts';
 import { type Append, replaceOutputs } from './output-folder.ts';
 import { rankDirection } from './rank-table.ts';

@@ -1,9 +1,10 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality, type Measure, ROPE, type TradeOff } from '../analysis/analyse.ts';
 import type { Contrast, Verdict } from '../analysis/contrasts.ts';
 import { TIE } from '../statistics/ranks.ts';
 import type { Block, TextTable } from './document.ts';
-import { chance, counted, fixed, listed, METRIC_NAMES, pClause, points, signed, significant } from './format.ts';
+import { chance, fixed, listed, METRIC_NAMES, pClause, points, signed, significant } from './format.ts';
 import { omnibusSentence } from './ranking-blocks.ts';
 
 const CONTROL_VERDICTS: Record<Verdict, string> = {

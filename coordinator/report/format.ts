@@ -27,8 +27,6 @@ export function pValue(p: number): string {
   return p < 0.001 ? p.toExponential(1) : p.toPrecision(p < 0.01 ? 2 : 3);
 }
 
-export { counted } from '../../shared/data/wording.ts';
-
 /** `a, b and c`; past `limit` names, the rest are only counted. */
 export function listed(names: readonly string[], limit = 12): string {
   const parts = names.length > limit ? [...names.slice(0, limit), `${names.length - limit} more`] : names;

@@ -1,12 +1,12 @@
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import { counted } from '../../shared/wording.ts';
 import { isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
-
 import { difference } from '../statistics/ranks.ts';
 import type { Block, Section, TextTable } from './document.ts';
 import { rankingFigures } from './figures/ranking-figures.ts';
 import { timeFigure, tradeOffFigure } from './figures/trade-off-figures.ts';
 import { dominatedIn } from './findings.ts';
-import { counted, METRIC_NAMES, points, signed } from './format.ts';
+import { METRIC_NAMES, points, signed } from './format.ts';
 import { describeLevel, marksLegend, TEST_NAMES } from './notes.ts';
 import { formatMean, rankDirection } from './rank-table.ts';
 import { contrastColumns, omnibusSentence, pairsTable, standingRows } from './ranking-blocks.ts';

@@ -3,11 +3,12 @@ import type { Citation, Method } from '../../shared/methods/method.ts';
 import { selectors as builtInSelectors } from '../../shared/methods/selectors/registry.ts';
 import { packageVersion } from '../../shared/package-files.ts';
 import type { ClassifierSpec, Manifest, SelectorSpec } from '../../shared/study/manifest.ts';
+import { counted } from '../../shared/wording.ts';
 import type { Analysis, Measure } from '../analysis/analyse.ts';
 import { MAX_EXACT_PAIRS } from '../statistics/wilcoxon.ts';
 import { bibtex, type Reference, referenceList, SOURCES, shortCitation } from './citations.ts';
 import type { Section, TextTable } from './document.ts';
-import { counted, METRIC_NAMES } from './format.ts';
+import { METRIC_NAMES } from './format.ts';
 import { describeLevel, describeProtocol } from './notes.ts';
 import { describeParams } from './result-files.ts';
 

@@ -1,8 +1,9 @@
 import type { Manifest } from '../../shared/study/manifest.ts';
+import { counted } from '../../shared/wording.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import type { TestName } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
-import { counted, listed } from './format.ts';
+import { listed } from './format.ts';
 
 const MAX_REASONS = 8;
 

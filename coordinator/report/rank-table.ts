@@ -1,7 +1,8 @@
+import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality, type Measure } from '../analysis/analyse.ts';
 import type { RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
-import { counted, fixed, METRIC_NAMES, points, significant } from './format.ts';
+import { fixed, METRIC_NAMES, points, significant } from './format.ts';
 import { marksLegend } from './notes.ts';
 
 export function formatMean({ kind }: Measure, value: number): string {

@@ -1,9 +1,10 @@
 // The parts of a report that any ranking has, whether it comes from a run or from a user's own scores.
 
+import { counted } from '../../shared/wording.ts';
 import type { Contrast } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
-import { chance, counted, fixed, pClause, pValue, signed } from './format.ts';
+import { chance, fixed, pClause, pValue, signed } from './format.ts';
 import { describeLevel, TEST_NAMES } from './notes.ts';
 
 /** Below this, the chi-square and F distributions are poor stand-ins for that of Friedman's statistic. */

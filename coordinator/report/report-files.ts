@@ -1,7 +1,7 @@
+import { counted } from '../../shared/wording.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import type { Section } from './document.ts';
 import { writeExhibits } from './exhibits.ts';
-import { counted } from './format.ts';
 import { htmlPage } from './html.ts';
 import { methodsSection } from './methods-section.ts';
 import { describeProtocol, partialNotice } from './notes.ts';

@@ -1,7 +1,8 @@
+import { counted } from '../../shared/wording.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import type { Block, Section } from './document.ts';
 import { findings, leadingMeasure } from './findings.ts';
-import { capitalised, counted } from './format.ts';
+import { capitalised } from './format.ts';
 import { measureSection } from './measure-section.ts';
 import { caveats, partialNotice } from './notes.ts';
 import { rankTable } from './rank-table.ts';

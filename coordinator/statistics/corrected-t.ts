@@ -1,6 +1,7 @@
 import type { Posterior } from './bayesian.ts';
 import { studentTail } from './distributions.ts';
-import { mean, sum, TIE } from './ranks.ts';
+import { TIE } from './ranks.ts';
+import { mean, sum } from './sums.ts';
 import { type PairedTest, smallestWilcoxonP } from './wilcoxon.ts';
 
 /** The chance that the mean difference exceeds a bound. The variance allows for overlapping training sets. */

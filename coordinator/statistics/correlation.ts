@@ -1,5 +1,6 @@
 import { studentTail } from './distributions.ts';
-import { mean, sum, TIE } from './ranks.ts';
+import { TIE } from './ranks.ts';
+import { mean, sum } from './sums.ts';
 
 /** Pearson's r with its two-sided p, and the least-squares line of y on x. */
 export interface Correlation {

@@ -1,5 +1,5 @@
 import { chiSquareTail, fisherTail, studentizedRange } from './distributions.ts';
-import { sum } from './ranks.ts';
+import { sum } from './sums.ts';
 
 export interface Statistic {
   statistic: number;

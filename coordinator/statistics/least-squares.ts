@@ -1,4 +1,4 @@
-import { mean } from './ranks.ts';
+import { mean } from './sums.ts';
 
 export interface Line {
   intercept: number;

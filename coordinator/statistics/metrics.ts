@@ -1,5 +1,5 @@
 import type { Metric } from '../../shared/study/manifest.ts';
-import { sum } from './ranks.ts';
+import { sum } from './sums.ts';
 
 /** Per class: test rows, true positives, and rows predicted. */
 type MetricOf = (actual: number[], correct: number[], predicted: number[]) => number;

@@ -1,16 +1,6 @@
 /** Scores this close are the same score, reached by other roundings. */
 export const TIE = 1e-12;
 
-export function sum(values: readonly number[]): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
-
-export function mean(values: readonly number[]): number {
-  return sum(values) / values.length;
-}
-
 /** `a - b`, and exactly 0 for a tie. */
 export function difference(a: number, b: number): number {
   const size = Math.max(Math.abs(a), Math.abs(b));

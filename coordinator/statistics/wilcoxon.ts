@@ -1,5 +1,6 @@
 import { normalTail } from './distributions.ts';
-import { midRanks, sum, TIE } from './ranks.ts';
+import { midRanks, TIE } from './ranks.ts';
+import { sum } from './sums.ts';
 
 /** With more non-zero differences than this, p comes from the normal approximation. */
 export const MAX_EXACT_PAIRS = 200;

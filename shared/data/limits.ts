@@ -1,5 +1,5 @@
 import { InputError, type Place } from '../errors.ts';
-import { quoted } from './wording.ts';
+import { quoted } from '../wording.ts';
 
 export const LIMITS = {
   /** On disk and decompressed alike: just under the longest string that Node can hold. */

@@ -1,3 +1,4 @@
+import { counted, quoted, quotedList } from '../wording.ts';
 import { demoSource } from './catalogue/demo.ts';
 import { type LookupContext, readCatalogued } from './catalogue/lookup.ts';
 import { foldFileOf, stemOf } from './formats/file-names.ts';
@@ -5,7 +6,6 @@ import { openFile } from './formats/open.ts';
 import type { ReadOptions } from './read-options.ts';
 import { type ReadTable, readTable } from './reading/read-table.ts';
 import { type Attribute, MISSING_SYMBOL, type Table } from './table.ts';
-import { counted, quoted, quotedList } from './wording.ts';
 
 export interface LoadContext extends LookupContext {
   /** Whether one of KEEL's fold files stands for its whole set, as it does unless this is false. */

@@ -4,7 +4,8 @@ import { dirname } from 'node:path';
 import { InputError } from '../errors.ts';
 import { packageFile } from '../package-files.ts';
 import { type Inspection, LOAD_LIMIT_SECONDS, type ModulePlace } from './plugin.ts';
-import { describeExit, PluginError, pluginEnvironment } from './processes.ts';
+import { PluginError } from './plugin-error.ts';
+import { describeExit, pluginEnvironment } from './processes.ts';
 
 /** Each thread has its own interpreter, and a sum that is split over threads may round differently on each machine. */
 const THREAD_LIMITS = ['OMP_NUM', 'OPENBLAS_NUM', 'MKL_NUM', 'BLIS_NUM', 'VECLIB_MAXIMUM', 'NUMEXPR_NUM', 'NUMBA_NUM'];

@@ -5,7 +5,7 @@ import { selectorId } from '../../shared/study/keys.ts';
 import type { SelectorSpec } from '../../shared/study/manifest.ts';
 import type { Methods } from './methods.ts';
 
-export interface Reduction {
+export interface ReducedSet {
   selection: Selection;
   points: LabelledPoints;
 }
@@ -16,7 +16,7 @@ export class TrainingSet {
   readonly address: StreamAddress;
   readonly #methods: Methods;
   readonly #sizes = new Map<string, number>();
-  #latest?: Reduction & { spec: SelectorSpec };
+  #latest?: ReducedSet & { spec: SelectorSpec };
 
   constructor(points: LabelledPoints, address: StreamAddress, methods: Methods) {
     this.points = points;
@@ -24,7 +24,7 @@ export class TrainingSet {
     this.#methods = methods;
   }
 
-  async reduce(spec: SelectorSpec): Promise<Reduction> {
+  async reduce(spec: SelectorSpec): Promise<ReducedSet> {
     if (this.#latest?.spec === spec) return this.#latest;
     const selection = await (await this.#prepare(spec))(this.points);
     this.#latest = { spec, selection, points: reducedSet(this.points, selection) };

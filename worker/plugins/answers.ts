@@ -1,7 +1,7 @@
 import { LARGEST_NUMBER } from '../../shared/data/limits.ts';
 import type { Selection } from '../../shared/methods/selectors/selector.ts';
 import { allRows, classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
-import { PluginError } from '../../shared/plugins/processes.ts';
+import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import type { Answer } from './runner.ts';
 
 export function checkedLabels(labels: ArrayLike<number>, rows: number, train: LabelledPoints): Int32Array {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { hashFile, type LocalPlugin } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/processes.ts';
+import { PluginError } from '../../shared/plugins/plugin-error.ts';
 
 /** For each file and expected hash, how the file looked when it last had that hash. It saves reading it at every call. */
 const stamps = new Map<string, string>();

@@ -1,7 +1,7 @@
 import type { Classifier } from '../../shared/methods/classifiers/classifier.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
 import { type LocalPlugin, titleOf } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/processes.ts';
+import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import { checkedLabels, checkedSelection } from './answers.ts';
 import { checkUnedited } from './edits.ts';
 import { loadJavaScript } from './javascript.ts';

@@ -4,7 +4,7 @@ import { rowArrays } from '../../shared/methods/classifiers/adapter.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { importModule, stackInPlugin } from '../../shared/plugins/javascript-module.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/processes.ts';
+import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import type { Answer, Runner } from './runner.ts';
 
 function unexpected(value: unknown, expected: string): PluginError {

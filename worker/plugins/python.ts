@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Params } from '../../shared/methods/parameters.ts';
 import type { LabelledPoints } from '../../shared/numeric/points.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/processes.ts';
+import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import { Interpreters, type Reply } from '../../shared/plugins/python-process.ts';
 import type { Runner } from './runner.ts';
 import { pythonAlarm } from './time-limit.ts';

@@ -1,10 +1,12 @@
 import { argMax } from '../../../shared/numeric/points.ts';
 import { randomStream } from '../../../shared/numeric/random.ts';
+import { counted } from '../../../shared/wording.ts';
 import { ROPE } from '../../analysis/analyse.ts';
 import type { TextTable } from '../../report/document.ts';
-import { counted, fixed, listed, points } from '../../report/format.ts';
+import { fixed, listed, points } from '../../report/format.ts';
 import { rootMeanSquare } from '../../statistics/least-squares.ts';
-import { mean, TIE } from '../../statistics/ranks.ts';
+import { TIE } from '../../statistics/ranks.ts';
+import { mean } from '../../statistics/sums.ts';
 import { heldOut } from '../held-out.ts';
 import { paperModelEstimates } from '../paper-model.ts';
 import { CONFIDENCE, estimate, familyFolds, fitModels, type KnownDataset, MOST_FOLDS } from './advisor.ts';

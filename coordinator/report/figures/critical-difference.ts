@@ -1,6 +1,7 @@
+import { counted } from '../../../shared/wording.ts';
 import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
 import type { Figure } from '../document.ts';
-import { counted, fixed, pClause } from '../format.ts';
+import { fixed, pClause } from '../format.ts';
 import { COLOURS, type Drawing, FONT_SIZE, figureOf, TITLE_SIZE } from './drawing.ts';
 import { ticksBetween } from './scale.ts';
 import { labelOf, textWidth } from './text.ts';

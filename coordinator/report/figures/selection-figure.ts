@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { type Attribute, MISSING_SYMBOL, type Table } from '../../../shared/data/table.ts';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { type Random, randomStream, shuffle } from '../../../shared/numeric/random.ts';
-import { counted } from '../format.ts';
+import { counted } from '../../../shared/wording.ts';
 import { COLOURS, type Marker } from './drawing.ts';
 import { fontNote } from './pdf.ts';
 import type { Axis } from './scale.ts';

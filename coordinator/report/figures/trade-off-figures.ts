@@ -1,7 +1,8 @@
 import type { AnalysisSettings } from '../../../shared/study/manifest.ts';
+import { counted } from '../../../shared/wording.ts';
 import type { Measure, TradeOff } from '../../analysis/analyse.ts';
 import type { Figure } from '../document.ts';
-import { counted, METRIC_NAMES } from '../format.ts';
+import { METRIC_NAMES } from '../format.ts';
 import { rankDirection } from '../rank-table.ts';
 import { COLOURS, type Marker, type Point } from './drawing.ts';
 import type { Axis } from './scale.ts';

@@ -1,6 +1,6 @@
 import { InputError, unknownName } from '../../errors.ts';
+import { quoted } from '../../wording.ts';
 import { checkLimit } from '../limits.ts';
-import { quoted } from '../wording.ts';
 import { type Fail, FieldScanner } from './arff-fields.ts';
 import type { SourceColumn } from './source.ts';
 import { nextLine } from './text.ts';

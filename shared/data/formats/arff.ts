@@ -1,7 +1,7 @@
 import { unknownName } from '../../errors.ts';
+import { counted, quoted } from '../../wording.ts';
 import { LARGEST_NUMBER, tooLargeCause } from '../limits.ts';
 import { plainNumber } from '../reading/numbers.ts';
-import { counted, quoted } from '../wording.ts';
 import { type Fail, type Field, FieldScanner, spelled } from './arff-fields.ts';
 import { type DeclaredColumn, failureAt, type Header, readHeader } from './arff-header.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';

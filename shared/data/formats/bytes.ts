@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { crc32, gunzipSync } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../errors.ts';
+import { quoted } from '../../wording.ts';
 import { checkLimit, LIMITS, limitError } from '../limits.ts';
-import { quoted } from '../wording.ts';
 
 /** A file on disk or in an archive. */
 export interface NamedBytes {

@@ -1,9 +1,9 @@
 import Papa from 'papaparse';
 import { InputError } from '../../errors.ts';
 import { FORMULA } from '../../formula.ts';
+import { quoted } from '../../wording.ts';
 import type { DecimalMark, ReadOptions } from '../read-options.ts';
 import { looksNumeric } from '../reading/numbers.ts';
-import { quoted } from '../wording.ts';
 import { type Grid, gridSource } from './grid.ts';
 import type { Cell, Source } from './source.ts';
 import { countFilledLines, nextLine, type Text } from './text.ts';

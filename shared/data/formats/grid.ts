@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.ts';
+import { counted, quoted } from '../../wording.ts';
 import { checkLimit } from '../limits.ts';
 import type { DecimalMark, ReadOptions } from '../read-options.ts';
 import { isBlank } from '../reading/missing.ts';
 import { decimalVotes, looksNumeric } from '../reading/numbers.ts';
-import { counted, quoted } from '../wording.ts';
 import { filledCount, findLayout, type GridRow, type Layout } from './layout.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { InputError, unknownName } from '../../errors.ts';
+import { quotedList } from '../../wording.ts';
 import type { ReadOptions } from '../read-options.ts';
-import { quotedList } from '../wording.ts';
 import { arffSource } from './arff.ts';
 import { decode, gunzip, type NamedBytes, readBytes, unzip } from './bytes.ts';
 import { foldFileOf, isDataFile, oneFilePerDataset } from './file-names.ts';

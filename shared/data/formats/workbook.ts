@@ -1,8 +1,8 @@
 import readWorkbook, { type Sheet } from 'read-excel-file/node';
 import { InputError, messageOf, unknownName } from '../../errors.ts';
+import { counted, quoted, quotedList } from '../../wording.ts';
 import { checkLimit } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
-import { counted, quoted, quotedList } from '../wording.ts';
 import { type NamedBytes, unzip } from './bytes.ts';
 import { spreadsheetText } from './delimited.ts';
 import { type Grid, gridSource } from './grid.ts';

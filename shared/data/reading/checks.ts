@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.ts';
+import { counted, quoted, quotedList } from '../../wording.ts';
 import { checkLimit } from '../limits.ts';
 import type { Attribute, NominalAttribute } from '../table.ts';
-import { counted, quoted, quotedList } from '../wording.ts';
 import type { Column } from './column.ts';
 import { plainNumber } from './numbers.ts';
 

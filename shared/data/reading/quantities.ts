@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts';
+import { quoted } from '../../wording.ts';
 import type { Cell } from '../formats/source.ts';
 import { LARGEST_NUMBER, tooLargeCause } from '../limits.ts';
 import type { DecimalMark } from '../read-options.ts';
-import { quoted } from '../wording.ts';
 import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
 import { commonest } from './commonest.ts';

@@ -1,10 +1,10 @@
 import { InputError } from '../../errors.ts';
+import { counted, quoted, quotedList } from '../../wording.ts';
 import { encodedWidth } from '../encoding.ts';
 import type { Cell, Source } from '../formats/source.ts';
 import { checkLimit } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Attribute, Table } from '../table.ts';
-import { counted, quoted, quotedList } from '../wording.ts';
 import { attributesOf } from './attributes.ts';
 import { checkClass, checkInput, isRowNames } from './checks.ts';
 import { collect, type Spellings } from './collect.ts';

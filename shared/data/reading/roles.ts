@@ -1,7 +1,7 @@
 import { InputError, unknownName } from '../../errors.ts';
+import { quoted } from '../../wording.ts';
 import type { Source } from '../formats/source.ts';
 import type { ColumnName, ReadOptions } from '../read-options.ts';
-import { quoted } from '../wording.ts';
 import { looksNumeric } from './numbers.ts';
 
 /** What each column is for. All numbers are places among the source's columns. */

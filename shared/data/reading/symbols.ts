@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.ts';
+import { quoted } from '../../wording.ts';
 import { limitError } from '../limits.ts';
 import { inNaturalOrder } from '../natural-order.ts';
 import { MISSING_SYMBOL, type NominalAttribute } from '../table.ts';
-import { quoted } from '../wording.ts';
 import type { Entry, Spellings } from './collect.ts';
 import type { Column } from './column.ts';
 

@@ -7,9 +7,9 @@ import { editedRows } from './enn.ts';
 import { searches, votingNeighbours } from './neighbour-based.ts';
 import { defineSelector, type Selector } from './selector.ts';
 
-type Reduction = (train: LabelledPoints, k: number, progress: Progress) => Int32Array;
+type Sweeps = (train: LabelledPoints, k: number, progress: Progress) => Int32Array;
 
-function defineDrop(name: string, about: string, work: number, reduce: Reduction): Selector {
+function defineDrop(name: string, about: string, work: number, reduce: Sweeps): Selector {
   return defineSelector({
     name,
     version: 1,

@@ -14,7 +14,6 @@ interface ForestKernel {
   layOut(start: number): number;
   start(xLogX: number): void;
   drawBag(seed: number): void;
-  isInBag(row: number): number;
   growTree(seed: number, tests: number, count: number): void;
 }
 
@@ -37,8 +36,6 @@ function checkSize(train: LabelledPoints, test: Points): void {
 /** A growing forest, of which only the votes on the test rows are kept. All share one kernel, so only the newest can be used. */
 class Forest {
   readonly kernel: ForestKernel;
-  /** The training row at each of the kernel's places. */
-  readonly order: Int32Array;
   /** The test rows that the next tree is grown for come first. */
   readonly open: Int32Array;
   readonly #votes: Int32Array;
@@ -74,7 +71,6 @@ class Forest {
 
     keptKernel = kernel.memory.buffer.byteLength <= KEPT_KERNEL_BYTES ? kernel : undefined;
     this.kernel = kernel;
-    this.order = order;
     this.open = arena.i32(open, test.rows);
     this.#votes = arena.i32(votes, test.rows * classCount);
     this.#classCount = classCount;
@@ -138,24 +134,4 @@ export function forestPredictions(
     );
   }
   return treeCounts.map((count) => predictions.get(count) as Int32Array);
-}
-
-/** The accuracy of each row's vote among the trees that were not trained on it; 0 if no tree left a row out. */
-export function outOfBagAccuracy(points: LabelledPoints, trees: number, random: Random): number {
-  const forest = new Forest(points, points);
-  const { kernel, order, open } = forest;
-  const hasVotes = new Uint8Array(points.rows);
-  for (let tree = 0; tree < trees; tree++) {
-    const seed = random.seed();
-    kernel.drawBag(seed);
-    let count = 0;
-    for (let place = 0; place < order.length; place++) {
-      if (kernel.isInBag(place)) continue;
-      open[count++] = order[place];
-      hasVotes[order[place]] = 1;
-    }
-    if (count > 0) kernel.growTree(seed, open.byteOffset, count);
-  }
-  const judged = allRows(points.rows).filter((row) => hasVotes[row]);
-  return judged.filter((row) => forest.leader(row) === points.y[row]).length / Math.max(1, judged.length);
 }

@@ -138,10 +138,6 @@ export function drawBag(treeSeed: u32): void {
   }
 }
 
-export function isInBag(row: i32): bool {
-  return (load<i32>(bag + (row << 2)) & WEIGHT_MASK) !== 0;
-}
-
 function listBag(): i32 {
   const weights = bag;
   let to = rowStack;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { allRows, takeRows } from '../../../../shared/numeric/points.ts';
-import { forestPredictions, outOfBagAccuracy } from '../../../../shared/numeric/trees/forest.ts';
+import { forestPredictions } from '../../../../shared/numeric/trees/forest.ts';
 import { awkwardPoints } from '../../../support/awkward-points.ts';
 import { labelled, points } from '../../../support/points.ts';
 import { plainTree, plainVote } from './plain-forest.ts';
@@ -54,18 +54,5 @@ describe('the random forest', () => {
   it('refuses a problem that its memory cannot hold', () => {
     const train = { ...labelled([0, 1], 'AB'), rows: 1e6, columns: 1000 };
     expect(() => forestPredictions(train, points([0]), [1], stream(1))).toThrow(/more than 2 GB/);
-  });
-});
-
-describe('the out-of-bag accuracy', () => {
-  it('judges each row by the trees that never saw it', () => {
-    forAll(problems(80), 40, ({ train, seed }) => {
-      const trees = plainForest(train, 4, seed);
-      const hits = [...train.y].flatMap((label, row) => {
-        const judges = trees.filter(({ bag }) => !bag.includes(row));
-        return judges.length > 0 ? [plainVote(judges, train, row, train.classCount) === label] : [];
-      });
-      expect(outOfBagAccuracy(train, 4, stream(seed))).toBe(hits.filter(Boolean).length / (hits.length || 1));
-    });
   });
 });

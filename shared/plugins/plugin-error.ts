@@ -1,0 +1,13 @@
+import type { FailureRecord } from '../study/records.ts';
+
+/** A plug-in's own fault. Its stack is the plug-in's traceback, and holds none of our frames. */
+export class PluginError extends Error {
+  override name = 'PluginError';
+  readonly kind: FailureRecord['cause'];
+
+  constructor(message: string, traceback = message, kind: FailureRecord['cause'] = 'error') {
+    super(message);
+    this.kind = kind;
+    this.stack = traceback;
+  }
+}
