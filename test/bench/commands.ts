@@ -6,7 +6,7 @@ import { peerPython } from '../support/python.ts';
 import { referencePath } from '../support/reference.ts';
 import { freshPath, keelFile, median, noisyCsv, printTable, timeCli, timeNode, timeProcess } from './measure.ts';
 
-const select = (file, method, ...flags) => timeCli('select', file, '--method', method, '--indices', ...flags);
+const select = (file, method) => timeCli('select', file, '--method', method, '--out', freshPath('kept'));
 
 /** In a new process, as a program that imports the library would: the seconds that `timed` takes after `before`. */
 function throughLibrary(before, timed) {

@@ -1,5 +1,5 @@
 // Usage: PROTOSIFT_REFERENCE=DIR npm run bench [-- PART...]. Run it on an idle machine.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { unknownName } from '../../shared/errors.ts';
@@ -8,8 +8,11 @@ import { commands, everySelector, readers } from './commands.ts';
 import { everyClassifier, stages } from './stages.ts';
 import { settings, sweeps, yardstick } from './sweeps.ts';
 
-const script = (name) => () =>
-  execFileSync(process.execPath, [...process.execArgv, join(import.meta.dirname, name)], { stdio: 'inherit' });
+/** A part that misses its target does not keep the others from running. */
+const script = (name) => () => {
+  const args = [...process.execArgv, join(import.meta.dirname, name)];
+  if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+};
 
 const PARTS = {
   yardstick,
