@@ -20,15 +20,14 @@ function predictForEach(ks: readonly number[], train: LabelledPoints, test: Poin
   const index = new RowIndex(train, allRows(train.rows));
   const ballot = new Ballot(train);
   const winners = new Int32Array(train.rows);
-  for (let row = 0; row < test.rows; row++) {
-    const count = index.nearestTo(test, row, depth);
+  index.nearestToPoints(test, depth, (row, count) => {
     ballot.open();
     for (let place = 0; place < count; place++) {
       ballot.cast(index.found[place]);
       winners[place] = ballot.winner;
     }
     for (let cell = 0; cell < ks.length; cell++) predictions[cell][row] = winners[Math.min(ks[cell], count) - 1];
-  }
+  });
   return predictions;
 }
 

@@ -46,10 +46,9 @@ export function neighboursAmong(points: Points, members: Int32Array, queries: In
 }
 
 function searchInto({ depth, rows }: NeighbourLists, index: RowIndex, queries: Int32Array, progress?: Progress): void {
-  for (let done = 0; done < queries.length; done++) {
+  index.nearestToEach(queries, depth, (done, count) => {
     reportRow(progress, done, queries.length);
     const row = queries[done];
-    const count = index.nearest(row, depth);
     for (let place = 0; place < depth; place++) rows[row * depth + place] = place < count ? index.found[place] : NO_ROW;
-  }
+  });
 }

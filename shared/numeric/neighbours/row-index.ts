@@ -1,7 +1,13 @@
 import { allRows, type Points } from '../points.ts';
-import { type Workspace, workspaceOf } from './workspace.ts';
+import { BATCH, type Workspace, workspaceOf } from './workspace.ts';
 
 export const NO_ROW = -1;
+
+/** When a search of the tree scores more than this share of the members, scoring all of them in batches is faster. */
+const BATCH_FROM_SHARE = 0.5;
+
+/** Is called for each query in turn, while `found` and `distances` hold its `count` neighbours. It must not search. */
+type TakeNeighbours = (query: number, count: number) => void;
 
 /** The index that owns the kernel's tree. */
 let live: RowIndex | undefined;
@@ -55,10 +61,43 @@ export class RowIndex {
   /** The same for a row of other points. */
   nearestTo({ columns, x }: Points, row: number, k: number): number {
     const kernel = this.#kernel;
-    const { guest } = this.#workspace;
-    for (let column = 0; column < columns; column++) guest[column] = x[row * columns + column];
+    const { guests } = this.#workspace;
+    for (let column = 0; column < columns; column++) guests[column] = x[row * columns + column];
     kernel.encode(this.found.length);
     return this.nearest(this.found.length, k);
+  }
+
+  /** Finds the `k` nearest other members of each listed row. */
+  nearestToEach(rows: Int32Array, k: number, take: TakeNeighbours): void {
+    for (let first = 0; first < rows.length; first += BATCH) {
+      this.#searchBatch(rows.subarray(first, first + BATCH), first, k, take);
+    }
+  }
+
+  /** The same for every row of other points. */
+  nearestToPoints({ rows, columns, x }: Points, k: number, take: TakeNeighbours): void {
+    const guestRows = allRows(BATCH).map((place) => this.found.length + place);
+    for (let first = 0; first < rows; first += BATCH) {
+      const kernel = this.#kernel;
+      const count = Math.min(BATCH, rows - first);
+      this.#workspace.guests.set(x.subarray(first * columns, (first + count) * columns));
+      for (let place = 0; place < count; place++) kernel.encode(guestRows[place]);
+      this.#searchBatch(guestRows.subarray(0, count), first, k, take);
+    }
+  }
+
+  /** The first row tries the tree, and shows which way suits the others. Both ways find the same neighbours. */
+  #searchBatch(rows: Int32Array, firstQuery: number, k: number, take: TakeNeighbours): void {
+    const kernel = this.#kernel;
+    const wanted = Math.min(k, this.found.length + 1);
+    take(firstQuery, this.nearest(rows[0], k));
+    if (kernel.scannedShare() <= BATCH_FROM_SHARE) {
+      for (let at = 1; at < rows.length; at++) take(firstQuery + at, this.nearest(rows[at], k));
+      return;
+    }
+    for (let at = 1; at < rows.length; at += 2) kernel.listTerms(at >> 1, rows[at], rows[at + 1] ?? rows[at]);
+    kernel.scoreBatch(rows.length >> 1);
+    for (let at = 1; at < rows.length; at++) take(firstQuery + at, kernel.nearestInBatch(at - 1, rows[at], wanted));
   }
 
   /** Finds the other members nearer than `radius`, in no order. Returns how many there are. */

@@ -8,12 +8,17 @@ interface NeighbourKernel {
   attachTree(members: number, slotOfRow: number, panels: number, nodes: number, keys: number, moments: number): void;
   attachResults(rows: number, ranks: number, distances: number, sortedSlots: number): void;
   attachShortlist(slots: number, scores: number): void;
+  attachScores(termLists: number, table: number): void;
   encode(row: number): void;
   plant(rows: number, count: number): void;
   add(row: number): void;
   remove(row: number): void;
   rowAt(slot: number): number;
   nearest(row: number, k: number, skip: number, limit: number): number;
+  scannedShare(): number;
+  listTerms(couple: number, row: number, otherRow: number): void;
+  scoreBatch(couples: number): void;
+  nearestInBatch(place: number, row: number, k: number): number;
   within(row: number, radius: number): number;
   measureFrom(row: number, count: number): void;
 }
@@ -21,15 +26,17 @@ interface NeighbourKernel {
 /** The kernel with one set of points in its memory, and views of what goes in and out. */
 export interface Workspace {
   kernel: NeighbourKernel;
-  /** The row after the last, for a query from outside. */
-  guest: Float64Array;
+  /** The rows after the last, for a batch of queries from outside. */
+  guests: Float64Array;
   rows: Int32Array;
   distances: Float64Array;
 }
 
 const PANEL_SLOTS = 32;
-/** For the guest, and because the kernel works four entries at a time. */
-const SPARE_ROWS = 8;
+/** One query that tries the tree, and twelve couples that may be scored together. */
+export const BATCH = 25;
+/** For the guests, and because the kernel works four entries at a time. */
+const SPARE_ROWS = BATCH + 8;
 
 let kernel: NeighbourKernel | undefined;
 /** Holds one entry: a thread has one kernel, whose memory is reused. */
@@ -48,7 +55,7 @@ export function workspaceOf(points: Points): Workspace {
 function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspace {
   const arena = new Arena(kernel.memory);
   const room = rows + SPARE_ROWS;
-  const pairs = Math.max(1, Math.ceil(columns / 2));
+  const pairs = Math.ceil(columns / 2);
   const panels = Math.ceil(room / PANEL_SLOTS);
   const perRow = (bytes: number): number => arena.reserve(room * bytes);
 
@@ -57,6 +64,7 @@ function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspac
   const centre = arena.reserve(8 * columns);
   kernel.attachResults(foundRows, foundRanks, foundDistances, perRow(4));
   kernel.attachShortlist(perRow(4), perRow(4));
+  kernel.attachScores(arena.reserve(BATCH * 12 * (pairs + 1)), arena.reserve(BATCH * panels * PANEL_SLOTS * 4));
   const [members, slotOfRow, keys] = [perRow(8), perRow(4), perRow(8)];
   const panelsAt = arena.reserve(panels * PANEL_SLOTS * 4 * (pairs + 1));
   const nodes = arena.reserve(panels * (16 + 32 * columns));
@@ -67,7 +75,7 @@ function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspac
   kernel.attachTree(members, slotOfRow, panelsAt, nodes, keys, moments);
   return {
     kernel,
-    guest: arena.f64(values + 8 * rows * columns, columns),
+    guests: arena.f64(values + 8 * rows * columns, BATCH * columns),
     rows: arena.i32(foundRows, rows),
     distances: arena.f64(foundDistances, rows),
   };

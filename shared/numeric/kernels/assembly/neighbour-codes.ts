@@ -9,6 +9,9 @@ const ROW_RADIUS: f64 = 15000;
 const QUERY_RADIUS: f64 = 30000;
 /** Covers the rounding of the doubles themselves, which is many orders of magnitude smaller. */
 const SPARE_SLACK: f64 = 0.01;
+/** Adding 1.5 * 2^52 rounds a double to a whole number, and leaves that in the low bits. */
+const ROUNDER: f64 = 6755399441055744;
+const CENTRE_SAMPLE = 64;
 /** The norm of a query that is too far out to have a code. */
 export const NO_CODE = -1;
 
@@ -101,21 +104,47 @@ export function innerCodeRadius(squared: f64): f64 {
   return radius > 0 ? radius * radius : 0;
 }
 
-export function encode(row: i32): void {
-  const code = codeOf(row);
-  let norm: f64 = 0;
-  store<i32>(code + ((pairs - 1) << 2), 0);
-  for (let column = 0; column < columns; column++) {
-    const rounded = Math.floor(centred(row, column) * scale + 0.5);
-    store<i16>(code + (column << 1), <i32>rounded);
-    norm += rounded * rounded;
+/** Two columns of a row less the centre, `left` bytes before the row ends. An odd last column is paired with zero. */
+function centredPair(rowEnd: usize, centreEnd: usize, left: isize): v128 {
+  if (left < 16) return f64x2.sub(v128.load64_zero(rowEnd - left), v128.load64_zero(centreEnd - left));
+  return f64x2.sub(v128.load(rowEnd - left), v128.load(centreEnd - left));
+}
+
+function sumOfLanes(two: v128): f64 {
+  return f64x2.extract_lane(two, 0) + f64x2.extract_lane(two, 1);
+}
+
+function distanceToCentre(row: i32): f64 {
+  const rowEnd = valuesOf(row + 1);
+  const centreEnd = centre + (columns << 3);
+  let sums = f64x2.splat(0);
+  for (let left: isize = columns << 3; left > 0; left -= 16) {
+    const gaps = inline.always(centredPair(rowEnd, centreEnd, left));
+    sums = f64x2.add(sums, f64x2.mul(gaps, gaps));
   }
+  return sumOfLanes(sums);
+}
+
+export function encode(row: i32): void {
+  const rowEnd = valuesOf(row + 1);
+  const centreEnd = centre + (columns << 3);
+  const scales = f64x2.splat(scale);
+  const rounders = f64x2.splat(ROUNDER);
+  let squares = f64x2.splat(0);
+  for (let left: isize = columns << 3, at = codeOf(row); left > 0; left -= 16, at += 4) {
+    const shifted = f64x2.add(f64x2.mul(inline.always(centredPair(rowEnd, centreEnd, left)), scales), rounders);
+    const rounded = f64x2.sub(shifted, rounders);
+    v128.store16_lane(at, shifted, 0);
+    v128.store16_lane(at, shifted, 4, 2);
+    squares = f64x2.add(squares, f64x2.mul(rounded, rounded));
+  }
+  const norm = sumOfLanes(squares);
   const hasCode = scale > 0 && norm <= QUERY_RADIUS * QUERY_RADIUS;
-  if (!hasCode) memory.fill(code, 0, pairs << 2);
+  if (!hasCode) memory.fill(codeOf(row), 0, pairs << 2);
   store<i32>(norms + (row << 2), hasCode ? <i32>norm : NO_CODE);
 }
 
-/** Takes the rows at `valuesAt`. All arrays have room for one more row, a query from outside. */
+/** Takes the rows at `valuesAt`. All arrays have room for more rows, the queries from outside. */
 export function attachRows(
   rows: i32,
   width: i32,
@@ -125,24 +154,35 @@ export function attachRows(
   normsAt: usize,
 ): void {
   columns = width;
-  pairs = max(1, (width + 1) >> 1);
+  pairs = (width + 1) >> 1;
   values = valuesAt;
   centre = centreAt;
   codes = codesAt;
   norms = normsAt;
   slack = Math.sqrt(<f64>width) + SPARE_SLACK;
 
-  memory.fill(centre, 0, columns << 3);
-  for (let row = 0; row < rows; row++) addToCentre(valuesOf(row), 1 / <f64>rows);
+  for (let column = 0; column < columns; column++) store<f64>(centre + (column << 3), centreOf(column, rows));
   let widest: f64 = 0;
-  for (let row = 0; row < rows; row++) widest = Math.max(widest, distance(valuesOf(row), centre));
+  for (let row = 0; row < rows; row++) widest = Math.max(widest, distanceToCentre(row));
   // Near the ends of the doubles' range, squares overflow or vanish and the bound fails: do without codes.
   scale = widest > 1e-200 && widest < 1e200 ? ROW_RADIUS / Math.sqrt(widest) : 0;
   for (let row = 0; row < rows; row++) encode(row);
 }
 
-function addToCentre(row: usize, weight: f64): void {
-  for (let at: usize = 0, end = (<usize>columns) << 3; at < end; at += 8) {
-    store<f64>(centre + at, load<f64>(centre + at) + load<f64>(row + at) * weight);
+/**
+ * A sample's mean, or its least value where that is common, as in counts and indicators: codes of zero cost a search
+ * nothing. Any centre gives the same neighbours.
+ */
+function centreOf(column: i32, rows: i32): f64 {
+  const count = min(rows, CENTRE_SAMPLE);
+  let mean: f64 = 0;
+  let least = Infinity;
+  let atLeast = 0;
+  for (let drawn = 0; drawn < count; drawn++) {
+    const value = load<f64>(valuesOf(drawn * (rows / count)) + (column << 3));
+    mean += value / count;
+    atLeast = value < least ? 1 : atLeast + <i32>(value === least);
+    least = min(least, value);
   }
+  return atLeast * 4 > count ? least : mean;
 }

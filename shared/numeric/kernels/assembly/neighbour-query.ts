@@ -1,7 +1,6 @@
 // One search: what it has found, and how near a member must be to matter. Codes rule members out; doubles rank them.
 
 import {
-  codeOf,
   distance,
   distanceAbove,
   innerCodeRadius,
@@ -19,14 +18,14 @@ import {
   shortlisted,
   sortShortlist,
 } from './neighbour-shortlist';
-import { LINE_BYTES, PANEL_SLOTS, rankAt, rowAt } from './neighbour-tree';
+import { PANEL_SLOTS, rankAt, rowAt, SCORES_BYTES } from './neighbour-tree';
 
 /** As the number of rows wanted: every row within the radius, unsorted. */
 const ALL = 0;
 /** From this many neighbours on, it pays to shortlist members before measuring any. */
 const SHORTLIST_FROM = 3;
-/** For the slots of one panel, the squared distance between codes less the query's norm. */
-export const scores = memory.data(LINE_BYTES, 16);
+const WANTED_PER_PILE = 10;
+const leastScores = memory.data(SCORES_BYTES, 16);
 const fourRows = memory.data(16);
 const fourDistances = memory.data(32, 16);
 
@@ -37,7 +36,6 @@ let sortedSlots: usize = 0;
 let found = 0;
 
 export let query: usize = 0;
-export let queryCode: usize = 0;
 let queryNorm = 0;
 let skipped = 0;
 let wanted = 0;
@@ -62,7 +60,6 @@ export function measureFrom(row: i32, count: i32): void {
 
 export function beginNearest(row: i32, k: i32, skip: i32, limit: f64): void {
   query = valuesOf(row);
-  queryCode = codeOf(row);
   queryNorm = normOf(row);
   wanted = k;
   skipped = skip;
@@ -78,11 +75,41 @@ export function beginWithin(row: i32, radius: f64): void {
   sureScore = queryNorm === NO_CODE ? i32.MIN_VALUE : <i32>sure;
 }
 
-/** Takes what is near enough from the panel that `scores` describes. */
-export function examine(firstSlot: i32): void {
-  if (wanted === ALL) collect(firstSlot);
-  else if (wanted < SHORTLIST_FROM || queryNorm === NO_CODE) offerNow(firstSlot);
-  else offerLater(firstSlot);
+/** Takes what is near enough from the panel that has these scores. */
+export function examine(firstSlot: i32, scores: usize): void {
+  const lanes = inline.always(nearLanes(scores));
+  if (wanted === ALL) collect(firstSlot, lanes, scores);
+  else if (wanted < SHORTLIST_FROM || queryNorm === NO_CODE) offerNow(firstSlot, lanes, scores);
+  else offerLater(firstSlot, lanes, scores);
+}
+
+/** Opens a search with a run of panels that have all been scored, and so bounds the nearest well from the start. */
+export function examineOpening(first: i32, end: i32, scores: usize): void {
+  if (wanted !== ALL && queryNorm !== NO_CODE && end - first > 1) narrowInAdvance(scores, end - first);
+  for (let panel = first; panel < end; panel++, scores += SCORES_BYTES) {
+    if (inline.always(nearLanes(scores)) !== 0) examine(panel * PANEL_SLOTS, scores);
+  }
+}
+
+/** Deals the panels into piles. The least score in each lane of each pile is a different member's, and most are good. */
+function narrowInAdvance(scores: usize, panels: i32): void {
+  const piles = min(panels, 1 + wanted / WANTED_PER_PILE);
+  const end = scores + panels * SCORES_BYTES;
+  for (let pile = 0; pile < piles; pile++) {
+    for (let lane = 0; lane < SCORES_BYTES; lane += 32) {
+      let front = i32x4.splat(i32.MAX_VALUE);
+      let back = front;
+      for (let at = scores + pile * SCORES_BYTES + lane; at < end; at += piles * SCORES_BYTES) {
+        front = i32x4.min_s(front, v128.load(at));
+        back = i32x4.min_s(back, v128.load(at, 16));
+      }
+      v128.store(leastScores + lane, front);
+      v128.store(leastScores + lane, back, 16);
+    }
+    shortlist(0, nearLanes(leastScores), leastScores);
+  }
+  narrow();
+  clearShortlist();
 }
 
 /** The number of rows found. */
@@ -110,21 +137,20 @@ function tighten(squared: f64, rank: i32): void {
 }
 
 /** A bit for each slot of the panel whose score is below the limit. */
-function nearLanes(): i32 {
+function nearLanes(scores: usize): i32 {
   const limit = i32x4.splat(scoreLimit);
-  let lanes = 0;
-  for (let lane = 0; lane < PANEL_SLOTS; lane += 16) {
-    const at = scores + (lane << 2);
-    const front = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at), limit), i32x4.lt_s(v128.load(at, 16), limit));
-    const back = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at, 32), limit), i32x4.lt_s(v128.load(at, 48), limit));
-    lanes |= i8x16.bitmask(i8x16.narrow_i16x8_s(front, back)) << lane;
-  }
-  return lanes;
+  return inline.always(sixteenBelow(scores, limit)) | (inline.always(sixteenBelow(scores + 64, limit)) << 16);
 }
 
-function collect(firstSlot: i32): void {
+function sixteenBelow(at: usize, limit: v128): i32 {
+  const front = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at), limit), i32x4.lt_s(v128.load(at, 16), limit));
+  const back = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at, 32), limit), i32x4.lt_s(v128.load(at, 48), limit));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(front, back));
+}
+
+function collect(firstSlot: i32, lanes: i32, scores: usize): void {
   let count = found;
-  for (let lanes = nearLanes(); lanes !== 0; lanes &= lanes - 1) {
+  for (; lanes !== 0; lanes &= lanes - 1) {
     const row = rowAt(firstSlot + ctz(lanes));
     const isInside = load<i32>(scores + (ctz(lanes) << 2)) < sureScore || distance(query, valuesOf(row)) < worst;
     if (isInside && row !== skipped) store<i32>(foundRows + (count++ << 2), row);
@@ -132,15 +158,15 @@ function collect(firstSlot: i32): void {
   found = count;
 }
 
-function offerNow(firstSlot: i32): void {
-  for (let lanes = nearLanes(); lanes !== 0; lanes &= lanes - 1) {
+function offerNow(firstSlot: i32, lanes: i32, scores: usize): void {
+  for (; lanes !== 0; lanes &= lanes - 1) {
     const slot = firstSlot + ctz(lanes);
     if (load<i32>(scores + (ctz(lanes) << 2)) < scoreLimit) offer(slot, distance(query, valuesOf(rowAt(slot))));
   }
 }
 
-function offerLater(firstSlot: i32): void {
-  shortlist(firstSlot, nearLanes(), scores);
+function offerLater(firstSlot: i32, lanes: i32, scores: usize): void {
+  shortlist(firstSlot, lanes, scores);
   if (shortlisted < (worst === Infinity ? wanted + 1 : 2 * wanted + 8)) return;
   narrow();
   // Ties keep the list long, and only true distances and ranks can break them.

@@ -1,6 +1,9 @@
 // The members that a search has not ruled out, each with its score: the squared distance between codes, less the
 // query's norm. They wait here so that most are outdone by better scores before their distances are ever measured.
 
+/** No limit parts equal scores, so the search for one must give up. */
+const MOST_HALVINGS = 10;
+
 export let shortlisted = 0;
 let slots: usize = 0;
 let scores: usize = 0;
@@ -54,7 +57,7 @@ function countScoresBelow(limit: i32): i32 {
   return i32x4.extract_lane(counts, 0) + i32x4.extract_lane(counts, 1);
 }
 
-/** A limit that `count` scores are below, and few more. The list holds at least that many. */
+/** A limit that `count` scores are below, and as a rule few more. The list holds at least that many. */
 export function limitAdmitting(count: i32): i32 {
   let low = i32.MAX_VALUE;
   let high = i32.MIN_VALUE;
@@ -64,7 +67,7 @@ export function limitAdmitting(count: i32): i32 {
     high = max(high, score + 1);
   }
   padScores();
-  for (let admitted = shortlisted; admitted > count + (count >> 3) && high - low > 1; ) {
+  for (let admitted = shortlisted, step = 0; admitted > count + (count >> 3) && step < MOST_HALVINGS; step++) {
     const middle = low + ((high - low) >> 1);
     const below = countScoresBelow(middle);
     const isEnough = below >= count;

@@ -1,12 +1,14 @@
 // A k-d tree over some of the rows, its members. Each member has a rank, which settles equal distances, and a slot.
-// A panel holds the codes of 32 slots, column pair by column pair. A node is a run of panels, and is known by the
-// panel at which it splits. Members added since the tree was built follow it in unsorted panels.
+// A panel holds the codes of 32 slots, 16 to a half, column pair by column pair. A node is a run of panels, and is known
+// by the panel at which it splits. Members added since the tree was built follow it in unsorted panels.
 
 import { centred, codeOf, columns, normOf, pairs, valuesOf } from './neighbour-codes';
 
 export const PANEL_SLOTS = 32;
-/** One line of a panel: four bytes a slot. The first line holds the norms. */
-export const LINE_BYTES = 128;
+/** The scores of one panel. */
+export const SCORES_BYTES = 4 * PANEL_SLOTS;
+/** Each half of a panel is a run of lines, with four bytes for each of its slots. The first line holds the norms. */
+export const LINE_BYTES = 64;
 /** With a code of zeros, this norm puts a slot beyond every limit. */
 const EMPTY_NORM = i32.MAX_VALUE;
 const REMOVED = -1;
@@ -34,8 +36,16 @@ export function rankAt(slot: i32): i32 {
   return load<i32>(members + (slot << 3), 4);
 }
 
+export function panelCount(): i32 {
+  return (slots + PANEL_SLOTS - 1) / PANEL_SLOTS;
+}
+
+export function halfBytes(): usize {
+  return <usize>(pairs + 1) * LINE_BYTES;
+}
+
 export function panelAt(panel: i32): usize {
-  return panels + <usize>panel * (pairs + 1) * LINE_BYTES;
+  return panels + <usize>panel * 2 * halfBytes();
 }
 
 /** Both children side by side: their least ranks in 16 bytes, then for each column two lows and two highs. */
@@ -88,7 +98,7 @@ function setMember(slot: i32, row: i32, rank: i32): void {
 }
 
 function laneOf(slot: i32): usize {
-  return panelAt(slot >> 5) + ((slot & 31) << 2);
+  return panels + <usize>(slot >> 4) * halfBytes() + ((slot & 15) << 2);
 }
 
 function emptySlot(slot: i32): void {
@@ -97,20 +107,24 @@ function emptySlot(slot: i32): void {
   for (let pair = 1; pair <= pairs; pair++) store<i32>(lane + pair * LINE_BYTES, 0);
 }
 
+function emptyHalf(half: usize): void {
+  for (let at = 0; at < LINE_BYTES; at += 16) v128.store(half + at, i32x4.splat(EMPTY_NORM));
+  memory.fill(half + LINE_BYTES, 0, pairs * LINE_BYTES);
+}
+
 /** Stores |p|^2 and -2p, to which a query adds its products. */
 function fillSlot(slot: i32): void {
   const row = rowAt(slot);
   const code = codeOf(row);
   const lane = laneOf(slot);
   if ((slot & 31) === 0) {
-    for (let at = 0; at < LINE_BYTES; at += 16) v128.store(lane + at, i32x4.splat(EMPTY_NORM));
-    memory.fill(lane + LINE_BYTES, 0, pairs * LINE_BYTES);
+    emptyHalf(lane);
+    emptyHalf(lane + halfBytes());
   }
   store<i32>(slotOfRow + (row << 2), slot);
   store<i32>(lane, normOf(row));
-  for (let pair = 0; pair < pairs; pair++) {
-    const doubled = i16x8.shl(i16x8.neg(v128.load32_zero(code + (pair << 2))), 1);
-    v128.store32_lane(lane + (pair + 1) * LINE_BYTES, doubled, 0);
+  for (let at = code, end = code + (pairs << 2), line = lane + LINE_BYTES; at < end; at += 4, line += LINE_BYTES) {
+    v128.store32_lane(line, i16x8.shl(i16x8.neg(v128.load32_zero(at)), 1), 0);
   }
 }
 

@@ -1,46 +1,65 @@
 // Exact searches among the members of the tree: boxes rule out nodes, and the panels that remain are scored whole.
 
-import { columns, pairs } from './neighbour-codes';
+import { columns } from './neighbour-codes';
 import {
   beginNearest,
   beginWithin,
   examine,
+  examineOpening,
   finish,
   matters,
   precedes,
   query,
-  queryCode,
   scoreLimit,
-  scores,
 } from './neighbour-query';
-import { LINE_BYTES, leafPanels, nodeAt, PANEL_SLOTS, panelAt, slots, treePanels } from './neighbour-tree';
+import { listTerms, scorePanel, tableRow, termsAt } from './neighbour-scores';
+import { leafPanels, nodeAt, PANEL_SLOTS, panelAt, panelCount, SCORES_BYTES, treePanels } from './neighbour-tree';
 
 export { attachRows, encode } from './neighbour-codes';
 export { attachResults, measureFrom } from './neighbour-query';
+export { attachScores, listTerms, scoreBatch } from './neighbour-scores';
 export { attachShortlist } from './neighbour-shortlist';
 export { add, attachTree, plant, remove, rowAt } from './neighbour-tree';
+
+const scores = memory.data(SCORES_BYTES, 16);
+let scannedPanels = 0;
 
 /** Lists the `k` nearest members no further than `limit`, nearest first, and returns their number. */
 export function nearest(row: i32, k: i32, skip: i32, limit: f64): i32 {
   beginNearest(row, k, skip, limit);
-  return search();
+  return search(row);
 }
 
 /** Lists the other members nearer than `radius`, and returns their number. */
 export function within(row: i32, radius: f64): i32 {
   beginWithin(row, radius);
-  return search();
+  return search(row);
 }
 
-function search(): i32 {
+/** `nearest` without the row itself and with no limit, for the row at a place in the batch that was scored last. */
+export function nearestInBatch(place: i32, row: i32, k: i32): i32 {
+  beginNearest(row, k, row, Infinity);
+  examineOpening(0, panelCount(), tableRow(place));
+  return finish();
+}
+
+/** The share of the panels that the last search of the tree had to score. */
+export function scannedShare(): f64 {
+  return <f64>scannedPanels / max(1, panelCount());
+}
+
+function search(row: i32): i32 {
+  listTerms(0, row, row);
+  scannedPanels = 0;
   descend(0, treePanels);
-  scan(treePanels, (slots + PANEL_SLOTS - 1) / PANEL_SLOTS);
+  scan(treePanels, panelCount());
   return finish();
 }
 
 function descend(first: i32, end: i32): void {
   if (end - first <= leafPanels) {
-    scan(first, end);
+    if (scannedPanels === 0 && end - first > 1) open(first, end);
+    else scan(first, end);
     return;
   }
   const middle = (first + end) >> 1;
@@ -70,46 +89,22 @@ function boxDistances(node: usize): v128 {
   return sums;
 }
 
-/** Scores 32 slots at a time, in eight registers. */
-function scan(first: i32, end: i32): void {
-  const code = queryCode;
-  const codeEnd = code + (pairs << 2);
-  let line = panelAt(first);
+/** Scores the first leaf whole before examining any of it. */
+function open(first: i32, end: i32): void {
+  const table = tableRow(0);
+  const terms = termsAt(0);
+  scannedPanels = end - first;
   for (let panel = first; panel < end; panel++) {
-    let a = v128.load(line);
-    let b = v128.load(line, 16);
-    let c = v128.load(line, 32);
-    let d = v128.load(line, 48);
-    let e = v128.load(line, 64);
-    let f = v128.load(line, 80);
-    let g = v128.load(line, 96);
-    let h = v128.load(line, 112);
-    line += LINE_BYTES;
-    let at = code;
-    do {
-      const pair = v128.load32_splat(at);
-      a = i32x4.add(a, i32x4.dot_i16x8_s(pair, v128.load(line)));
-      b = i32x4.add(b, i32x4.dot_i16x8_s(pair, v128.load(line, 16)));
-      c = i32x4.add(c, i32x4.dot_i16x8_s(pair, v128.load(line, 32)));
-      d = i32x4.add(d, i32x4.dot_i16x8_s(pair, v128.load(line, 48)));
-      e = i32x4.add(e, i32x4.dot_i16x8_s(pair, v128.load(line, 64)));
-      f = i32x4.add(f, i32x4.dot_i16x8_s(pair, v128.load(line, 80)));
-      g = i32x4.add(g, i32x4.dot_i16x8_s(pair, v128.load(line, 96)));
-      h = i32x4.add(h, i32x4.dot_i16x8_s(pair, v128.load(line, 112)));
-      line += LINE_BYTES;
-      at += 4;
-    } while (at < codeEnd);
-    const leastFront = i32x4.min_s(i32x4.min_s(a, b), i32x4.min_s(c, d));
-    const leastBack = i32x4.min_s(i32x4.min_s(e, f), i32x4.min_s(g, h));
-    if (!v128.any_true(i32x4.lt_s(i32x4.min_s(leastFront, leastBack), i32x4.splat(scoreLimit)))) continue;
-    v128.store(scores, a);
-    v128.store(scores, b, 16);
-    v128.store(scores, c, 32);
-    v128.store(scores, d, 48);
-    v128.store(scores, e, 64);
-    v128.store(scores, f, 80);
-    v128.store(scores, g, 96);
-    v128.store(scores, h, 112);
-    examine(panel * PANEL_SLOTS);
+    inline.always(scorePanel(panelAt(panel), terms, table + (panel - first) * SCORES_BYTES));
+  }
+  examineOpening(first, end, table);
+}
+
+function scan(first: i32, end: i32): void {
+  const terms = termsAt(0);
+  scannedPanels += end - first;
+  for (let panel = first; panel < end; panel++) {
+    const least = inline.always(scorePanel(panelAt(panel), terms, scores));
+    if (v128.any_true(i32x4.lt_s(least, i32x4.splat(scoreLimit)))) examine(panel * PANEL_SLOTS, scores);
   }
 }

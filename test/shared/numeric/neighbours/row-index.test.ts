@@ -72,6 +72,24 @@ it('is exact for queries from outside, however far out of range', () => {
   });
 });
 
+it('finds the same for queries in batches, from inside and outside, after removals', () => {
+  check(fc.tuple(anyShape, fc.constantFrom(1, 3, 40), fc.constantFrom(1, 1.4, 1e5)), 80, ([recipe, k, factor]) => {
+    const [train, near] = [recipe.make(), recipe.make(30)];
+    const test = { ...near, x: near.x.map((value) => value * factor) };
+    const members = [...allRows(train.rows)];
+    const index = new RowIndex(train, members);
+    for (const row of members.splice(0, recipe.seed % Math.min(train.rows, 70))) index.remove(row);
+    const rows = allRows(train.rows).slice(-30);
+    const found = [];
+    index.nearestToEach(rows, k, (_, count) => found.push(results(index, count)));
+    index.nearestToPoints(test, k, (query, count) => (found[rows.length + query] = results(index, count)));
+
+    const inside = Array.from(rows, (row) => ranked(train, members, train, row).filter(([member]) => member !== row));
+    const outside = Array.from(allRows(test.rows), (row) => ranked(train, members, test, row));
+    expect(found).toEqual([...inside, ...outside].map((list) => list.slice(0, k)));
+  });
+});
+
 it('is exact where every coordinate rounds the wrong way', () => {
   // The two outer rows fix the centre at 0 and a code unit at 1. Rounding then moves the nearest row away from the
   // query by almost a unit in each column, the most that it can.
