@@ -18,13 +18,17 @@ export function allRows(count: number): Int32Array {
   return rows;
 }
 
+/** From this many columns on, a block copy repays the view that it needs. */
+const WIDE_ROW = 48;
+
 export function takeRows(points: LabelledPoints, rows: ArrayLike<number>): LabelledPoints {
   const { columns, classCount } = points;
   const x = new Float64Array(rows.length * columns);
   const y = new Int32Array(rows.length);
   for (let place = 0; place < rows.length; place++) {
     const from = rows[place] * columns;
-    for (let column = 0; column < columns; column++) x[place * columns + column] = points.x[from + column];
+    if (columns >= WIDE_ROW) x.set(points.x.subarray(from, from + columns), place * columns);
+    else for (let column = 0; column < columns; column++) x[place * columns + column] = points.x[from + column];
     y[place] = points.y[rows[place]];
   }
   return { rows: rows.length, columns, x, y, classCount };

@@ -12,42 +12,82 @@ interface Clustering {
   scatter: number;
 }
 
+/** Each row's centre and squared distance to it. The distance is out of date where that centre is marked as changed. */
+interface Assignment {
+  centreOf: Int32Array;
+  distances: Float64Array;
+  /** For each centre, whether it gained or lost a row. */
+  changed: Uint8Array;
+}
+
 /**
  * A mean is summed as offsets from the cluster's first row, which makes it exact for duplicates. A rounded one would
  * lose them to a twin centre in every iteration. A centre that has no rows stays where it is.
  */
-function moveToMeans(centres: Centres, centreOf: Int32Array): void {
-  const { columns, x } = centres.data;
+function moveToMeans(centres: Centres, { centreOf, changed }: Assignment): void {
+  const { rows, columns, x } = centres.data;
   const means = centres.points.x;
-  rowsByClass(centreOf, centres.points.rows).forEach((cluster, centre) => {
-    if (cluster.length === 0) return;
-    for (let column = 0; column < columns; column++) {
-      const origin = x[cluster[0] * columns + column];
-      let offsets = 0;
-      for (let place = 1; place < cluster.length; place++) offsets += x[cluster[place] * columns + column] - origin;
-      means[centre * columns + column] = origin + offsets / cluster.length;
+  const sizes = new Int32Array(changed.length);
+  const origins = new Int32Array(changed.length);
+  for (let row = 0; row < rows; row++) {
+    const centre = centreOf[row];
+    if (!changed[centre]) continue;
+    const mean = centre * columns;
+    const start = row * columns;
+    if (sizes[centre]++ === 0) {
+      origins[centre] = start;
+      means.fill(0, mean, mean + columns);
+      continue;
     }
-  });
-  centres.endPass();
+    const origin = origins[centre];
+    for (let column = 0; column < columns; column++) means[mean + column] += x[start + column] - x[origin + column];
+  }
+  for (let centre = 0; centre < sizes.length; centre++) {
+    const size = sizes[centre];
+    if (size === 0) continue;
+    const mean = centre * columns;
+    const origin = origins[centre];
+    for (let column = 0; column < columns; column++)
+      means[mean + column] = x[origin + column] + means[mean + column] / size;
+    centres.moved(centre);
+  }
+  centres.settle();
+}
+
+function reassign(nearest: Winners, assignment: Assignment): void {
+  const { centreOf, distances, changed } = assignment;
+  const moved = changed.slice();
+  changed.fill(0);
+  for (let row = 0; row < centreOf.length; row++) {
+    const last = centreOf[row];
+    if (last === NO_CENTRE || moved[last]) nearest.recall(row);
+    else nearest.assume(last, distances[row]);
+    nearest.search(row);
+    distances[row] = nearest.firstDistance;
+    if (nearest.first === last) continue;
+    centreOf[row] = nearest.first;
+    changed[nearest.first] = 1;
+    if (last !== NO_CENTRE) changed[last] = 1;
+  }
 }
 
 function lloyd(members: LabelledPoints, start: LabelledPoints, maxIterations: number): Clustering {
-  const { rows } = members;
   const centres = new Centres(members, start);
   const nearest = new Winners(centres, 1, 'all');
-  const centreOf = new Int32Array(rows).fill(NO_CENTRE);
+  const centreOf = new Int32Array(members.rows).fill(NO_CENTRE);
+  const distances = new Float64Array(members.rows);
+  const changed = new Uint8Array(start.rows);
+  const assignment = { centreOf, distances, changed };
   for (let iteration = 0; iteration < maxIterations; iteration++) {
-    let changed = false;
-    for (let row = 0; row < rows; row++) {
-      nearest.recall(row);
-      nearest.search(row);
-      changed ||= centreOf[row] !== nearest.first;
-      centreOf[row] = nearest.first;
-    }
-    if (!changed) break;
-    moveToMeans(centres, centreOf);
+    reassign(nearest, assignment);
+    if (!changed.includes(1)) break;
+    moveToMeans(centres, assignment);
   }
-  const scatter = centreOf.reduce((sum, centre, row) => sum + squaredDistance(members, row, centres.points, centre), 0);
+  const scatter = centreOf.reduce(
+    (sum, centre, row) =>
+      sum + (changed[centre] ? squaredDistance(members, row, centres.points, centre) : distances[row]),
+    0,
+  );
   return { centres: centres.points.x.slice(), scatter };
 }
 

@@ -6,10 +6,11 @@ import { type Grouping, groupCentres } from './grouping.ts';
 interface Kernel {
   memory: KernelMemory;
   setShape(columns: number, groups: number, groupSize: number): void;
-  setRowArrays(roughRows: number, slacks: number, bounds: number, found: number): void;
+  setRowArrays(box: number, rowCodes: number, bounds: number, found: number): void;
   setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
   copyRows(values: number, rows: number): void;
   copyCentre(values: number, anchor: number, slot: number): void;
+  settle(): void;
   guess(row: number, first: number, end: number): number;
   shortlist(row: number, first: number, end: number, squaredReach: number, enough: number): number;
 }
@@ -40,7 +41,6 @@ export class Centres {
   readonly found: Int32Array;
   readonly #kernel: Kernel;
   readonly #anchors: Float64Array;
-  readonly #settled: Float64Array;
   readonly #strays: Float64Array;
   readonly #xAt: number;
   readonly #anchorsAt: number;
@@ -50,36 +50,37 @@ export class Centres {
     this.data = data;
     this.grouping = groupCentres(start, BLOCK * Math.ceil((4 * rows * start.rows) / BLOCK / boundBytes));
     const { groups, groupSize } = this.grouping;
-    const blockValues = groups * groupSize * columns;
+    const pairs = Math.ceil(columns / 2);
+    const codeBytes = 4 * (pairs + 1);
 
     const kernel = reuseKernel<Kernel>('centres');
     this.#kernel = kernel;
     const arena = new Arena(kernel.memory);
     this.#xAt = arena.reserve(start.x.byteLength);
     this.#anchorsAt = arena.reserve(start.x.byteLength);
-    const blocks = arena.reserve(4 * blockValues);
+    const blocks = arena.reserve(groups * groupSize * codeBytes);
     const [settled, strays, drifts] = [8, 8, 4].map((bytes) => arena.reserve(bytes * groups));
-    const roughRows = arena.reserve(4 * rows * columns);
-    const slacks = arena.reserve(8 * rows);
-    // The rows pass through here on their way to single precision.
+    const box = arena.reserve(32 * pairs);
+    const rowCodes = arena.reserve(rows * codeBytes);
+    // The rows pass through here on their way to being coded.
     const bounds = arena.reserve(Math.max(4 * rows * groups, data.x.byteLength));
     const found = arena.reserve(4 * (ENOUGH + groupSize));
 
     kernel.setShape(columns, groups, groupSize);
-    kernel.setRowArrays(roughRows, slacks, bounds, found);
+    kernel.setRowArrays(box, rowCodes, bounds, found);
     kernel.setGroupArrays(blocks, settled, strays, drifts);
     arena.f64(bounds, data.x.length).set(data.x);
     kernel.copyRows(bounds, rows);
     arena.f32(bounds, rows * groups).fill(0);
-    arena.f32(blocks, blockValues).fill(Infinity);
+    arena.f64(settled, groups).fill(0);
 
     this.found = arena.i32(found, ENOUGH + groupSize);
-    this.#settled = arena.f64(settled, groups).fill(0);
     this.#strays = arena.f64(strays, groups);
     this.#anchors = arena.f64(this.#anchorsAt, start.x.length);
     this.points = { ...start, x: arena.f64(this.#xAt, start.x.length) };
     this.points.x.set(start.x);
-    this.#anchor();
+    this.#anchors.set(start.x);
+    this.endPass();
   }
 
   moved(centre: number): void {
@@ -88,9 +89,15 @@ export class Centres {
   }
 
   endPass(): void {
-    this.#measureStrays();
-    for (let group = 0; group < this.grouping.groups; group++) this.#settled[group] += this.#strays[group];
-    this.#anchor();
+    this.#strays.fill(0);
+    for (let centre = 0; centre < this.points.rows; centre++) this.moved(centre);
+    this.settle();
+  }
+
+  /** Ends a pass more cheaply, but counts each centre's furthest excursion as drift. For centres that moved once. */
+  settle(): void {
+    this.#kernel.settle();
+    this.#anchors.set(this.points.x);
   }
 
   /** A centre that is roughly the nearest in the groups from `first` up to `end`. */
@@ -105,15 +112,5 @@ export class Centres {
 
   snapshot(): LabelledPoints {
     return { ...this.points, x: this.points.x.slice() };
-  }
-
-  #anchor(): void {
-    this.#anchors.set(this.points.x);
-    this.#measureStrays();
-  }
-
-  #measureStrays(): void {
-    this.#strays.fill(0);
-    for (let centre = 0; centre < this.points.rows; centre++) this.moved(centre);
   }
 }

@@ -32,10 +32,17 @@ export class Winners {
 
   /** Takes the row's last winners, at their present distances. */
   recall(row: number): void {
-    this.first = this.second = NO_CENTRE;
-    this.firstDistance = this.secondDistance = Infinity;
+    this.assume(NO_CENTRE, Infinity);
     this.#offer(row, this.#lastFirst[row]);
     if (this.#wantsSecond) this.#offer(row, this.#lastSecond[row]);
+  }
+
+  /** In place of `recall`, where the row's squared distance to some centre is known. */
+  assume(centre: number, distance: number): void {
+    this.first = centre;
+    this.firstDistance = distance;
+    this.second = NO_CENTRE;
+    this.secondDistance = Infinity;
   }
 
   search(row: number): void {
