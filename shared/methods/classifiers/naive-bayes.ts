@@ -12,17 +12,40 @@ interface Gaussian {
   peak: number;
 }
 
-export function fitGaussian({ x, columns }: LabelledPoints, rows: Int32Array, label: number): Gaussian {
+/** Rows are added four at a time, in their order, which spares three in four loads and stores of the sums. */
+function columnSums({ x, columns }: LabelledPoints, rows: Int32Array): Float64Array {
   const sums = new Float64Array(columns);
-  for (const row of rows) for (let column = 0; column < columns; column++) sums[column] += x[row * columns + column];
-  const mean = sums.map((sum) => sum / rows.length);
-  const squares = new Float64Array(columns);
-  for (const row of rows) {
+  let place = 0;
+  for (; place + 4 <= rows.length; place += 4) {
+    const a = rows[place] * columns;
+    const b = rows[place + 1] * columns;
+    const c = rows[place + 2] * columns;
+    const d = rows[place + 3] * columns;
     for (let column = 0; column < columns; column++) {
-      const deviation = x[row * columns + column] - mean[column];
+      sums[column] = sums[column] + x[a + column] + x[b + column] + x[c + column] + x[d + column];
+    }
+  }
+  for (; place < rows.length; place++) {
+    for (let column = 0; column < columns; column++) sums[column] += x[rows[place] * columns + column];
+  }
+  return sums;
+}
+
+function squaredDeviations({ x, columns }: LabelledPoints, rows: Int32Array, mean: Float64Array): Float64Array {
+  const squares = new Float64Array(columns);
+  for (let place = 0; place < rows.length; place++) {
+    const start = rows[place] * columns;
+    for (let column = 0; column < columns; column++) {
+      const deviation = x[start + column] - mean[column];
       squares[column] += deviation * deviation;
     }
   }
+  return squares;
+}
+
+export function fitGaussian(points: LabelledPoints, rows: Int32Array, label: number): Gaussian {
+  const mean = columnSums(points, rows).map((sum) => sum / rows.length);
+  const squares = squaredDeviations(points, rows, mean);
   const precision = squares.map((sum) => 1 / Math.max(sum / Math.max(rows.length - 1, 1), LEAST_VARIANCE));
   const peak = precision.reduce((sum, value) => sum + Math.log(value) / 2, Math.log(rows.length));
   return { label, mean, precision, peak };
