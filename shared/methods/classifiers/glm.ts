@@ -10,30 +10,50 @@ const TOLERANCE = 1e-5;
 /** A column whose deviation is a smaller share of its mean varies by rounding alone. */
 const LEAST_SPREAD = 1e-12;
 
-/** Makes the function that turns rows into a column of ones, followed by the standardised columns that vary in `train`. */
-function standardiser({ rows, columns, x }: Points): (points: Points) => Points {
-  const means = new Float64Array(columns);
-  const variances = new Float64Array(columns);
+/** Summed as offsets from the first row, which makes the mean of a constant column exact. */
+function columnMeans({ rows, columns, x }: Points): Float64Array {
+  const offsets = new Float64Array(columns);
+  for (let row = 1; row < rows; row++) {
+    for (let column = 0; column < columns; column++) offsets[column] += x[row * columns + column] - x[column];
+  }
+  return offsets.map((sum, column) => x[column] + sum / rows);
+}
+
+function columnDeviations({ rows, columns, x }: Points, means: Float64Array): Float64Array {
+  const squares = new Float64Array(columns);
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
       const gap = x[row * columns + column] - means[column];
-      means[column] += gap / (row + 1);
-      variances[column] += (gap * (x[row * columns + column] - means[column])) / rows;
+      squares[column] += gap * gap;
     }
   }
-  const deviations = variances.map(Math.sqrt);
+  return squares.map((sum) => Math.sqrt(sum / rows));
+}
+
+/** Makes the function that turns rows into a column of ones, followed by the standardised columns that vary in `train`. */
+function standardiser(train: Points): (points: Points) => Points {
+  const means = columnMeans(train);
+  const deviations = columnDeviations(train, means);
   const varying = [...means.keys()].filter((column) => deviations[column] > LEAST_SPREAD * Math.abs(means[column]));
-  const width = 1 + varying.length;
-  return (points) => {
-    const standard = new Float64Array(points.rows * width).fill(1);
-    for (let row = 0; row < points.rows; row++) {
-      for (let place = 1; place < width; place++) {
-        const column = varying[place - 1];
-        standard[row * width + place] = (points.x[row * columns + column] - means[column]) / deviations[column];
-      }
+  return (points) => standardised(points, Int32Array.from(varying), means, deviations);
+}
+
+function standardised(
+  { rows, columns, x }: Points,
+  kept: Int32Array,
+  means: Float64Array,
+  deviations: Float64Array,
+): Points {
+  const width = 1 + kept.length;
+  const standard = new Float64Array(rows * width);
+  for (let row = 0; row < rows; row++) {
+    standard[row * width] = 1;
+    for (let place = 1; place < width; place++) {
+      const column = kept[place - 1];
+      standard[row * width + place] = (x[row * columns + column] - means[column]) / deviations[column];
     }
-    return { rows: points.rows, columns: width, x: standard };
-  };
+  }
+  return { rows, columns: width, x: standard };
 }
 
 export const glm = defineClassifier({

@@ -10,6 +10,8 @@ import {
   roundUp,
   softmax,
   solveCholesky,
+  transpose,
+  upperGram,
 } from './matrices.ts';
 
 /** A class's Hessian is estimated from this many rows for each column. */
@@ -25,6 +27,11 @@ const LEAST_CURVATURE = 1e-8;
 export class LogisticLoss implements ConvexFunction {
   readonly outputs: number;
   readonly width: number;
+  /**
+   * The outputs that need matrix products, rounded up to even. The last class needs none: scores are taken relative to
+   * its own, and its residual is minus the sum of the others.
+   */
+  readonly #multiplied: number;
   readonly #data: LabelledPoints;
   readonly #ridge: number;
   readonly #squaredLengths: Float64Array;
@@ -32,11 +39,14 @@ export class LogisticLoss implements ConvexFunction {
   readonly #byColumn: Matrix;
   readonly #weights: Matrix;
   readonly #slopes: Matrix;
+  #point: Float64Array = new Float64Array(0);
   /** For each output and row: its score, and then its probability less its target. */
   readonly #residuals: Matrix;
   readonly #logTotals: Matrix;
   readonly #ownScores: Float64Array;
+  readonly #traces: Float64Array;
   readonly #sample: Matrix;
+  readonly #sampleByColumn: Matrix;
   readonly #gram: Matrix;
   /** The Cholesky factor of each output's own block of the Hessian. */
   #factors: Float64Array[] = [];
@@ -50,7 +60,9 @@ export class LogisticLoss implements ConvexFunction {
     this.#ridge = ridge;
     this.#ownScores = new Float64Array(rows);
     this.#squaredLengths = new Float64Array(rows);
+    this.#traces = new Float64Array(rows);
     this.outputs = classCount === 2 ? 1 : classCount;
+    this.#multiplied = roundUp(classCount - 1, 2);
     const [width, height, outputs] = [roundUp(columns, 4), roundUp(rows, 4), roundUp(this.outputs, 2)];
     const samples = Math.min(height, SAMPLES_PER_COLUMN * width);
     this.width = width;
@@ -63,6 +75,7 @@ export class LogisticLoss implements ConvexFunction {
       this.#residuals,
       this.#logTotals,
       this.#sample,
+      this.#sampleByColumn,
       this.#gram,
     ] = allocate([
       [height, width],
@@ -71,16 +84,16 @@ export class LogisticLoss implements ConvexFunction {
       [outputs, width],
       [outputs, height],
       [1, height],
+      [samples, width],
       [width, samples],
       [width, width],
     ]);
-    const [byRow, byColumn] = [this.#byRow.values, this.#byColumn.values];
+    const byRow = this.#byRow.values;
     for (let row = 0; row < rows; row++) {
       this.#squaredLengths[row] = dot(x, row * columns, x, row * columns, columns);
-      for (let column = 0; column < columns; column++) {
-        byRow[row * width + column] = byColumn[column * height + row] = x[row * columns + column];
-      }
+      for (let column = 0; column < columns; column++) byRow[row * width + column] = x[row * columns + column];
     }
+    transpose(this.#byRow, this.#byColumn);
   }
 
   /** The best point with intercepts alone. */
@@ -93,9 +106,14 @@ export class LogisticLoss implements ConvexFunction {
   }
 
   valueAt(point: Float64Array): number {
-    this.#weights.values.set(point);
-    multiplyTransposed(this.#weights, this.#byRow, this.#residuals);
+    this.#point = point;
+    const { width, outputs } = this;
+    const weights = this.#weights.values;
+    weights.set(point);
+    for (let at = 0; outputs > 1 && at < point.length; at++) weights[at] -= point[point.length - width + (at % width)];
+    multiplyTransposed(this.#weights, this.#multiplied, this.#byRow, this.#residuals);
     const { values: residuals, columns: height } = this.#residuals;
+    residuals.fill(0, this.#multiplied * height, outputs * height);
     const { rows, y } = this.#data;
     const ownScores = this.#ownScores;
     // The second of two classes finds its score of 0 in the row that pads the outputs.
@@ -113,9 +131,14 @@ export class LogisticLoss implements ConvexFunction {
   }
 
   gradient(): Float64Array {
-    multiplyTransposed(this.#residuals, this.#byColumn, this.#slopes);
+    multiplyTransposed(this.#residuals, this.#multiplied, this.#byColumn, this.#slopes);
     const gradient = this.#slopes.values.slice(0, this.outputs * this.width);
-    const weights = this.#weights.values;
+    if (this.outputs > this.#multiplied) {
+      const last = gradient.subarray(-this.width).fill(0);
+      for (let output = 0; output < this.#multiplied; output++)
+        addScaled(last, -1, gradient.subarray(output * this.width));
+    }
+    const weights = this.#point;
     for (let start = 0; start < gradient.length; start += this.width) {
       for (let at = start + 1; at < start + this.width; at++) gradient[at] += this.#ridge * weights[at];
     }
@@ -146,24 +169,30 @@ export class LogisticLoss implements ConvexFunction {
   #factorHessian(output: number): Float64Array {
     const { rows, columns, x } = this.#data;
     const residuals = this.#residuals.values.subarray(output * this.#residuals.columns);
-    const traceOf = (row: number): number =>
-      Math.abs(residuals[row]) * (1 - Math.abs(residuals[row])) * this.#squaredLengths[row];
+    const traces = this.#traces;
+    const squaredLengths = this.#squaredLengths;
     let trace = 0;
-    for (let row = 0; row < rows; row++) trace += traceOf(row);
-    const { values: sample, columns: samples } = this.#sample;
+    for (let row = 0; row < rows; row++) {
+      const miss = Math.abs(residuals[row]);
+      traces[row] = miss * (1 - miss) * squaredLengths[row];
+      trace += traces[row];
+    }
+    const { values: sample, rows: samples, columns: width } = this.#sample;
     const stride = trace / samples;
-    sample.fill(0);
-    for (let row = 0, taken = 0, carried = 0; row < rows && taken < samples; row++) {
-      carried += traceOf(row);
+    let taken = 0;
+    for (let row = 0, carried = 0; row < rows && taken < samples; row++) {
+      carried += traces[row];
       if (carried <= stride / 2) continue;
-      const mass = Math.max(traceOf(row), stride);
+      const mass = Math.max(traces[row], stride);
       carried -= mass;
-      const scale = Math.sqrt(mass / this.#squaredLengths[row]);
+      const scale = Math.sqrt(mass / squaredLengths[row]);
       for (let column = 0; column < columns; column++)
-        sample[column * samples + taken] = scale * x[row * columns + column];
+        sample[taken * width + column] = scale * x[row * columns + column];
       taken++;
     }
-    multiplyTransposed(this.#sample, this.#sample, this.#gram);
+    sample.fill(0, taken * width);
+    transpose(this.#sample, this.#sampleByColumn);
+    upperGram(this.#sampleByColumn, this.#gram);
     return cholesky(this.#gram, Math.max(this.#ridge, LEAST_CURVATURE * rows));
   }
 }

@@ -12,6 +12,8 @@ export interface Matrix {
 interface Kernel {
   memory: KernelMemory;
   dotProducts(a: number, aRows: number, b: number, bRows: number, length: number, out: number): void;
+  upperGram(a: number, rows: number, length: number, out: number): void;
+  transpose(a: number, rows: number, columns: number, out: number): void;
   softmax(scores: number, outputs: number, height: number, logTotals: number): void;
 }
 
@@ -32,9 +34,18 @@ export function allocate(shapes: [rows: number, columns: number][]): Matrix[] {
   }));
 }
 
-/** out = a bᵀ. Both sizes of `a` must be even, and the row count of `b` a multiple of 4. */
-export function multiplyTransposed(a: Matrix, b: Matrix, out: Matrix): void {
-  a.kernel.dotProducts(a.values.byteOffset, a.rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
+/** out = a bᵀ, for the first `rows` rows. That and the width must be even, and the row count of `b` a multiple of 4. */
+export function multiplyTransposed(a: Matrix, rows: number, b: Matrix, out: Matrix): void {
+  a.kernel.dotProducts(a.values.byteOffset, rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
+}
+
+/** The upper triangle of a aᵀ. */
+export function upperGram(a: Matrix, out: Matrix): void {
+  a.kernel.upperGram(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
+}
+
+export function transpose(a: Matrix, out: Matrix): void {
+  a.kernel.transpose(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
 }
 
 /** Turns each column of the first `outputs` rows into probabilities, and notes the log of what it was divided by. */
@@ -42,10 +53,16 @@ export function softmax(scores: Matrix, outputs: number, logTotals: Matrix): voi
   scores.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, logTotals.values.byteOffset);
 }
 
+/** Two sums, since one would wait for each of its own additions. */
 export function dot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, length: number): number {
-  let sum = 0;
-  for (let at = 0; at < length; at++) sum += a[aStart + at] * b[bStart + at];
-  return sum;
+  let even = 0;
+  let odd = 0;
+  let at = 0;
+  for (; at + 1 < length; at += 2) {
+    even += a[aStart + at] * b[bStart + at];
+    odd += a[aStart + at + 1] * b[bStart + at + 1];
+  }
+  return at < length ? even + odd + a[aStart + at] * b[bStart + at] : even + odd;
 }
 
 export function addScaled(target: Float64Array, factor: number, vector: Float64Array): Float64Array {
@@ -53,12 +70,12 @@ export function addScaled(target: Float64Array, factor: number, vector: Float64A
   return target;
 }
 
-/** The lower Cholesky factor of gram + ridge I. */
+/** The lower Cholesky factor of gram + ridge I, from the upper triangle of gram. */
 export function cholesky({ rows, values }: Matrix, ridge: number): Float64Array {
   const lower = new Float64Array(rows * rows);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j <= i; j++) {
-      const rest = values[i * rows + j] - dot(lower, i * rows, lower, j * rows, j);
+      const rest = values[j * rows + i] - dot(lower, i * rows, lower, j * rows, j);
       lower[i * rows + j] = j < i ? rest / lower[j * rows + j] : Math.sqrt(rest + ridge);
     }
   }
