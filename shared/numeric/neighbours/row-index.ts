@@ -4,7 +4,7 @@ import { BATCH, type Workspace, workspaceOf } from './workspace.ts';
 export const NO_ROW = -1;
 
 /** When a search of the tree scores more than this share of the members, scoring all of them in batches is faster. */
-const BATCH_FROM_SHARE = 0.5;
+const BATCH_FROM_SHARE = 0.7;
 
 /** Is called for each query in turn, while `found` and `distances` hold its `count` neighbours. It must not search. */
 type TakeNeighbours = (query: number, count: number) => void;
