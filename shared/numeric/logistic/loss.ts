@@ -42,7 +42,7 @@ export class LogisticLoss implements ConvexFunction {
   #point: Float64Array = new Float64Array(0);
   /** For each output and row: its score, and then its probability less its target. */
   readonly #residuals: Matrix;
-  readonly #logTotals: Matrix;
+  readonly #tops: Matrix;
   readonly #ownScores: Float64Array;
   readonly #traces: Float64Array;
   readonly #sample: Matrix;
@@ -73,7 +73,7 @@ export class LogisticLoss implements ConvexFunction {
       this.#weights,
       this.#slopes,
       this.#residuals,
-      this.#logTotals,
+      this.#tops,
       this.#sample,
       this.#sampleByColumn,
       this.#gram,
@@ -118,11 +118,12 @@ export class LogisticLoss implements ConvexFunction {
     const ownScores = this.#ownScores;
     // The second of two classes finds its score of 0 in the row that pads the outputs.
     for (let row = 0; row < rows; row++) ownScores[row] = residuals[y[row] * height + row];
-    softmax(this.#residuals, this.outputs, this.#logTotals);
-    let value = 0;
+    // The rows that pad the height add a constant.
+    let value = softmax(this.#residuals, outputs, this.#tops);
+    const tops = this.#tops.values;
     for (let row = 0; row < rows; row++) {
-      value += this.#logTotals.values[row] - ownScores[row];
-      if (y[row] < this.outputs) residuals[y[row] * height + row] -= 1;
+      value += tops[row] - ownScores[row];
+      if (y[row] < outputs) residuals[y[row] * height + row] -= 1;
     }
     for (let start = 0; start < point.length; start += this.width) {
       value += (this.#ridge * dot(point, start + 1, point, start + 1, this.width - 1)) / 2;

@@ -14,7 +14,7 @@ interface Kernel {
   dotProducts(a: number, aRows: number, b: number, bRows: number, length: number, out: number): void;
   upperGram(a: number, rows: number, length: number, out: number): void;
   transpose(a: number, rows: number, columns: number, out: number): void;
-  softmax(scores: number, outputs: number, height: number, logTotals: number): void;
+  softmax(scores: number, outputs: number, height: number, tops: number): number;
 }
 
 export function roundUp(count: number, multiple: number): number {
@@ -48,9 +48,12 @@ export function transpose(a: Matrix, out: Matrix): void {
   a.kernel.transpose(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
 }
 
-/** Turns each column of the first `outputs` rows into probabilities, and notes the log of what it was divided by. */
-export function softmax(scores: Matrix, outputs: number, logTotals: Matrix): void {
-  scores.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, logTotals.values.byteOffset);
+/**
+ * Turns each column of the first `outputs` rows into probabilities, and notes its top score. Returns the sum over the
+ * columns of log Σ exp(score - top).
+ */
+export function softmax(scores: Matrix, outputs: number, tops: Matrix): number {
+  return scores.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, tops.values.byteOffset);
 }
 
 /** Two sums, since one would wait for each of its own additions. */

@@ -104,18 +104,28 @@ function exp(exponent: v128): v128 {
   return i64x2.add(sum, i64x2.shl(rounded, 52));
 }
 
+/** A product of totals is turned into its log before it can overflow. */
+const LARGE_PRODUCT: f64 = 1e100;
+
+function logOfLanes(values: v128): f64 {
+  return Math.log(f64x2.extract_lane(values, 0) * f64x2.extract_lane(values, 1));
+}
+
 /**
- * Turns `scores` (`outputs` rows of even length `height`) into probabilities, column by column, and writes the log of
- * each column's sum of exponentials to `logTotals`. A lone output competes with the score 0.
+ * Turns `scores` (`outputs` rows of even length `height`) into probabilities, column by column, and writes each
+ * column's top score to `tops`. A lone output competes with the score 0. Returns the sum over the columns of
+ * log Σ exp(score - top), for which it takes the log of products, since logs are slow.
  */
-export function softmax(scores: usize, outputs: i32, height: i32, logTotals: usize): void {
+export function softmax(scores: usize, outputs: i32, height: i32, tops: usize): f64 {
+  let logs: f64 = 0;
+  let product = f64x2.splat(1);
   const rowBytes = height * 8;
   const end = scores + outputs * rowBytes;
   for (let offset = 0; offset < rowBytes; offset += 16) {
     const start = scores + offset;
     let top = f64x2.splat(outputs === 1 ? 0 : -Infinity);
     for (let at = start; at < end; at += rowBytes) top = f64x2.pmax(top, v128.load(at));
-    let total = outputs === 1 ? exp(f64x2.neg(top)) : f64x2.splat(0);
+    let total = outputs === 1 ? inline.always(exp(f64x2.neg(top))) : f64x2.splat(0);
     for (let at = start; at < end; at += rowBytes) {
       const power = inline.always(exp(f64x2.sub(v128.load(at), top)));
       v128.store(at, power);
@@ -123,7 +133,11 @@ export function softmax(scores: usize, outputs: i32, height: i32, logTotals: usi
     }
     const share = f64x2.div(f64x2.splat(1), total);
     for (let at = start; at < end; at += rowBytes) v128.store(at, f64x2.mul(v128.load(at), share));
-    store<f64>(logTotals + offset, f64x2.extract_lane(top, 0) + Math.log(f64x2.extract_lane(total, 0)));
-    store<f64>(logTotals + offset, f64x2.extract_lane(top, 1) + Math.log(f64x2.extract_lane(total, 1)), 8);
+    v128.store(tops + offset, top);
+    product = f64x2.mul(product, total);
+    if (!v128.any_true(f64x2.gt(product, f64x2.splat(LARGE_PRODUCT)))) continue;
+    logs += logOfLanes(product);
+    product = f64x2.splat(1);
   }
+  return logs + logOfLanes(product);
 }
