@@ -31,13 +31,21 @@ function columnSums({ x, columns }: LabelledPoints, rows: Int32Array): Float64Ar
   return sums;
 }
 
+function square(value: number): number {
+  return value * value;
+}
+
+/** Two rows at a time, for the same reason. */
 function squaredDeviations({ x, columns }: LabelledPoints, rows: Int32Array, mean: Float64Array): Float64Array {
   const squares = new Float64Array(columns);
-  for (let place = 0; place < rows.length; place++) {
-    const start = rows[place] * columns;
+  for (let place = 0; place < rows.length; place += 2) {
+    const paired = place + 1 < rows.length;
+    const a = rows[place] * columns;
+    const b = paired ? rows[place + 1] * columns : a;
     for (let column = 0; column < columns; column++) {
-      const deviation = x[start + column] - mean[column];
-      squares[column] += deviation * deviation;
+      const centre = mean[column];
+      const sum = squares[column] + square(x[a + column] - centre);
+      squares[column] = paired ? sum + square(x[b + column] - centre) : sum;
     }
   }
   return squares;
