@@ -32,21 +32,17 @@ function moveToMeans(centres: Centres, { centreOf, changed }: Assignment): void 
   for (let row = 0; row < rows; row++) {
     const centre = centreOf[row];
     if (!changed[centre]) continue;
-    const mean = centre * columns;
-    const start = row * columns;
-    if (sizes[centre]++ === 0) {
-      origins[centre] = start;
-      means.fill(0, mean, mean + columns);
-      continue;
+    if (sizes[centre]++ > 0) centres.addOffset(centre, row, origins[centre]);
+    else {
+      origins[centre] = row;
+      means.fill(0, centre * columns, (centre + 1) * columns);
     }
-    const origin = origins[centre];
-    for (let column = 0; column < columns; column++) means[mean + column] += x[start + column] - x[origin + column];
   }
   for (let centre = 0; centre < sizes.length; centre++) {
     const size = sizes[centre];
     if (size === 0) continue;
     const mean = centre * columns;
-    const origin = origins[centre];
+    const origin = origins[centre] * columns;
     for (let column = 0; column < columns; column++)
       means[mean + column] = x[origin + column] + means[mean + column] / size;
     centres.moved(centre);

@@ -10,6 +10,7 @@ interface Kernel {
   setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
   copyRows(values: number, rows: number): void;
   copyCentre(values: number, anchor: number, slot: number): void;
+  addOffsets(sums: number, values: number, origin: number): void;
   settle(): void;
   guess(row: number, first: number, end: number): number;
   shortlist(row: number, first: number, end: number, squaredReach: number, enough: number): number;
@@ -42,6 +43,7 @@ export class Centres {
   readonly #kernel: Kernel;
   readonly #anchors: Float64Array;
   readonly #strays: Float64Array;
+  readonly #rowsAt: number;
   readonly #xAt: number;
   readonly #anchorsAt: number;
 
@@ -56,21 +58,21 @@ export class Centres {
     const kernel = reuseKernel<Kernel>('centres');
     this.#kernel = kernel;
     const arena = new Arena(kernel.memory);
+    this.#rowsAt = arena.reserve(data.x.byteLength);
     this.#xAt = arena.reserve(start.x.byteLength);
     this.#anchorsAt = arena.reserve(start.x.byteLength);
     const blocks = arena.reserve(groups * groupSize * codeBytes);
     const [settled, strays, drifts] = [8, 8, 4].map((bytes) => arena.reserve(bytes * groups));
     const box = arena.reserve(32 * pairs);
     const rowCodes = arena.reserve(rows * codeBytes);
-    // The rows pass through here on their way to being coded.
-    const bounds = arena.reserve(Math.max(4 * rows * groups, data.x.byteLength));
+    const bounds = arena.reserve(4 * rows * groups);
     const found = arena.reserve(4 * (ENOUGH + groupSize));
 
     kernel.setShape(columns, groups, groupSize);
     kernel.setRowArrays(box, rowCodes, bounds, found);
     kernel.setGroupArrays(blocks, settled, strays, drifts);
-    arena.f64(bounds, data.x.length).set(data.x);
-    kernel.copyRows(bounds, rows);
+    arena.f64(this.#rowsAt, data.x.length).set(data.x);
+    kernel.copyRows(this.#rowsAt, rows);
     arena.f32(bounds, rows * groups).fill(0);
     arena.f64(settled, groups).fill(0);
 
@@ -86,6 +88,12 @@ export class Centres {
   moved(centre: number): void {
     const offset = 8 * centre * this.data.columns;
     this.#kernel.copyCentre(this.#xAt + offset, this.#anchorsAt + offset, this.grouping.slotOf[centre]);
+  }
+
+  /** Adds to a centre the offset of one row from another. */
+  addOffset(centre: number, row: number, origin: number): void {
+    const bytes = 8 * this.data.columns;
+    this.#kernel.addOffsets(this.#xAt + centre * bytes, this.#rowsAt + row * bytes, this.#rowsAt + origin * bytes);
   }
 
   endPass(): void {

@@ -142,6 +142,16 @@ export function settle(): void {
   }
 }
 
+/** sums += values - origin */
+export function addOffsets(sums: usize, values: usize, origin: usize): void {
+  const end = (columns & -2) * 8;
+  for (let at = 0; at < end; at += 16) {
+    const offsets = f64x2.sub(v128.load(values + at), v128.load(origin + at));
+    v128.store(sums + at, f64x2.add(v128.load(sums + at), offsets));
+  }
+  if (columns & 1) store<f64>(sums + end, load<f64>(sums + end) + (load<f64>(values + end) - load<f64>(origin + end)));
+}
+
 function addProducts(sums: v128, a: v128, b: v128): v128 {
   return i32x4.add(sums, i32x4.dot_i16x8_s(a, b));
 }

@@ -18,7 +18,7 @@ import { randomStream } from '../../../../shared/numeric/random.ts';
 import { labelled } from '../../../support/points.ts';
 import { plainKMeans, plainLvq } from './plain-prototypes.ts';
 
-/** Rows on a lattice, at scales and offsets where single precision is coarse, underflows or overflows. */
+/** Rows on a lattice, at scales and offsets where the codes and bounds are coarse, underflow or overflow. */
 const problems = fc
   .record({
     seed: fc.nat(),
