@@ -1,6 +1,7 @@
 import { Arena } from '../kernels/arena.ts';
 import { type KernelMemory, reuseKernel } from '../kernels/load.ts';
 import type { LabelledPoints } from '../points.ts';
+import { findBulk } from './bulk.ts';
 import { type Grouping, groupCentres } from './grouping.ts';
 
 interface Kernel {
@@ -8,7 +9,7 @@ interface Kernel {
   setShape(columns: number, groups: number, groupSize: number): void;
   setRowArrays(box: number, rowCodes: number, bounds: number, found: number): void;
   setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
-  copyRows(values: number, rows: number): void;
+  copyRows(values: number, rows: number, middleRow: number, radius: number): void;
   copyCentre(values: number, anchor: number, slot: number): void;
   addOffsets(sums: number, values: number, origin: number): void;
   settle(): void;
@@ -72,7 +73,8 @@ export class Centres {
     kernel.setRowArrays(box, rowCodes, bounds, found);
     kernel.setGroupArrays(blocks, settled, strays, drifts);
     arena.f64(this.#rowsAt, data.x.length).set(data.x);
-    kernel.copyRows(this.#rowsAt, rows);
+    const bulk = findBulk(data);
+    kernel.copyRows(this.#rowsAt, rows, bulk.row, bulk.radius);
     arena.f32(bounds, rows * groups).fill(0);
     arena.f64(settled, groups).fill(0);
 

@@ -70,8 +70,11 @@ function clamp(values: v128, low: v128, high: v128): v128 {
   return f64x2.pmin(high, f64x2.pmax(low, values));
 }
 
-/** Fits the box round the rows, and the scale to its diagonal. The column that pads an odd count has no width. */
-function fitBox(values: usize, rows: i32): void {
+/**
+ * Fits the box round the rows, but within `radius` of `middle`, and the scale to its diagonal. The column that pads an
+ * odd count has no width.
+ */
+function fitBox(values: usize, rows: i32, middle: usize, radius: f64): void {
   const largest = f64x2.splat(LARGEST);
   let squares = f64x2.splat(0);
   for (let pair = 0; pair < pairs; pair++) {
@@ -88,6 +91,9 @@ function fitBox(values: usize, rows: i32): void {
     const margin = f64x2.mul(f64x2.sub(high, low), f64x2.splat(MARGIN));
     low = f64x2.sub(low, margin);
     high = f64x2.add(high, margin);
+    const centre = v128.load(middle + pair * 16);
+    low = clamp(f64x2.sub(centre, f64x2.splat(radius)), low, high);
+    high = clamp(f64x2.add(centre, f64x2.splat(radius)), low, high);
     v128.store(box + pair * 32, low);
     v128.store(box + pair * 32, high, 16);
     squares = f64x2.add(squares, f64x2.mul(f64x2.sub(high, low), f64x2.sub(high, low)));
@@ -112,8 +118,8 @@ function encode(values: usize, code: usize, stride: i32): void {
   v128.store32_lane(code, squares, 0);
 }
 
-export function copyRows(values: usize, rows: i32): void {
-  fitBox(values, rows);
+export function copyRows(values: usize, rows: i32, middleRow: i32, radius: f64): void {
+  fitBox(values, rows, values + middleRow * columns * 8, radius);
   for (let row = 0; row < rows; row++) encode(values + row * columns * 8, rowCodes + row * (pairs + 1) * 4, 4);
 }
 

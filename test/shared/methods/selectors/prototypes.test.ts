@@ -28,11 +28,12 @@ const problems = fc
     levels: fc.constantFrom(2, 4, 12, 1000),
     scale: fc.constantFrom([1, 0], [0.1, 0], [0.1, 0], [1e-7, 1], [0.1, 1e5], [1e-23, 0], [1e14, 0], [1e40, 0]),
     keep: fc.constantFrom(0.1, 0.4, 0.7),
+    outlier: fc.constantFrom(1, 1, 1e4),
   })
-  .map(({ seed, count, columns, classes, levels, scale: [unit, offset], keep }) => {
+  .map(({ seed, count, columns, classes, levels, scale: [unit, offset], keep, outlier }) => {
     const random = randomStream({ seed }, 'data');
-    const rows = Array.from({ length: count }, () => ({
-      at: Array.from({ length: columns }, () => offset + unit * random.below(levels)),
+    const rows = Array.from({ length: count }, (_, row) => ({
+      at: Array.from({ length: columns }, () => offset + unit * random.below(levels) * (row % 40 === 1 ? outlier : 1)),
       label: 2 * random.below(classes),
     }));
     const train = labelled(
