@@ -78,11 +78,11 @@ export async function stages() {
 }
 
 export async function everyClassifier() {
-  const [small, large] = await Promise.all(['pima', 'segment'].map(firstFold));
+  const [small, large] = await Promise.all(['wine', 'pima'].map(firstFold));
   const rows = [];
   for (const classifier of classifiers) {
     const stage = classifierStage(classifier);
-    rows.push({ classifier: classifier.name, pima: await leastMs(stage, small), segment: await leastMs(stage, large) });
+    rows.push({ classifier: classifier.name, wine: await leastMs(stage, small), pima: await leastMs(stage, large) });
   }
   printTable('Classifiers: CPU ms for one fold with default parameters', rows);
 }

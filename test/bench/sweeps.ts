@@ -56,13 +56,15 @@ export function sweeps() {
 
 export function settings() {
   const study = studyOn(YARDSTICK.map(keelFile));
+  const nested = studyOn(YARDSTICK.map(keelFile), { tuning: 'nested' });
   const all = run(study);
   const cases = {
     'the yardstick': all,
     'the same, finished and run again': timeCli('run', study, '--out', all.out, '--local'),
     'its report alone': timeCli('report', all.out),
     'on one thread': run(study, '--threads', '1'),
-    'with nested tuning': run(studyOn(YARDSTICK.map(keelFile), { tuning: 'nested' })),
+    'with nested tuning': run(nested),
+    'with nested tuning, on one thread': run(nested, '--threads', '1'),
     'on nominal data (chess, splice, mushroom)': run(studyOn(['chess', 'splice', 'mushroom'].map(keelFile))),
     demo: run('demo'),
   };
