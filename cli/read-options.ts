@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { READ_OPTION_HELP as HELP, type ReadOptions } from '../shared/data/read-options.ts';
-import type { ReadTable } from '../shared/data/reading/read-table.ts';
+import { READ_OPTION_HELP as HELP, type ReadOptions } from '../coordinator/datasets/read-options.ts';
+import type { ReadTable } from '../coordinator/datasets/reading/read-table.ts';
 import { InputError } from '../shared/errors.ts';
 import { dataDirOption, wholeNumber } from './options.ts';
 
@@ -64,7 +64,7 @@ export async function readWithFlags(
   flags: ReadFlags,
   { wholeFoldSet = true } = {},
 ): Promise<ReadTable> {
-  const { describeTable, readDataset } = await import('../shared/data/load.ts');
+  const { describeTable, readDataset } = await import('../coordinator/datasets/load.ts');
   const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet }).catch(
     rethrowWithFlagNames,
   );

@@ -1,14 +1,6 @@
 import { type Command, Option } from 'commander';
 import { refuseStrayAddress } from './stray-addresses.ts';
 
-export interface ServerOptions {
-  nats?: string;
-  redis?: string;
-  tlsCa?: string;
-  tlsCert?: string;
-  tlsKey?: string;
-}
-
 export function addServerOptions(command: Command): Command {
   const options = [
     ['--nats <url>', 'nats://user:password@host:4222, nats://token@host, or tls://...', 'PROTOSIFT_NATS'],

@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 const ENTRY_POINTS = {
-  index: 'cli/library/index.ts',
+  index: 'api/index.ts',
   cli: 'cli/main.ts',
   thread: 'worker/thread.ts',
   child: 'worker/child.ts',

@@ -21,7 +21,7 @@ async function adviseOn(location: string, flags: AdviseFlags): Promise<void> {
     throw error instanceof InputError ? new InputError(error.message, { file: location }) : error;
   });
   if (flags.verify) {
-    const { sweptAccuracies } = await import('../sweep/verify.ts');
+    const { sweptAccuracies } = await import('../verify-advice.ts');
     const accuracies = await sweptAccuracies(location, flags, metaSet);
     for (const classifier of advice.classifiers) classifier.actual = accuracies.get(classifier.name);
   }

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { refuseRunFolder } from '../../api/output-files.ts';
 import type { CompareOptions } from '../../coordinator/analysis/compare.ts';
-import type { ReadOptions } from '../../shared/data/read-options.ts';
+import type { ReadOptions } from '../../coordinator/datasets/read-options.ts';
 import { withAnalysisOptions } from '../analysis-options.ts';
 import { positiveNumber } from '../options.ts';
-import { refuseRunFolder } from '../output-files.ts';
 import { rethrowWithFlagNames, withFlagNames, withTableOptions } from '../read-options.ts';
 
 interface CompareFlags extends CompareOptions, ReadOptions {

@@ -7,10 +7,10 @@ interface DatasetsFlags {
 }
 
 async function listDatasets(names: string[], { dataDir, json }: DatasetsFlags): Promise<void> {
-  const { demoNames } = await import('../../shared/data/catalogue/demo.ts');
-  const { catalogue } = await import('../../shared/data/catalogue/entries.ts');
-  const { storedPath } = await import('../../shared/data/catalogue/lookup.ts');
-  const { isCatalogueName, loadDataset } = await import('../../shared/data/load.ts');
+  const { demoNames } = await import('../../coordinator/datasets/catalogue/demo.ts');
+  const { catalogue } = await import('../../coordinator/datasets/catalogue/entries.ts');
+  const { storedPath } = await import('../../coordinator/datasets/catalogue/lookup.ts');
+  const { isCatalogueName, loadDataset } = await import('../../coordinator/datasets/load.ts');
   const whereIs = (name: string): string | null =>
     demoNames.includes(name) ? 'built in' : isCatalogueName(name) ? (storedPath(name, dataDir) ?? null) : name;
 

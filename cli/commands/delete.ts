@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { addServerOptions, type ServerOptions } from '../server-options.ts';
+import type { ServerOptions } from '../../api/server-options.ts';
+import { addServerOptions } from '../server-options.ts';
 
 export function addDeleteCommand(program: Command): void {
   const command = program

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { ReadTable } from '../../shared/data/reading/read-table.ts';
+import { refuseToReplace } from '../../api/output-files.ts';
+import type { ReadTable } from '../../coordinator/datasets/reading/read-table.ts';
 import { InputError } from '../../shared/errors.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 import { wholeNumber } from '../options.ts';
-import { refuseToReplace } from '../output-files.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
 interface FoldsFlags extends ReadFlags {
@@ -16,8 +16,8 @@ interface FoldsFlags extends ReadFlags {
 
 /** A training file and a test file for each fold, named as KEEL names them. */
 async function writeSplit(location: string, read: ReadTable, foldOf: Int32Array, folder: string): Promise<void> {
-  const { stemOf } = await import('../../shared/data/formats/file-names.ts');
-  const { sourceRowsOf } = await import('../../shared/data/write-rows.ts');
+  const { stemOf } = await import('../../coordinator/datasets/formats/file-names.ts');
+  const { sourceRowsOf } = await import('../../coordinator/datasets/write-rows.ts');
   const { allRows } = await import('../../shared/numeric/points.ts');
 
   const { source, table } = read;

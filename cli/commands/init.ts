@@ -7,7 +7,7 @@ import { writeAtomically } from '../../shared/write-atomically.ts';
 
 async function init(folder: string, { out }: { out: string }): Promise<void> {
   const { SCHEMA_FILE, starterStudy } = await import('../../coordinator/study/starter-study.ts');
-  const { studyJsonSchema } = await import('../../shared/study/schema.ts');
+  const { studyJsonSchema } = await import('../../coordinator/study/schema.ts');
   if (!existsSync(folder) || !statSync(folder).isDirectory())
     throw new InputError('there is no such folder', { file: folder });
   if (!/\.ya?ml$/i.test(out)) throw new InputError('the name must end in .yaml', { file: out });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { refuseToReplace } from '../../api/output-files.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 import { collect } from '../options.ts';
-import { refuseToReplace } from '../output-files.ts';
 
 async function writeMetaSet(folder: string, { out, family = [] }: { out: string; family?: string[] }): Promise<void> {
   const [
@@ -11,7 +11,7 @@ async function writeMetaSet(folder: string, { out, family = [] }: { out: string;
     { describeValidation, validate },
     { terminalText },
   ] = await Promise.all([
-    import('../../coordinator/run-folder.ts'),
+    import('../../coordinator/results/run-folder.ts'),
     import('../../coordinator/meta-learning/advice/build-meta-set.ts'),
     import('../../coordinator/meta-learning/advice/meta-set-file.ts'),
     import('../../coordinator/meta-learning/advice/validation.ts'),

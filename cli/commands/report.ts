@@ -1,19 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
+import { refuseRunFolder } from '../../api/output-files.ts';
 import type { View } from '../../coordinator/analysis/view.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import { METRICS } from '../../shared/study/manifest.ts';
 import { withAnalysisOptions } from '../analysis-options.ts';
 import { collect } from '../options.ts';
-import { refuseRunFolder } from '../output-files.ts';
 
 async function report(folder: string, { out, ...view }: View & { out?: string }): Promise<void> {
   const [{ readRunFolder }, { storedResults }, { surveyRun }, { isSubset, viewOf }, { writeOutputs }] =
     await Promise.all([
-      import('../../coordinator/run-folder.ts'),
-      import('../../coordinator/stored-results.ts'),
-      import('../../coordinator/survey.ts'),
+      import('../../coordinator/results/run-folder.ts'),
+      import('../../coordinator/results/stored-results.ts'),
+      import('../../coordinator/results/survey.ts'),
       import('../../coordinator/analysis/view.ts'),
       import('../../coordinator/report/outputs.ts'),
     ]);

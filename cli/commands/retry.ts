@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { SweepOptions } from '../../api/sweep/settings.ts';
 import { dataDirOption, pythonOption, threadsOption, timeoutOption } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
-import type { SweepOptions } from '../sweep/settings.ts';
 
 export function addRetryCommand(program: Command): void {
   const command = program

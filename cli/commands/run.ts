@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { SweepOptions } from '../../api/sweep/settings.ts';
 import {
   DASHBOARD_PORT,
   dataDirOption,
@@ -10,7 +11,6 @@ import {
   wholeNumber,
 } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
-import type { SweepOptions } from '../sweep/settings.ts';
 
 interface RunOptions extends SweepOptions {
   dryRun?: boolean;
@@ -20,13 +20,13 @@ interface RunOptions extends SweepOptions {
 async function run(study: string, options: RunOptions): Promise<void> {
   const [{ createLog }, { prepareSweep }, { sweepAtTerminal }] = await Promise.all([
     import('../logger.ts'),
-    import('../sweep/sweep.ts'),
-    import('../sweep/at-terminal.ts'),
+    import('../../api/sweep/sweep.ts'),
+    import('../at-terminal.ts'),
   ]);
   const log = createLog(options);
   const prepared = await prepareSweep(study, options, log);
   if (!options.dryRun) return sweepAtTerminal(prepared, options, log);
-  const { dryRun } = await import('../sweep/dry-run.ts');
+  const { dryRun } = await import('../../api/sweep/dry-run.ts');
   process.stdout.write(await dryRun(prepared, options, log));
 }
 

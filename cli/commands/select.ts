@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { refuseToReplace } from '../../api/output-files.ts';
+import type { Reduction } from '../../api/reduce.ts';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
-import type { Reduction } from '../../shared/data/reduce.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import {
@@ -15,7 +16,6 @@ import type { Selector } from '../../shared/methods/selectors/selector.ts';
 import { quotedList } from '../../shared/wording.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 import { collect, pythonOption, splitSetting, wholeNumber } from '../options.ts';
-import { refuseToReplace } from '../output-files.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
 interface SelectFlags extends ReadFlags {
@@ -98,8 +98,8 @@ async function plotter(
 }
 
 async function select(location: string, flags: SelectFlags): Promise<void> {
-  const { reduceTable } = await import('../../shared/data/reduce.ts');
-  const { prototypeRows, sourceRowsOf, writerFor } = await import('../../shared/data/write-rows.ts');
+  const { reduceTable } = await import('../../api/reduce.ts');
+  const { prototypeRows, sourceRowsOf, writerFor } = await import('../../coordinator/datasets/write-rows.ts');
 
   const { createProgress } = await import('../progress.ts');
   const { out, plot, indices, seed, scale, shuffle } = flags;

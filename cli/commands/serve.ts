@@ -1,15 +1,16 @@
 import { once, setMaxListeners } from 'node:events';
 import type { Command } from 'commander';
+import type { ServerOptions } from '../../api/server-options.ts';
 import { collect, DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
-import { addServerOptions, type ServerOptions } from '../server-options.ts';
+import { addServerOptions } from '../server-options.ts';
 
 async function serve(options: ServerOptions & { host: string; port: number; allowHost?: string[] }): Promise<void> {
   const [{ createLog }, { withCluster }, { interruption }, { serveDashboard }, { tendAllRuns }] = await Promise.all([
     import('../logger.ts'),
-    import('../cluster.ts'),
+    import('../../api/cluster.ts'),
     import('../signals.ts'),
     import('../../coordinator/dashboard/server.ts'),
-    import('../../coordinator/tend-all.ts'),
+    import('../../coordinator/dispatch/tend-all.ts'),
   ]);
   const log = createLog({ timestamps: true });
   await withCluster(options, 'wait', log, async (cluster) => {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import type { ServerOptions } from '../../api/server-options.ts';
 import { pluginOption, pythonOption, seconds, threadsOption } from '../options.ts';
-import { addServerOptions, type ServerOptions } from '../server-options.ts';
+import { addServerOptions } from '../server-options.ts';
 
 interface WorkerOptions extends ServerOptions {
   threads?: number;
@@ -18,7 +19,7 @@ async function work(options: WorkerOptions): Promise<void> {
   const [{ createLog }, { withCluster }, { onStopSignal }, { Slot }, { defaultThreadCount }, { Worker }] =
     await Promise.all([
       import('../logger.ts'),
-      import('../cluster.ts'),
+      import('../../api/cluster.ts'),
       import('../signals.ts'),
       import('../../worker/pool/slot.ts'),
       import('../../worker/pool/thread-count.ts'),
@@ -27,7 +28,7 @@ async function work(options: WorkerOptions): Promise<void> {
   const log = createLog({ timestamps: true });
   const exitWhenIdleSeconds = options.exitWhenIdle === true ? USUAL_IDLE_SECONDS : options.exitWhenIdle;
   const plugins = options.plugin
-    ? await (await import('../plugins.ts')).namedPlugins(options.plugin, options.python)
+    ? await (await import('../../api/plugins.ts')).namedPlugins(options.plugin, options.python)
     : [];
   for (const { location, name, version } of plugins) log.info(`plug-in ${location}:${name} has the hash ${version}`);
 

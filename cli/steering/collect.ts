@@ -1,12 +1,12 @@
-import { collectResults } from '../../coordinator/mirror.ts';
-import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/run-folder.ts';
-import { findRun, layoutOf } from '../../coordinator/steering.ts';
+import { withStore } from '../../api/cluster.ts';
+import type { ServerOptions } from '../../api/server-options.ts';
+import { conclude, usualFolder } from '../../api/sweep/sweep.ts';
+import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { collectResults } from '../../coordinator/results/mirror.ts';
+import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
-import { withStore } from '../cluster.ts';
-import type { ServerOptions } from '../server-options.ts';
-import { printConclusion } from '../sweep/at-terminal.ts';
-import { conclude, usualFolder } from '../sweep/sweep.ts';
+import { printConclusion } from '../at-terminal.ts';
 
 /** Needs neither the study file nor its data. */
 export function collect(run: string, options: ServerOptions & { out?: string }, log: Log): Promise<void> {

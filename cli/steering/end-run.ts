@@ -1,8 +1,8 @@
-import { cancelRun, deleteRun, findRun } from '../../coordinator/steering.ts';
+import { withCluster } from '../../api/cluster.ts';
+import type { ServerOptions } from '../../api/server-options.ts';
+import { cancelRun, deleteRun, findRun } from '../../coordinator/dispatch/steering.ts';
 import { InputError } from '../../shared/errors.ts';
-import { withCluster } from '../cluster.ts';
 import { createLog } from '../logger.ts';
-import type { ServerOptions } from '../server-options.ts';
 
 export function cancel(wanted: string, options: ServerOptions): Promise<void> {
   return withCluster(options, 'once', createLog(), async (cluster) => {

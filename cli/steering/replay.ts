@@ -1,6 +1,9 @@
-import { readRunFolder } from '../../coordinator/run-folder.ts';
-import { findRun, layoutOf } from '../../coordinator/steering.ts';
-import { surveyRun } from '../../coordinator/survey.ts';
+import { namedPlugins } from '../../api/plugins.ts';
+import { prepareAgain } from '../../api/sweep/from-folder.ts';
+import type { SweepOptions } from '../../api/sweep/settings.ts';
+import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { readRunFolder } from '../../coordinator/results/run-folder.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
 import { unpackTable } from '../../shared/data/table-bytes.ts';
 import { InputError, OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
@@ -8,9 +11,6 @@ import type { ResultReader, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
-import { namedPlugins } from '../plugins.ts';
-import { prepareAgain } from '../sweep/from-folder.ts';
-import type { SweepOptions } from '../sweep/settings.ts';
 import { isFolder } from './run-source.ts';
 
 export interface ReplayOptions extends SweepOptions {
@@ -39,7 +39,7 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
     );
     return { ...failure, plugins };
   }
-  const { withStore } = await import('../cluster.ts');
+  const { withStore } = await import('../../api/cluster.ts');
   const failure = await withStore(options, log, async (store) =>
     findFailure(await layoutOf(store, (await findRun(store, run)).id), store, number),
   );

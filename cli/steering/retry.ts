@@ -1,16 +1,16 @@
-import { followRun } from '../../coordinator/follow.ts';
-import { replan } from '../../coordinator/launch.ts';
-import { RepairLoop } from '../../coordinator/repair-loop.ts';
-import { describeLaunch } from '../../coordinator/run-status.ts';
-import { clearFailures, findRun, layoutOf } from '../../coordinator/steering.ts';
+import { type Cluster, withCluster } from '../../api/cluster.ts';
+import { prepareAgain } from '../../api/sweep/from-folder.ts';
+import { planSettingsOf, type SweepOptions } from '../../api/sweep/settings.ts';
+import { followRun } from '../../coordinator/dispatch/follow.ts';
+import { replan } from '../../coordinator/dispatch/launch.ts';
+import { RepairLoop } from '../../coordinator/dispatch/repair-loop.ts';
+import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
+import { clearFailures, findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
 import { OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { unlessAborted } from '../../shared/waiting.ts';
-import { type Cluster, withCluster } from '../cluster.ts';
-import { sweepAtTerminal, withWatcher } from '../sweep/at-terminal.ts';
-import { prepareAgain } from '../sweep/from-folder.ts';
-import { planSettingsOf, type SweepOptions } from '../sweep/settings.ts';
+import { sweepAtTerminal, withWatcher } from '../at-terminal.ts';
 import { isFolder } from './run-source.ts';
 
 async function retryOnCluster(wanted: string, options: SweepOptions, cluster: Cluster): Promise<void> {

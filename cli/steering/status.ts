@@ -1,11 +1,11 @@
-import { describeFailures, type FailureGroup, groupFailures } from '../../coordinator/failures.ts';
-import { isBeingWritten, readRunFolder } from '../../coordinator/run-folder.ts';
-import { clusterStatus, describeProgress, type RunStatus } from '../../coordinator/run-status.ts';
-import { findRun, layoutOf } from '../../coordinator/steering.ts';
-import { surveyRun } from '../../coordinator/survey.ts';
+import type { ServerOptions } from '../../api/server-options.ts';
+import { clusterStatus, describeProgress, type RunStatus } from '../../coordinator/dispatch/run-status.ts';
+import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { describeFailures, type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
+import { isBeingWritten, readRunFolder } from '../../coordinator/results/run-folder.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
 import type { Log } from '../../shared/log.ts';
 import type { Store, WorkerStatus } from '../../shared/store/store.ts';
-import type { ServerOptions } from '../server-options.ts';
 import { isFolder } from './run-source.ts';
 
 /** A folder knows its results only; tasks and workers are the cluster's. */
@@ -47,7 +47,7 @@ async function ofCluster(store: Store, wanted: string | undefined): Promise<Stat
 
 export async function statusReport(run: string | undefined, options: ServerOptions, log: Log): Promise<StatusReport> {
   if (run !== undefined && isFolder(run, options)) return ofFolder(run, log);
-  const { withStore } = await import('../cluster.ts');
+  const { withStore } = await import('../../api/cluster.ts');
   return withStore(options, log, (store) => ofCluster(store, run));
 }
 

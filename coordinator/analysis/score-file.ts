@@ -1,12 +1,12 @@
-import { openFile } from '../../shared/data/formats/open.ts';
-import type { Cell, Source } from '../../shared/data/formats/source.ts';
-import type { ReadOptions } from '../../shared/data/read-options.ts';
-import { attributesOf } from '../../shared/data/reading/attributes.ts';
-import { collect } from '../../shared/data/reading/collect.ts';
-import { type MissingTest, missingTest } from '../../shared/data/reading/missing.ts';
-import { looksNumeric } from '../../shared/data/reading/numbers.ts';
 import { InputError } from '../../shared/errors.ts';
 import { quotedList } from '../../shared/wording.ts';
+import { openFile } from '../datasets/formats/open.ts';
+import type { Cell, Source } from '../datasets/formats/source.ts';
+import type { ReadOptions } from '../datasets/read-options.ts';
+import { attributesOf } from '../datasets/reading/attributes.ts';
+import { collect } from '../datasets/reading/collect.ts';
+import { type MissingTest, missingTest } from '../datasets/reading/missing.ts';
+import { looksNumeric } from '../datasets/reading/numbers.ts';
 import type { Scores } from './compare.ts';
 
 /** A closing row of a published table. Counted as a dataset, it would inflate every test. */

@@ -6,7 +6,7 @@ import {
   type Metric,
 } from '../../shared/study/manifest.ts';
 import type { Counts, FailureRecord, ResultRecord, ScoreRecord } from '../../shared/study/records.ts';
-import type { DatasetResults, Outcome, RunResults } from '../run-results.ts';
+import type { DatasetResults, Outcome, RunResults } from '../results/run-results.ts';
 import { metricOf } from '../statistics/metrics.ts';
 import { TIE } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';

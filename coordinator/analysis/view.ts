@@ -1,6 +1,6 @@
 import { InputError, unknownName } from '../../shared/errors.ts';
 import type { AnalysisSettings } from '../../shared/study/manifest.ts';
-import type { RunResults } from '../run-results.ts';
+import type { RunResults } from '../results/run-results.ts';
 
 /** Another look at a run: other settings, or only some names. `*` in a name stands for any text. */
 export interface View extends Partial<AnalysisSettings> {

@@ -1,5 +1,5 @@
 import { Gauge, Registry } from 'prom-client';
-import type { ClusterStatus } from '../run-status.ts';
+import type { ClusterStatus } from '../dispatch/run-status.ts';
 import { sum } from '../statistics/sums.ts';
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;

@@ -1,9 +1,9 @@
 import type { WorkerStatus } from '../../shared/store/store.ts';
 import { counted } from '../../shared/wording.ts';
-import { failureDetail, failureHeading } from '../failures.ts';
+import { describeProgress, formatDuration, type RunStatus } from '../dispatch/run-status.ts';
 import type { Block } from '../report/document.ts';
 import { escapeHtml, htmlBlock } from '../report/html.ts';
-import { describeProgress, formatDuration, type RunStatus } from '../run-status.ts';
+import { failureDetail, failureHeading } from '../results/failures.ts';
 import type { RunDetails } from './run-details.ts';
 
 const FAILURES_SHOWN = 20;

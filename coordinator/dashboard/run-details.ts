@@ -2,14 +2,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import { analyse } from '../analysis/analyse.ts';
 import { scoreRun } from '../analysis/scores.ts';
-import { type FailureGroup, groupFailures } from '../failures.ts';
+import type { RunStatus } from '../dispatch/run-status.ts';
+import { layoutOf } from '../dispatch/steering.ts';
 import type { TextTable } from '../report/document.ts';
 import { caveats } from '../report/notes.ts';
 import { rankTable } from '../report/rank-table.ts';
-import type { RunStatus } from '../run-status.ts';
-import { layoutOf } from '../steering.ts';
-import { storedResults } from '../stored-results.ts';
-import { surveyRun } from '../survey.ts';
+import { type FailureGroup, groupFailures } from '../results/failures.ts';
+import { storedResults } from '../results/stored-results.ts';
+import { surveyRun } from '../results/survey.ts';
 
 /** A large run's table is made again only after this many times what it took, so that watching does not slow the run. */
 const REST_FACTOR = 20;

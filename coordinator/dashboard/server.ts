@@ -4,7 +4,7 @@ import { type AddressInfo, isIP } from 'node:net';
 import type { BackEnd } from '../../shared/back-end.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { within } from '../../shared/waiting.ts';
-import { type ClusterStatus, clusterStatus, type RunStatus } from '../run-status.ts';
+import { type ClusterStatus, clusterStatus, type RunStatus } from '../dispatch/run-status.ts';
 import { METRICS_TYPE, metricsText, remainingWork } from './metrics.ts';
 import { DASHBOARD_PAGE } from './page.ts';
 import { panelsOf, type WatchedRun } from './panels.ts';

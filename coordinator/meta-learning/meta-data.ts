@@ -1,7 +1,7 @@
 import { isNoSelection, type Manifest } from '../../shared/study/manifest.ts';
 import type { DatasetRecord } from '../../shared/study/records.ts';
 import { isResult, type RunScores } from '../analysis/scores.ts';
-import type { Outcome, RunResults } from '../run-results.ts';
+import type { Outcome, RunResults } from '../results/run-results.ts';
 
 /** What a run knows of one dataset. Lists follow the manifest, and hold `undefined` where a result is missing. */
 export interface DatasetFacts {

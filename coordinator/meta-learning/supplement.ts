@@ -4,7 +4,7 @@ import { csvText } from '../report/csv.ts';
 import type { Block, Figure, Section, TextTable } from '../report/document.ts';
 import { fixed, listed, METRIC_NAMES, pClause, points } from '../report/format.ts';
 import type { Supplement } from '../report/outputs.ts';
-import type { RunResults } from '../run-results.ts';
+import type { RunResults } from '../results/run-results.ts';
 import { TIE } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';
 import { CASES, type Relation, relations } from './correlations.ts';

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { FORMULA } from '../../shared/formula.ts';
+import { FORMULA } from '../formula.ts';
 
 export type CsvRow = (string | number | undefined)[];
 

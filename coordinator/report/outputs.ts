@@ -1,6 +1,6 @@
 import { analyse } from '../analysis/analyse.ts';
 import { scoreRun } from '../analysis/scores.ts';
-import type { RunResults } from '../run-results.ts';
+import type { RunResults } from '../results/run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
 import { caveats, describeProtocol } from './notes.ts';

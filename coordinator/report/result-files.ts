@@ -2,7 +2,7 @@ import type { Params } from '../../shared/methods/parameters.ts';
 import { type DatasetSpec, type Manifest, METRICS } from '../../shared/study/manifest.ts';
 import { type Analysis, isMeasured } from '../analysis/analyse.ts';
 import { cellMetric, compressionOf, isResult, nestedCell, type SelectorScores } from '../analysis/scores.ts';
-import type { DatasetResults } from '../run-results.ts';
+import type { DatasetResults } from '../results/run-results.ts';
 import type { CsvRow } from './csv.ts';
 
 const OTHER_METRICS = METRICS.filter((metric) => metric !== 'accuracy');

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import { encodedWidth } from '../../shared/data/encoding.ts';
-import { oneFilePerDataset } from '../../shared/data/formats/file-names.ts';
-import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../../shared/data/load.ts';
-import type { ReadOptions } from '../../shared/data/read-options.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { packTable } from '../../shared/data/table-bytes.ts';
 import { InputError } from '../../shared/errors.ts';
 import { hashBytes } from '../../shared/hash.ts';
 import type { Log } from '../../shared/log.ts';
 import { classSizes } from '../../shared/numeric/points.ts';
-import { STUDY_LIMITS } from '../../shared/study/limits.ts';
 import type { DatasetSpec, Manifest, Protocol } from '../../shared/study/manifest.ts';
-import { datasetEntrySchema } from '../../shared/study/schema.ts';
+import { oneFilePerDataset } from '../datasets/formats/file-names.ts';
+import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
+import type { ReadOptions } from '../datasets/read-options.ts';
+import { STUDY_LIMITS } from './limits.ts';
 import { checkDistinct } from './method-entries.ts';
+import { datasetEntrySchema } from './schema.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
 export interface DatasetRequest {

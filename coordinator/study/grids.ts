@@ -5,8 +5,8 @@ import {
   type ParameterValue,
   type Params,
 } from '../../shared/methods/parameters.ts';
-import { STUDY_LIMITS } from '../../shared/study/limits.ts';
-import type { Range, Setting } from '../../shared/study/schema.ts';
+import { STUDY_LIMITS } from './limits.ts';
+import type { Range, Setting } from './schema.ts';
 
 export type Refuse = (cause: string) => Error;
 

@@ -4,11 +4,11 @@ import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { Method } from '../../shared/methods/method.ts';
 import type { ParameterValue, Params } from '../../shared/methods/parameters.ts';
 import { selectors } from '../../shared/methods/selectors/registry.ts';
-import { STUDY_LIMITS } from '../../shared/study/limits.ts';
 import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
-import { type MethodEntry, methodEntrySchema, type PluginEntry } from '../../shared/study/schema.ts';
 import { acceptedValues, combinations } from './grids.ts';
+import { STUDY_LIMITS } from './limits.ts';
 import type { FoundPlugin, StudyPlugins } from './plugin-entries.ts';
+import { type MethodEntry, methodEntrySchema, type PluginEntry } from './schema.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
 const namedSchema = z.looseObject({ method: z.string() });

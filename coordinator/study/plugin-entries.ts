@@ -3,8 +3,8 @@ import type { ParameterValue, Params } from '../../shared/methods/parameters.ts'
 import { type PluginFinder, withFinder } from '../../shared/plugins/finder.ts';
 import { type LocalPlugin, type Role, titleOf } from '../../shared/plugins/plugin.ts';
 import type { SelectorSpec } from '../../shared/study/manifest.ts';
-import { type PluginEntry, type PluginSetting, pluginEntrySchemas, type Study } from '../../shared/study/schema.ts';
 import { combinations, valuesOf } from './grids.ts';
+import { type PluginEntry, type PluginSetting, pluginEntrySchemas, type Study } from './schema.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
 export interface FoundPlugin {

@@ -5,12 +5,12 @@ import { packageVersion } from '../../shared/package-files.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { FORMAT } from '../../shared/study/format.ts';
 import { runId } from '../../shared/study/keys.ts';
-import { STUDY_LIMITS } from '../../shared/study/limits.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
-import { studySchema } from '../../shared/study/schema.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
+import { STUDY_LIMITS } from './limits.ts';
 import { findSelectorSpec, resolveClassifiers, resolveSelectors } from './method-entries.ts';
 import { findStudyPlugins } from './plugin-entries.ts';
+import { studySchema } from './schema.ts';
 import { checked, type StudySource } from './study-source.ts';
 
 export interface ResolveSettings extends LoadSettings {

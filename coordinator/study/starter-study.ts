@@ -1,10 +1,10 @@
 import { join, relative, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { stringify } from 'yaml';
-import { isDataFile, oneFilePerDataset } from '../../shared/data/formats/file-names.ts';
-import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../../shared/data/load.ts';
-import { inNaturalOrder } from '../../shared/data/natural-order.ts';
 import { InputError } from '../../shared/errors.ts';
+import { isDataFile, oneFilePerDataset } from '../datasets/formats/file-names.ts';
+import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
+import { inNaturalOrder } from '../datasets/natural-order.ts';
 
 export const SCHEMA_FILE = 'study.schema.json';
 const FOLDER_DEPTH = 2;

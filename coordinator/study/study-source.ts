@@ -3,7 +3,7 @@ import { dirname, parse as parsePath } from 'node:path';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { InputError, messageOf, unknownName } from '../../shared/errors.ts';
-import { STUDY_LIMITS } from '../../shared/study/limits.ts';
+import { STUDY_LIMITS } from './limits.ts';
 
 export type KeyPath = readonly PropertyKey[];
 

@@ -2,11 +2,13 @@ import type { Attribute, NominalAttribute, NumericAttribute, Table } from './tab
 
 /**
  * A table as bytes, for hashing, for Redis and for threads: the header's length, the header as JSON, then the labels,
- * any folds and each attribute's values. Each piece starts at a multiple of 8, so that it can be viewed in place.
+ * any folds, groups and times, and each attribute's values. Each piece starts at a multiple of 8, so that it can be viewed in place.
  */
 interface Header extends Pick<Table, 'rows' | 'className' | 'classes'> {
   attributes: (Omit<NumericAttribute, 'values'> | Omit<NominalAttribute, 'values'>)[];
   hasFolds: boolean;
+  hasGroups?: true;
+  hasTimes?: true;
 }
 
 const ALIGNMENT = 8;
@@ -28,7 +30,7 @@ function canonical(values: Float64Array): Float64Array {
   return copy;
 }
 
-export function packTable({ rows, className, classes, attributes, labels, folds }: Table): Uint8Array {
+export function packTable({ rows, className, classes, attributes, labels, folds, groups, times }: Table): Uint8Array {
   const header: Header = {
     rows,
     className,
@@ -39,10 +41,14 @@ export function packTable({ rows, className, classes, attributes, labels, folds 
         : { kind: 'nominal', name: attribute.name, symbols: attribute.symbols },
     ),
     hasFolds: folds !== undefined,
+    hasGroups: groups && true,
+    hasTimes: times && true,
   };
   const text = Buffer.from(JSON.stringify(header));
   const columns = attributes.map(({ values }) => values);
-  const pieces = [Int32Array.of(text.length), text, labels, ...(folds ? [folds] : []), ...columns];
+  const pieces = [Int32Array.of(text.length), text, labels, folds, groups, times, ...columns].filter(
+    (piece) => !!piece,
+  );
   const bytes = sharedBytes(pieces.reduce((length, piece) => length + aligned(piece.byteLength), 0));
   let offset = 0;
   for (const given of pieces) {
@@ -63,7 +69,7 @@ export function unpackTable(packed: Uint8Array): Table {
   };
   const [textLength] = new Int32Array(buffer, advance(4), 1);
   const text = Buffer.from(buffer, advance(textLength), textLength).toString();
-  const { rows, className, classes, attributes, hasFolds } = JSON.parse(text) as Header;
+  const { rows, className, classes, attributes, hasFolds, hasGroups, hasTimes } = JSON.parse(text) as Header;
   const integers = (): Int32Array => new Int32Array(buffer, advance(4 * rows), rows);
   const withValues = (attribute: Header['attributes'][number]): Attribute =>
     attribute.kind === 'numeric'
@@ -75,6 +81,8 @@ export function unpackTable(packed: Uint8Array): Table {
     classes,
     labels: integers(),
     ...(hasFolds && { folds: integers() }),
+    ...(hasGroups && { groups: integers() }),
+    ...(hasTimes && { times: integers() }),
     attributes: attributes.map(withValues),
   };
 }

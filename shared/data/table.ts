@@ -16,7 +16,13 @@ export interface NominalAttribute {
 
 export type Attribute = NumericAttribute | NominalAttribute;
 
+/** Larger numbers would overflow in ranges and squared distances. */
+export const LARGEST_NUMBER = 1e150;
+
 export const MISSING_SYMBOL = -1;
+
+/** The fold of a row that is only ever trained on. */
+export const NEVER_TESTED = -1;
 
 /** A dataset as parsed, before any encoding. */
 export interface Table {
@@ -27,6 +33,13 @@ export interface Table {
   classes: string[];
   /** Places in `classes`. */
   labels: Int32Array;
-  /** Ready-made folds: for each row, the fold that tests it. They are numbered from 0, and none is empty. */
+  /**
+   * Ready-made folds: for each row, the fold that tests it, or `NEVER_TESTED`. They are numbered from 0, and none is
+   * empty. A fixed split is one fold.
+   */
   folds?: Int32Array;
+  /** For each row, its group, numbered from 0 in order of first appearance. A group never spans training and test rows. */
+  groups?: Int32Array;
+  /** For each row, the rank of its time among the distinct times, from 0. Training rows precede test rows. */
+  times?: Int32Array;
 }

@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { prepareSweep } from '../../cli/sweep/sweep.ts';
-import { followRun } from '../../coordinator/follow.ts';
-import { planRun } from '../../coordinator/planner.ts';
-import { readLayout } from '../../coordinator/run-folder.ts';
-import { surveyRun } from '../../coordinator/survey.ts';
+import { prepareSweep } from '../../api/sweep/sweep.ts';
+import { followRun } from '../../coordinator/dispatch/follow.ts';
+import { planRun } from '../../coordinator/dispatch/planner.ts';
+import { readLayout } from '../../coordinator/results/run-folder.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
 import { unknownName } from '../../shared/errors.ts';
 import { silentLog } from '../../shared/log.ts';
 import { randomStream } from '../../shared/numeric/random.ts';

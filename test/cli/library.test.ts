@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { datasetFrom, InputError, loadDataset, runStudy, select } from '../../cli/library/index.ts';
+import { datasetFrom, InputError, loadDataset, runStudy, select } from '../../api/index.ts';
 import { dataFolder } from '../support/data-files.ts';
 
 const { path, write } = dataFolder();

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { prepareSweep } from '../../cli/sweep/sweep.ts';
-import { loadDataset } from '../../shared/data/load.ts';
+import { prepareSweep } from '../../api/sweep/sweep.ts';
+import { loadDataset } from '../../coordinator/datasets/load.ts';
 import { silentLog } from '../../shared/log.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'protosift-'));

@@ -5,7 +5,7 @@ import Papa from 'papaparse';
 import { analyse } from '../../coordinator/analysis/analyse.ts';
 import { scoreRun } from '../../coordinator/analysis/scores.ts';
 import { viewOf } from '../../coordinator/analysis/view.ts';
-import { openRunFolder } from '../../coordinator/run-folder.ts';
+import { openRunFolder } from '../../coordinator/results/run-folder.ts';
 import { midRanks } from '../../coordinator/statistics/ranks.ts';
 import { mean, sum } from '../../coordinator/statistics/sums.ts';
 import { printTable } from '../bench/measure.ts';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
-import { catalogue } from '../../shared/data/catalogue/entries.ts';
-import { storedPath } from '../../shared/data/catalogue/lookup.ts';
-import { loadDataset } from '../../shared/data/load.ts';
+import { catalogue } from '../../coordinator/datasets/catalogue/entries.ts';
+import { storedPath } from '../../coordinator/datasets/catalogue/lookup.ts';
+import { loadDataset } from '../../coordinator/datasets/load.ts';
 import { hasReference, referencePath } from '../support/reference.ts';
 
 describe.skipIf(!hasReference)('the catalogue', () => {

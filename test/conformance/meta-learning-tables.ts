@@ -13,7 +13,7 @@ import { readMetaData } from '../../coordinator/meta-learning/meta-data.ts';
 import { metaFeatureSets, metaModels } from '../../coordinator/meta-learning/meta-models.ts';
 import { fixed, points, pValue } from '../../coordinator/report/format.ts';
 import { markdownTable } from '../../coordinator/report/markdown.ts';
-import { openRunFolder } from '../../coordinator/run-folder.ts';
+import { openRunFolder } from '../../coordinator/results/run-folder.ts';
 import { rootMeanSquare } from '../../coordinator/statistics/least-squares.ts';
 import { referencePath } from '../support/reference.ts';
 

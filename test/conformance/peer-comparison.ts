@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
+import { loadDataset } from '../../coordinator/datasets/load.ts';
 import { encodeRows, fitEncoding } from '../../shared/data/encoding.ts';
 import { splitAt, studyFolds } from '../../shared/data/folds.ts';
-import { loadDataset } from '../../shared/data/load.ts';
 import { defaultsOf } from '../../shared/methods/parameters.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { referencePath } from '../support/reference.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { planRun } from '../../coordinator/planner.ts';
-import { surveyRun } from '../../coordinator/survey.ts';
+import { planRun } from '../../coordinator/dispatch/planner.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../../shared/study/tasks.ts';
 import { resolved } from '../support/studies.ts';
 

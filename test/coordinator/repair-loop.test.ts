@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { launch } from '../../coordinator/launch.ts';
-import { RepairLoop } from '../../coordinator/repair-loop.ts';
+import { launch } from '../../coordinator/dispatch/launch.ts';
+import { RepairLoop } from '../../coordinator/dispatch/repair-loop.ts';
 import { silentLog } from '../../shared/log.ts';
 import { EmbeddedQueue } from '../../shared/queue/embedded-queue.ts';
 import { EmbeddedStore } from '../../shared/store/embedded-store.ts';

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { connect } from '@nats-io/transport-node';
-import { deleteRun } from '../../coordinator/steering.ts';
+import { deleteRun } from '../../coordinator/dispatch/steering.ts';
 import { silentLog } from '../../shared/log.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { NatsQueue } from '../../shared/queue/nats-queue.ts';

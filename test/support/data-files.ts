@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { afterAll } from 'vitest';
-import { loadDataset } from '../../shared/data/load.ts';
+import { loadDataset } from '../../coordinator/datasets/load.ts';
 import { scratchFolder } from './cli.ts';
 
 /** A folder for one test file. `write` gives the path; `load` writes a file and reads it as a dataset. */

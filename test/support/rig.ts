@@ -1,7 +1,7 @@
 import { copyFileSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { readLayout, readRunFolder } from '../../coordinator/run-folder.ts';
+import { readLayout, readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { silentLog } from '../../shared/log.ts';
 import { keys } from '../../shared/store/redis-keys.ts';
 import { RedisStore } from '../../shared/store/redis-store.ts';

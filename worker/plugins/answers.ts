@@ -1,4 +1,4 @@
-import { LARGEST_NUMBER } from '../../shared/data/limits.ts';
+import { LARGEST_NUMBER } from '../../shared/data/table.ts';
 import type { Selection } from '../../shared/methods/selectors/selector.ts';
 import { allRows, classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
 import { PluginError } from '../../shared/plugins/plugin-error.ts';

@@ -7,7 +7,7 @@ import type { ClassifierSpec, Manifest } from '../../../shared/study/manifest.ts
 import { scoreRun } from '../../analysis/scores.ts';
 import { viewOf } from '../../analysis/view.ts';
 import { listed } from '../../report/format.ts';
-import type { RunResults } from '../../run-results.ts';
+import type { RunResults } from '../../results/run-results.ts';
 import { readMetaData } from '../meta-data.ts';
 import { fitModels, type KnownDataset } from './advisor.ts';
 import { familiesOf } from './families.ts';

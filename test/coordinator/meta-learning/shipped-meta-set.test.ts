@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { measure } from '../../../coordinator/meta-learning/advice/advise.ts';
 import { fitModels } from '../../../coordinator/meta-learning/advice/advisor.ts';
 import { shippedMetaSet } from '../../../coordinator/meta-learning/advice/meta-set.ts';
@@ -8,7 +9,6 @@ import { readMetaSet, staleMethods } from '../../../coordinator/meta-learning/ad
 import { builtInStudyFile } from '../../../coordinator/study/built-in.ts';
 import { resolveClassifiers } from '../../../coordinator/study/method-entries.ts';
 import { studyFromValue } from '../../../coordinator/study/study-source.ts';
-import { loadDataset } from '../../../shared/data/load.ts';
 import { packageFile } from '../../../shared/package-files.ts';
 import { runCli } from '../../support/cli.ts';
 import { hasReference, referencePath } from '../../support/reference.ts';

@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compareScores } from '../../../coordinator/analysis/compare.ts';
+import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { criticalDifferenceDrawing } from '../../../coordinator/report/figures/critical-difference.ts';
 import { COLOURS } from '../../../coordinator/report/figures/drawing.ts';
 import { heatMapDrawing } from '../../../coordinator/report/figures/heat-map.ts';
 import { scatterFigure } from '../../../coordinator/report/figures/scatter.ts';
 import { checkSelectionPlot, selectionFigure } from '../../../coordinator/report/figures/selection-figure.ts';
-import { loadDataset } from '../../../shared/data/load.ts';
 import { findProgram } from '../../support/browser.ts';
 
 function compare(scores, options) {

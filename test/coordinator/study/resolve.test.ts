@@ -4,10 +4,10 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { BUILT_IN_STUDIES, builtInStudyFile } from '../../../coordinator/study/built-in.ts';
 import { resolveClassifiers, resolveSelectors } from '../../../coordinator/study/method-entries.ts';
 import { resolveStudy } from '../../../coordinator/study/resolve.ts';
+import { studyJsonSchema } from '../../../coordinator/study/schema.ts';
 import { readStudyFile } from '../../../coordinator/study/study-source.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { silentLog } from '../../../shared/log.ts';
-import { studyJsonSchema } from '../../../shared/study/schema.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { resolved, sampleCsv } from '../../support/studies.ts';
 

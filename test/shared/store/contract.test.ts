@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { planRun } from '../../../coordinator/planner.ts';
-import { surveyRun } from '../../../coordinator/survey.ts';
+import { planRun } from '../../../coordinator/dispatch/planner.ts';
+import { surveyRun } from '../../../coordinator/results/survey.ts';
 import { hashBytes } from '../../../shared/hash.ts';
 import { silentLog } from '../../../shared/log.ts';
 import { EmbeddedStore } from '../../../shared/store/embedded-store.ts';

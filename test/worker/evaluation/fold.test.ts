@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
+import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { studyFolds } from '../../../shared/data/folds.ts';
-import { loadDataset } from '../../../shared/data/load.ts';
 import { classifiers } from '../../../shared/methods/classifiers/registry.ts';
 import { selectors } from '../../../shared/methods/selectors/registry.ts';
 import { Fold } from '../../../worker/evaluation/fold.ts';

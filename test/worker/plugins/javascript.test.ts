@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { namedPlugins } from '../../../api/plugins.ts';
 import { pluginMethod } from '../../../cli/plugin-method.ts';
-import { namedPlugins } from '../../../cli/plugins.ts';
 import { resolveStudy } from '../../../coordinator/study/resolve.ts';
 import { readStudyFile } from '../../../coordinator/study/study-source.ts';
 import { silentLog } from '../../../shared/log.ts';

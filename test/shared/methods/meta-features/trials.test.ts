@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadDataset } from '../../../../shared/data/load.ts';
+import { loadDataset } from '../../../../coordinator/datasets/load.ts';
 import { runTrials, trials } from '../../../../shared/methods/meta-features/trials.ts';
 import { randomStream } from '../../../../shared/numeric/random.ts';
 

@@ -1,0 +1,16 @@
+// What `import { ... } from 'protosift'` gives.
+
+export {
+  type CompareOptions,
+  type Comparison,
+  compareScores,
+  type Scores,
+} from '../coordinator/analysis/compare.ts';
+export type { ReadOptions } from '../coordinator/datasets/read-options.ts';
+export type { StudyInput as Study } from '../coordinator/study/schema.ts';
+export type { Table } from '../shared/data/table.ts';
+export { InputError, OperationError } from '../shared/errors.ts';
+export type { ClassifierPlugin, SelectorPlugin } from '../shared/plugins/signatures.ts';
+export { type Dataset, datasetFrom, type LoadOptions, loadDataset } from './datasets.ts';
+export { type RunOptions, runStudy, type ScoreRow, type StudyResult } from './run-study.ts';
+export { type SelectOptions, type SelectResult, select } from './select.ts';

@@ -1,0 +1,42 @@
+import { accessSync, type BigIntStats, constants, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { codeOf, InputError } from '../shared/errors.ts';
+
+function statOf(path: string): BigIntStats | undefined {
+  try {
+    return statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The folder need not exist yet. */
+export function checkOutFolder(folder: string): void {
+  if (folder === '') throw new InputError('--out must name a folder');
+  let existing = resolve(folder);
+  while (!statOf(existing) && existing !== dirname(existing)) existing = dirname(existing);
+  const refuse = (cause: string): InputError =>
+    new InputError(`${existing} ${cause}; name another folder with --out`, { file: folder });
+  if (!statOf(existing)?.isDirectory()) throw refuse('is a file');
+  try {
+    accessSync(existing, constants.W_OK);
+  } catch (error) {
+    throw refuse(`cannot be written to (${codeOf(error)})`);
+  }
+}
+
+/** Also sees through links and other spellings of a path. */
+export function refuseToReplace(inputs: string[], file: string): void {
+  const target = statOf(file);
+  if (target?.isDirectory()) throw new InputError('this is a folder; name a file to write', { file });
+  if (target && inputs.map(statOf).some((input) => input?.dev === target.dev && input.ino === target.ino))
+    throw new InputError('this is the input, which would be lost; name another file to write', { file });
+}
+
+/** Other outputs would take the place of that run's own. */
+export async function refuseRunFolder(folder: string): Promise<void> {
+  checkOutFolder(folder);
+  const { isRunFolder } = await import('../coordinator/results/run-folder.ts');
+  if (isRunFolder(folder))
+    throw new InputError('holds the outputs of a run; name another folder with --out', { file: folder });
+}

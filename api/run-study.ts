@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import type { Ranking } from '../coordinator/analysis/ranking.ts';
+import type { Failure, RunScores } from '../coordinator/analysis/scores.ts';
+import type { StudyInput } from '../coordinator/study/schema.ts';
+import { silentLog } from '../shared/log.ts';
+import type { Metric } from '../shared/study/manifest.ts';
+import { checkedOptions } from './options.ts';
+import type { ServerOptions } from './server-options.ts';
+
+/** As the flags of `protosift run`. */
+export interface RunOptions extends ServerOptions {
+  out?: string;
+  threads?: number;
+  dataDir?: string;
+  python?: string;
+  maxRows?: number;
+  measureTime?: boolean;
+  retry?: boolean;
+  /** Seconds for one result. */
+  timeout?: number;
+  /** Stops the run. Stored results are kept, and the promise rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?(fraction: number): void;
+  /** Gets what the command would log, such as notes on the data. `console` fits. */
+  log?: { info(message: string): void; warn(message: string): void };
+}
+
+/** A row of `scores.csv`. A number that is not known is absent, never zero. */
+export interface ScoreRow {
+  dataset: string;
+  selector: string;
+  classifier: string;
+  status: 'complete' | 'failed' | 'pending';
+  metrics?: Record<Metric, number>;
+  compression?: number;
+}
+
+export interface StudyResult {
+  /** The folder that holds the report, the tables and the stored results. */
+  out: string;
+  /** Whether every result was computed, and none failed. */
+  complete: boolean;
+  /** The rank table and its notes, as the command prints them. */
+  text: string;
+  scores: ScoreRow[];
+  /** For compression, for each classifier, and for all classifiers together. */
+  rankings: (Ranking & { name: string })[];
+  failures: Failure[];
+}
+
+const text = z.string();
+const callback = z.custom((value) => typeof value === 'function', 'must be a function');
+const runOptionsSchema = z
+  .strictObject({
+    ...{ out: text, dataDir: text, python: text, nats: text, redis: text, tlsCa: text, tlsCert: text, tlsKey: text },
+    threads: z.int().min(1).max(1_024),
+    maxRows: z.int().min(1),
+    measureTime: z.boolean(),
+    retry: z.boolean(),
+    timeout: z.number().min(0.1).max(2_000_000),
+    signal: z.instanceof(AbortSignal),
+    onProgress: callback,
+    log: z.object({ info: callback, warn: callback }),
+  })
+  .partial();
+
+function* scoreRows({ manifest, datasets }: RunScores): Iterable<ScoreRow> {
+  for (const [dataset, bySelector] of datasets.entries()) {
+    for (const [selector, { compression, scores }] of bySelector.entries()) {
+      for (const [classifier, score] of scores.entries()) {
+        if (score.status === 'not-asked') continue;
+        yield {
+          dataset: manifest.datasets[dataset].name,
+          selector: manifest.selectors[selector].label,
+          classifier: manifest.classifiers[classifier].label,
+          status: score.status,
+          ...(score.status === 'complete' && { metrics: score.metrics }),
+          ...(compression.status === 'complete' && { compression: compression.value }),
+        };
+      }
+    }
+  }
+}
+
+/** Runs or resumes a study, given as an object, a file or a built-in name, and writes its outputs. */
+export async function runStudy(study: StudyInput | string, options: RunOptions = {}): Promise<StudyResult> {
+  checkedOptions(runOptionsSchema, options);
+  // Most of the program lies behind these, and one who only selects needs none of it.
+  const [{ prepareSweep, sweep }, { readRunFolder }, { storedResults }, { scoreRun }, { analyse }] = await Promise.all([
+    import('./sweep/sweep.ts'),
+    import('../coordinator/results/run-folder.ts'),
+    import('../coordinator/results/stored-results.ts'),
+    import('../coordinator/analysis/scores.ts'),
+    import('../coordinator/analysis/analyse.ts'),
+  ]);
+  const { signal, onProgress, log = silentLog } = options;
+  const { dataDir = process.env.PROTOSIFT_DATA_DIR, python = process.env.PROTOSIFT_PYTHON } = options;
+  const settings = { ...options, dataDir, python };
+  const prepared = await prepareSweep(study, settings, log);
+  signal?.throwIfAborted();
+  const conclusion = await sweep(prepared, settings, {
+    log,
+    stop: signal,
+    onStatus: ({ fraction }) => onProgress?.(fraction),
+  });
+
+  const { journal } = readRunFolder(prepared.out, log);
+  const scores = await scoreRun(storedResults(prepared.layout, journal)).finally(() => journal.close());
+  return {
+    out: prepared.out,
+    complete: conclusion?.missingResults === 0 && conclusion.failures.length === 0,
+    text: conclusion?.text ?? '',
+    scores: [...scoreRows(scores)],
+    rankings: analyse(scores).measures,
+    failures: scores.failures,
+  };
+}

@@ -1,0 +1,52 @@
+import { planRun } from '../../coordinator/dispatch/planner.ts';
+import { formatDuration } from '../../coordinator/dispatch/run-status.ts';
+import { readJournal } from '../../coordinator/results/run-folder.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
+import type { Log } from '../../shared/log.ts';
+import type { ResultReader } from '../../shared/store/store.ts';
+import { isCrossValidated, type Manifest } from '../../shared/study/manifest.ts';
+import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
+import { planSettingsOf, type SweepOptions, usesCluster } from './settings.ts';
+import type { PreparedSweep } from './sweep.ts';
+
+function union(stores: ResultReader[]): ResultReader {
+  return {
+    async read(groups) {
+      const parts = await Promise.all(stores.map((store) => store.read(groups)));
+      return groups.map((_, group) => new Map(parts.flatMap((part) => [...part[group]])));
+    },
+  };
+}
+
+function cellCount(manifest: Manifest): number {
+  const { datasets, selectors, classifiers, protocol } = manifest;
+  const perSelector = protocol.repeats * classifiers.reduce((cells, { grid }) => cells + grid.length, 0);
+  const selectorsOn = (dataset: Manifest['datasets'][number]): number =>
+    selectors.filter((selector) => isCrossValidated(manifest, dataset, selector)).length;
+  return datasets.reduce((cells, dataset) => cells + dataset.folds * selectorsOn(dataset) * perSelector, 0);
+}
+
+/** Counts, what is stored already, and a time estimate. */
+export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
+  const describe = async (others: ResultReader[], threads: number): Promise<string> => {
+    const journal = readJournal(out, log);
+    const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others));
+    journal?.close();
+    const { plan, tasks } = planRun(layout, survey, planSettingsOf(options));
+    const { name, datasets, selectors, classifiers, protocol } = layout.manifest;
+    const seconds = Math.max(plan.cost / threads, tasks[0]?.cost ?? 0);
+    return [
+      `${name}: ${datasets.length} datasets x ${selectors.length} selectors x ${classifiers.length} classifiers` +
+        ` x ${protocol.folds} folds x ${protocol.repeats} repeat(s): ${cellCount(layout.manifest)} cells`,
+      `${plan.results} results: ${plan.storedResults} already stored (${plan.storedFailures} of them failed),` +
+        ` ${survey.missingResults} to compute in ${plan.tasks} tasks`,
+      `roughly ${formatDuration(seconds)} on ${threads} thread(s), judged by the sizes of the datasets alone\n`,
+    ].join('\n');
+  };
+  if (!usesCluster(options)) return describe([], options.threads ?? defaultThreadCount());
+  const { withStore } = await import('../cluster.ts');
+  return withStore(options, log, async (store) => {
+    const threads = (await store.workers()).reduce((sum, worker) => sum + worker.threads, 0);
+    return describe([store], Math.max(1, threads));
+  });
+}

@@ -1,0 +1,56 @@
+import { followRun } from '../../coordinator/dispatch/follow.ts';
+import { launch } from '../../coordinator/dispatch/launch.ts';
+import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
+import type { RunFolder } from '../../coordinator/results/run-folder.ts';
+import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import { EmbeddedQueue } from '../../shared/queue/embedded-queue.ts';
+import { EmbeddedStore } from '../../shared/store/embedded-store.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
+import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
+
+/** A pass costs next to nothing in one process, and the run ends with one. */
+const PASS_MS = 20;
+
+/** A coordinator and a worker in this process, with the folder's journal as their store. */
+export async function computeHere(
+  layout: RunLayout,
+  { tables, plugins }: ResolvedStudy,
+  folder: RunFolder,
+  options: SweepOptions,
+  { log, onLaunch, onStatus, stop }: Watcher,
+): Promise<void> {
+  const backEnd = { queue: new EmbeddedQueue(), store: new EmbeddedStore(folder.journal), log };
+  for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
+  const run = await launch(layout, planSettingsOf(options), backEnd);
+  log.info(describeLaunch(run));
+  await onLaunch?.(backEnd);
+  if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
+
+  const [{ Slot }, { Worker }] = await Promise.all([
+    import('../../worker/pool/slot.ts'),
+    import('../../worker/worker.ts'),
+  ]);
+  const threads = Math.min(options.threads ?? defaultThreadCount(), run.plan.tasks);
+  const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
+  const failed = new AbortController();
+  const worker = new Worker(backEnd, slots, {
+    plugins: run.plan.plugins,
+    // Whatever ended the last process may have been a task.
+    isolated: folder.followsCrash,
+    onCommitError(error) {
+      failed.abort(error);
+      worker.drain(0);
+    },
+  });
+  const working = worker.run();
+  try {
+    const anyStop = AbortSignal.any([failed.signal, ...(stop ? [stop] : [])]);
+    await followRun(run.id, backEnd, { onStatus, passMs: PASS_MS, stop: anyStop });
+  } finally {
+    worker.drain(0);
+    await backEnd.queue.remove(run.id);
+    await working;
+    await Promise.all(slots.map((slot) => slot.close()));
+  }
+}

@@ -1,0 +1,29 @@
+import { readLayout, readOrigin } from '../../coordinator/results/run-folder.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import type { SweepOptions } from './settings.ts';
+import { type PreparedSweep, prepareSweep } from './sweep.ts';
+
+/** An output folder holds no data, so its study is read again, as it now stands. */
+export function prepareAgain(folder: string, options: SweepOptions, log: Log): Promise<PreparedSweep> {
+  const { measureTime } = readLayout(folder).manifest;
+  const { builtIn, file, dataDir, maxRows, python } = readOrigin(folder);
+  const study = file ?? builtIn;
+  if (study === undefined) {
+    throw new InputError(`does not say which study file made it; use "protosift run STUDY --out ${folder} --retry"`, {
+      file: folder,
+    });
+  }
+  return prepareSweep(
+    study,
+    {
+      ...options,
+      out: folder,
+      dataDir: options.dataDir ?? dataDir,
+      python: options.python ?? python,
+      maxRows,
+      measureTime,
+    },
+    log,
+  );
+}

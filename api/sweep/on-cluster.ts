@@ -1,0 +1,71 @@
+import { followRun } from '../../coordinator/dispatch/follow.ts';
+import { launch, replan } from '../../coordinator/dispatch/launch.ts';
+import { RepairLoop } from '../../coordinator/dispatch/repair-loop.ts';
+import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
+import { clearFailures } from '../../coordinator/dispatch/steering.ts';
+import { collectResults, copyResults, Mirror } from '../../coordinator/results/mirror.ts';
+import type { RunFolder } from '../../coordinator/results/run-folder.ts';
+import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import type { RunRecord } from '../../shared/store/store.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import { unlessAborted } from '../../shared/waiting.ts';
+import { type Cluster, withCluster } from '../cluster.ts';
+import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
+
+/** Results can go missing from a finished plan, as when one is damaged, or a run that shared them is deleted. */
+const MAX_PLANS = 3;
+
+async function start(
+  layout: RunLayout,
+  { tables }: ResolvedStudy,
+  folder: RunFolder,
+  options: SweepOptions,
+  cluster: Cluster,
+) {
+  // A failure here says little about the cluster's machines, so they get their own try.
+  await copyResults(
+    layout,
+    { from: folder.journal, to: cluster.store, log: cluster.log },
+    layout.places(),
+    'without failures',
+  );
+  const isRetry = options.retry && (await clearFailures(layout, cluster.store)) > 0;
+  for (const [hash, bytes] of tables) await cluster.store.putTable(hash, bytes);
+  return (isRetry ? replan : launch)(layout, planSettingsOf(options), cluster);
+}
+
+async function see(
+  run: RunRecord,
+  layout: RunLayout,
+  folder: RunFolder,
+  cluster: Cluster,
+  { onStatus, stop }: Watcher,
+) {
+  const route = { from: cluster.store, to: folder.journal, log: cluster.log };
+  const mirror = new Mirror(layout, route);
+  for (let plans = 1; ; plans++) {
+    const { state, plan } = await followRun(run.id, cluster, { onStatus, onPass: (now) => mirror.catchUp(now), stop });
+    const { missingResults } = await collectResults(layout, route);
+    if (state === 'cancelled') return cluster.log.warn(`run ${run.name} was cancelled; running it again resumes it`);
+    if (missingResults === 0 || plans === MAX_PLANS) return;
+    await launch(layout, plan, cluster);
+  }
+}
+
+/** Sends the folder's results and the datasets to the cluster, and unless detached brings all results back. */
+export function computeOnCluster(
+  layout: RunLayout,
+  study: ResolvedStudy,
+  folder: RunFolder,
+  options: SweepOptions,
+  watcher: Watcher,
+): Promise<void> {
+  const compute = async (cluster: Cluster): Promise<void> => {
+    const run = await start(layout, study, folder, options, cluster);
+    watcher.log.info(describeLaunch(run));
+    await watcher.onLaunch?.(cluster);
+    if (options.detach) await new RepairLoop(run.id, cluster).pass();
+    else await see(run, layout, folder, cluster, watcher);
+  };
+  return withCluster(options, 'reconnect', watcher.log, (cluster) => unlessAborted(watcher.stop, compute(cluster)));
+}

@@ -1,0 +1,36 @@
+import type { RunStatus } from '../../coordinator/dispatch/run-status.ts';
+import type { ResolveSettings } from '../../coordinator/study/resolve.ts';
+import type { BackEnd } from '../../shared/back-end.ts';
+import type { Log } from '../../shared/log.ts';
+import { DEFAULT_PLAN_SETTINGS, type PlanSettings } from '../../shared/study/tasks.ts';
+import type { ServerOptions } from '../server-options.ts';
+
+/** The options of `protosift run`. */
+export interface SweepOptions extends ResolveSettings, ServerOptions {
+  out?: string;
+  threads?: number;
+  /** Computes here, even where servers are named. */
+  local?: boolean;
+  detach?: boolean;
+  /** Computes failed results again. */
+  retry?: boolean;
+  /** Seconds. */
+  timeout?: number;
+  ackWait?: number;
+}
+
+/** Who is told how a sweep goes, and can stop it. */
+export interface Watcher {
+  log: Log;
+  onLaunch?(backEnd: BackEnd): Promise<void>;
+  onStatus?(status: RunStatus): void;
+  stop?: AbortSignal;
+}
+
+export function usesCluster({ local, nats, redis }: SweepOptions): boolean {
+  return !local && Boolean(nats || redis);
+}
+
+export function planSettingsOf({ timeout, ackWait }: SweepOptions, usual = DEFAULT_PLAN_SETTINGS): PlanSettings {
+  return { timeoutSeconds: timeout ?? usual.timeoutSeconds, ackWaitSeconds: ackWait ?? usual.ackWaitSeconds };
+}

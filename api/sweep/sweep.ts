@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { clearFailures } from '../../coordinator/dispatch/steering.ts';
+import { writeOutputs } from '../../coordinator/report/outputs.ts';
+import { type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
+import { type Origin, RunFolder, readOrigin } from '../../coordinator/results/run-folder.ts';
+import { storedResults } from '../../coordinator/results/stored-results.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
+import { isStudyFile, studyFileOf } from '../../coordinator/study/built-in.ts';
+import { type ResolvedStudy, resolveStudy } from '../../coordinator/study/resolve.ts';
+import type { StudyInput } from '../../coordinator/study/schema.ts';
+import { readStudyFile, studyFromValue } from '../../coordinator/study/study-source.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import { RunLayout } from '../../shared/study/layout.ts';
+import { checkOutFolder } from '../output-files.ts';
+import { computeHere } from './embedded.ts';
+import { type SweepOptions, usesCluster, type Watcher } from './settings.ts';
+
+export interface PreparedSweep {
+  study: ResolvedStudy;
+  layout: RunLayout;
+  origin: Origin;
+  out: string;
+}
+
+export interface Conclusion {
+  /** The rank table and its notes. */
+  text: string;
+  missingResults: number;
+  failures: FailureGroup[];
+}
+
+/** A study's name is the user's text, and must not lead out of `runs/`. */
+export function usualFolder(name: string): string {
+  return join('runs', name.replace(/[^\p{L}\p{N}._-]+|^\.+/gu, '_').slice(0, 60));
+}
+
+/** An edited study keeps its folder. Another study of the same name gets it only when `--out` says so. */
+function checkOwner(out: string, origin: Origin): void {
+  const { builtIn, file } = readOrigin(out);
+  const isMoved = file !== undefined && !existsSync(file);
+  if ((builtIn ?? file) === undefined || isMoved || (builtIn === origin.builtIn && file === origin.file)) return;
+  throw new InputError(
+    `${out} holds a run of another study with this name (${file ?? `the built-in ${builtIn}`}). ` +
+      `Give --out another folder, or --out ${out} to replace its tables.`,
+  );
+}
+
+/** Checks a study (a file, a built-in name or an object) and reads its data. It writes nothing. */
+export async function prepareSweep(
+  given: string | StudyInput,
+  options: SweepOptions,
+  log: Log,
+): Promise<PreparedSweep> {
+  if (options.detach && !usesCluster(options))
+    throw new InputError('--detach needs a cluster: give --nats and --redis');
+  const source = typeof given === 'string' ? readStudyFile(studyFileOf(given)) : studyFromValue(given);
+  const study = await resolveStudy(source, options, log);
+  const origin: Origin = {
+    ...(typeof given === 'string' && (isStudyFile(given) ? { file: resolve(given) } : { builtIn: given })),
+    dataDir: options.dataDir && resolve(options.dataDir),
+    maxRows: options.maxRows,
+    python: options.python,
+  };
+  const out = options.out ?? usualFolder(study.manifest.name);
+  checkOutFolder(out);
+  if (options.out === undefined) checkOwner(out, origin);
+  return { study, layout: new RunLayout(study.manifest), origin, out };
+}
+
+/** Writes the outputs from the folder's journal. */
+export async function conclude(layout: RunLayout, folder: RunFolder): Promise<Conclusion> {
+  const text = await writeOutputs(storedResults(layout, folder.journal), folder.path);
+  const { missingResults, failures } = await surveyRun(layout, folder.journal);
+  return { text, missingResults, failures: groupFailures(layout, failures) };
+}
+
+/** Computes what is missing and writes the outputs. A detached run has no conclusion yet. */
+export async function sweep(
+  { study, layout, origin, out }: PreparedSweep,
+  options: SweepOptions,
+  watcher: Watcher,
+): Promise<Conclusion | undefined> {
+  const folder = new RunFolder(out, watcher.log);
+  try {
+    folder.begin(layout.manifest, origin);
+    if (options.retry) await clearFailures(layout, folder.journal);
+    const isWhole = async (): Promise<boolean> => {
+      const { missingResults, failures } = await surveyRun(layout, folder.journal);
+      return missingResults === 0 && failures.length === 0;
+    };
+    // A run that is whole here needs no cluster, which may be gone by now.
+    const needsCluster = usesCluster(options) && (options.detach || !(await isWhole()));
+    const compute = needsCluster ? (await import('./on-cluster.ts')).computeOnCluster : computeHere;
+    await compute(layout, study, folder, options, watcher);
+    return options.detach ? undefined : await conclude(layout, folder);
+  } finally {
+    folder.close();
+  }
+}

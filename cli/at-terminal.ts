@@ -1,0 +1,63 @@
+import type { SweepOptions, Watcher } from '../api/sweep/settings.ts';
+import { type Conclusion, type PreparedSweep, sweep } from '../api/sweep/sweep.ts';
+import type { Dashboard } from '../coordinator/dashboard/server.ts';
+import { describeProgress } from '../coordinator/dispatch/run-status.ts';
+import { describeFailures } from '../coordinator/results/failures.ts';
+import type { BackEnd } from '../shared/back-end.ts';
+import type { Log } from '../shared/log.ts';
+import { LOOPBACK } from './options.ts';
+import { createProgress, type Progress } from './progress.ts';
+import { interruption } from './signals.ts';
+
+/** Shows progress while `use` runs, and stops it on Ctrl-C with `advice`. */
+export async function withWatcher<Result>(
+  log: Log,
+  advice: string,
+  use: (watcher: Watcher) => Promise<Result>,
+): Promise<Result> {
+  let progress: Progress | undefined;
+  const onStatus: Watcher['onStatus'] = (status) => {
+    progress ??= createProgress(status.name);
+    progress.update(status.fraction, describeProgress(status));
+  };
+  try {
+    return await use({ log, onStatus, stop: interruption(advice) });
+  } finally {
+    progress?.stop();
+  }
+}
+
+export function printConclusion({ text, missingResults, failures }: Conclusion, out: string, log: Log): void {
+  process.stdout.write(text);
+  log.info(`outputs are in ${out}`);
+  if (failures.length > 0) {
+    const failed = failures.reduce((sum, { results }) => sum + results, 0);
+    const advice = `"protosift replay ${out} N" runs failure N in the foreground, and "run --retry" computes them all again.`;
+    log.warn(`${failed} result(s) failed.\n${describeFailures(failures)}\n${advice}`);
+  }
+  if (missingResults > 0) log.warn(`${missingResults} result(s) are not computed yet.`);
+  if (failures.length > 0 || missingResults > 0) process.exitCode = 1;
+}
+
+export async function sweepAtTerminal(
+  prepared: PreparedSweep,
+  options: SweepOptions & { dashboard?: number },
+  log: Log,
+): Promise<void> {
+  const advice = 'Stored results are kept: run the same command again to resume.';
+  const { id } = prepared.layout.manifest;
+  let dashboard: Dashboard | undefined;
+  const onLaunch = async (backEnd: BackEnd): Promise<void> => {
+    if (options.dashboard === undefined) return;
+    const { serveDashboard } = await import('../coordinator/dashboard/server.ts');
+    dashboard = await serveDashboard(backEnd, LOOPBACK, options.dashboard);
+    console.error(`the dashboard is at ${dashboard.url}?run=${id}`);
+  };
+  const watched = withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, onLaunch }));
+  const conclusion = await watched.finally(() => dashboard?.close());
+  if (conclusion) return printConclusion(conclusion, prepared.out, log);
+  console.log(id);
+  log.info(
+    `"protosift serve" tends it. Watch with "protosift status ${id}", and fetch with "protosift collect ${id}".`,
+  );
+}

@@ -1,0 +1,74 @@
+import { readFileSync, statSync } from 'node:fs';
+import { crc32, gunzipSync } from 'node:zlib';
+import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
+import { quoted } from '../../../shared/wording.ts';
+import { checkLimit, LIMITS, limitError } from '../limits.ts';
+
+/** A file on disk or in an archive. */
+export interface NamedBytes {
+  file: string;
+  bytes: Uint8Array;
+}
+
+export function readBytes(file: string): NamedBytes {
+  try {
+    checkLimit('bytes', statSync(file).size, { file });
+    return { file, bytes: readFileSync(file) };
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`it cannot be read (${messageOf(error)})`, { file });
+  }
+}
+
+export function gunzip({ file, bytes }: NamedBytes): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.bytes });
+  } catch (error) {
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE')
+      throw limitError('bytes', 'it is too large once decompressed', { file });
+    throw new InputError(`it is damaged, or not a gzip file (${messageOf(error)})`, { file });
+  }
+}
+
+/** The entries of a zip archive that `isWanted` accepts, named `archive.zip/entry`. */
+export async function unzip({ file, bytes }: NamedBytes, isWanted: (name: string) => boolean): Promise<NamedBytes[]> {
+  const { unzipSync } = await import('fflate');
+  const archive = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let size = 0;
+  try {
+    const entries = unzipSync(bytes, {
+      filter: ({ name, originalSize }) => {
+        if (!isWanted(name)) return false;
+        size += originalSize;
+        checkLimit('bytes', size, { file }, ' once decompressed');
+        return true;
+      },
+    });
+    return Object.entries(entries).map(([name, content]) => {
+      // fflate neither checks an entry's checksum nor hands it out, but a sound archive holds it.
+      const checksum = Buffer.alloc(4);
+      checksum.writeUInt32LE(crc32(content));
+      if (archive.lastIndexOf(checksum) < 0) throw new Error(`wrong checksum for ${quoted(name)}`);
+      return { file: `${file}/${name}`, bytes: content };
+    });
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`it is damaged, locked with a password, or of another format (${messageOf(error)})`, { file });
+  }
+}
+
+export function decode({ file, bytes }: NamedBytes, encoding = 'utf-8'): string {
+  try {
+    // The byte-order mark is kept, so that a file written from this one can have it too.
+    const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+    // Unless it streams, Node 20 takes windows-1252 for Latin-1 and loses the euro sign.
+    return decoder.decode(bytes, { stream: encoding !== 'utf-8' }) + decoder.decode();
+  } catch (error) {
+    const cause =
+      codeOf(error) === 'ERR_ENCODING_NOT_SUPPORTED'
+        ? `encoding ${quoted(encoding)} is unknown`
+        : `it is not ${encoding} text`;
+    const usual = 'windows-1252 (CSV from Excel in Western Europe) or utf-16le (its Unicode Text)';
+    throw new InputError(`${cause}; set \`encoding\`, for example to ${usual}`, { file });
+  }
+}

@@ -1,0 +1,64 @@
+import { type Attribute, MISSING_SYMBOL, type Table } from '../../shared/data/table.ts';
+import { counted, quoted, quotedList } from '../../shared/wording.ts';
+import { demoSource } from './catalogue/demo.ts';
+import { type LookupContext, readCatalogued } from './catalogue/lookup.ts';
+import { foldFileOf, stemOf } from './formats/file-names.ts';
+import { openFile } from './formats/open.ts';
+import type { ReadOptions } from './read-options.ts';
+import { type ReadTable, readTable } from './reading/read-table.ts';
+
+export interface LoadContext extends LookupContext {
+  /** Whether one of KEEL's fold files stands for its whole set, as it does unless this is false. */
+  wholeFoldSet?: boolean;
+}
+
+export interface LoadedDataset {
+  table: Table;
+  /** What was left out, assumed or doubtful. Show them to the user. */
+  notes: string[];
+  generated: boolean;
+}
+
+export function isCatalogueName(text: string): boolean {
+  return /^(keel|uci|openml|builtin|generated):/.test(text);
+}
+
+export function datasetNameOf(location: string): string {
+  return isCatalogueName(location) ? location : (foldFileOf(location)?.name ?? stemOf(location));
+}
+
+function missingCount({ kind, values }: Attribute): number {
+  let count = 0;
+  for (const value of values) if (kind === 'numeric' ? Number.isNaN(value) : value === MISSING_SYMBOL) count++;
+  return count;
+}
+
+/** What was understood, in one line. */
+export function describeTable({ rows, attributes, className, classes, folds }: Table): string {
+  const nominal = attributes.filter(({ kind }) => kind === 'nominal').map(({ name }) => name);
+  const missing = attributes.reduce((count, attribute) => count + missingCount(attribute), 0);
+  return [
+    counted(rows, 'row'),
+    `class ${quoted(className)} with ${counted(classes.length, 'class')}`,
+    `${counted(attributes.length, 'attribute')}, ${nominal.length > 0 ? `${nominal.length} nominal (${quotedList(nominal)})` : 'all numeric'}`,
+    missing > 0 ? counted(missing, 'missing value') : 'no missing values',
+    ...(folds ? [`${new Set(folds).size} ready-made folds`] : []),
+  ].join('; ');
+}
+
+/** A table that still knows its file, so that rows of it can be written in the same form. */
+export async function readDataset(location: string, options: ReadOptions, context: LoadContext): Promise<ReadTable> {
+  if (!isCatalogueName(location)) return readTable(await openFile(location, options, context), options);
+  if (/^(builtin|generated):/.test(location)) return readTable(await demoSource(location), options);
+  return readCatalogued(location, options, context);
+}
+
+/** `location` is a path or a catalogue name. */
+export async function loadDataset(
+  location: string,
+  options: ReadOptions = {},
+  context: LoadContext = {},
+): Promise<LoadedDataset> {
+  const { table, source } = await readDataset(location, options, context);
+  return { table, notes: [...source.notes], generated: location.startsWith('generated:') };
+}

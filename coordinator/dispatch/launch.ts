@@ -1,0 +1,37 @@
+import type { BackEnd } from '../../shared/back-end.ts';
+import { OperationError } from '../../shared/errors.ts';
+import { codeHash } from '../../shared/package-files.ts';
+import type { RunRecord, Store } from '../../shared/store/store.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import type { PlanSettings } from '../../shared/study/tasks.ts';
+import { surveyRun } from '../results/survey.ts';
+import { planRun } from './planner.ts';
+
+export async function requireRun(store: Store, id: string): Promise<RunRecord> {
+  const run = await store.run(id);
+  if (run) return run;
+  throw new OperationError(
+    `run ${id} is not in the store any more: it was deleted, or Redis lost its data. Run the same command again to resume.`,
+  );
+}
+
+/** Plans what is missing, in place of the run's present plan. */
+export async function replan(layout: RunLayout, settings: PlanSettings, { store, queue }: BackEnd): Promise<RunRecord> {
+  const { manifest } = layout;
+  const before = await store.run(manifest.id);
+  const { plan, tasks } = planRun(layout, await surveyRun(layout, store), settings);
+  await store.startPlan(manifest, plan, tasks, before?.plan.id);
+  // The old tickets are void, and the queue's settings may differ. If this fails, workers clear them out.
+  if (before) await Promise.allSettled([queue.remove(manifest.id)]);
+  return requireRun(store, manifest.id);
+}
+
+/** Starts or resumes a run whose datasets are in the store. A plan that is under way is joined, so that its running tasks are not lost. */
+export async function launch(layout: RunLayout, settings: PlanSettings, backEnd: BackEnd): Promise<RunRecord> {
+  const run = await backEnd.store.run(layout.manifest.id);
+  const isSame =
+    run?.plan.codeHash === codeHash() &&
+    run.plan.timeoutSeconds === settings.timeoutSeconds &&
+    run.plan.ackWaitSeconds === settings.ackWaitSeconds;
+  return isSame && run.state === 'active' ? run : replan(layout, settings, backEnd);
+}

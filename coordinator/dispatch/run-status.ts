@@ -1,0 +1,96 @@
+import type { RunRecord, Store, WorkerStatus } from '../../shared/store/store.ts';
+
+export interface RunStatus {
+  id: string;
+  name: string;
+  state: RunRecord['state'];
+  /** `done` leaves out the failed ones. */
+  results: { total: number; done: number; failed: number; remaining: number };
+  tasks: { total: number; done: number; running: number; waiting: number };
+  /** Of this launch's estimated work. */
+  fraction: number;
+  /** Thread-seconds left: the estimate, corrected by what finished tasks really took. */
+  remainingSeconds: number;
+  etaSeconds: number | null;
+  /** Those that can serve this run. */
+  workers: number;
+  threads: number;
+  /** Why an active run makes no progress. */
+  stalled: string | null;
+}
+
+function canServe(worker: WorkerStatus, { id, plan }: RunRecord): boolean {
+  return !worker.draining && worker.codeHash === plan.codeHash && !worker.skipping.some(({ run }) => run === id);
+}
+
+function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | null {
+  if (run.state !== 'active') return null;
+  if (!workers.some((worker) => canServe(worker, run))) {
+    const reasons = new Set(
+      workers.flatMap(({ skipping }) => skipping.filter((skip) => skip.run === run.id).map(({ reason }) => reason)),
+    );
+    if (reasons.size > 0) return `no worker can serve it: ${[...reasons].join('; ')}`;
+    return 'no worker is serving it; start one with "protosift worker"';
+  }
+  return run.tended
+    ? null
+    : 'no coordinator is tending it; start "protosift serve", or run the study again without --detach';
+}
+
+/** `activeRuns` share the workers' threads equally. */
+function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns = 1): RunStatus {
+  const { id, name, state, plan, done, running } = run;
+  const able = workers.filter((worker) => canServe(worker, run));
+  const threads = able.reduce((sum, worker) => sum + worker.threads, 0);
+  const stored = plan.storedResults + done.results;
+  const failed = Math.min(stored, plan.storedFailures + done.failures);
+  const remainingTasks = state === 'active' ? plan.tasks - done.tasks : 0;
+  const pace = done.cost > 0 ? done.ms / 1_000 / done.cost : 1;
+  const remainingSeconds = remainingTasks > 0 ? Math.max(0, plan.cost - done.cost) * pace : 0;
+  const usableThreads = Math.min(threads / Math.max(1, activeRuns), remainingTasks);
+  return {
+    id,
+    name,
+    state,
+    results: { total: plan.results, done: stored - failed, failed, remaining: plan.results - stored },
+    tasks: { total: plan.tasks, done: done.tasks, running, waiting: Math.max(0, remainingTasks - running) },
+    fraction: done.tasks >= plan.tasks ? 1 : Math.min(1, done.cost / plan.cost),
+    remainingSeconds,
+    etaSeconds: usableThreads > 0 && done.tasks > 0 ? remainingSeconds / usableThreads : null,
+    workers: able.length,
+    threads,
+    stalled: whyStalled(run, workers),
+  };
+}
+
+export interface ClusterStatus {
+  runs: RunStatus[];
+  workers: WorkerStatus[];
+}
+
+export async function clusterStatus(store: Store, which: 'all' | 'active'): Promise<ClusterStatus> {
+  const [runs, workers] = await Promise.all([store.runs(which), store.workers()]);
+  const active = runs.filter(({ state }) => state === 'active').length;
+  return { runs: runs.map((run) => statusOf(run, workers, active)), workers };
+}
+
+/** `45 s`, `3 min 10 s`, `2 h 5 min` */
+export function formatDuration(seconds: number): string {
+  const whole = Math.ceil(seconds);
+  if (whole < 60) return `${whole} s`;
+  if (whole < 3_600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3_600)} h ${Math.floor((whole % 3_600) / 60)} min`;
+}
+
+export function describeProgress({ results, etaSeconds }: Pick<RunStatus, 'results' | 'etaSeconds'>): string {
+  return [
+    `${results.done}/${results.total} results`,
+    ...(results.failed > 0 ? [`${results.failed} failed`] : []),
+    ...(etaSeconds === null ? [] : [`ETA ${formatDuration(etaSeconds)}`]),
+  ].join(', ');
+}
+
+export function describeLaunch({ id, name, plan, done }: RunRecord): string {
+  const stored = plan.storedResults + done.results;
+  return `run ${name} (${id}): ${plan.results} results, ${stored} already stored, ${plan.results - stored} to compute`;
+}

@@ -1,0 +1,91 @@
+import { messageOf } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import {
+  isFailureText,
+  type ResultStore,
+  type RunRecord,
+  type Store,
+  type StoredResult,
+  supersedes,
+} from '../../shared/store/store.ts';
+import type { Place, ResultKey } from '../../shared/study/keys.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import { parseResult } from './stored-results.ts';
+import { readPlaces, type Survey, surveyRun } from './survey.ts';
+
+/** A coordinator that joins a large run late must go on filling the queue while it catches up. */
+const TASKS_PER_PASS = 250;
+
+export interface Route<From extends ResultStore = ResultStore> {
+  from: From;
+  to: ResultStore;
+  log: Log;
+}
+
+/** Copies what the run asks for at these places and `to` lacks. A damaged record is removed, so that a plan finds it missing. */
+export async function copyResults(
+  layout: RunLayout,
+  { from, to, log }: Route,
+  places: Place[],
+  failures: 'with failures' | 'without failures',
+): Promise<void> {
+  for await (const read of readPlaces(layout, from, places)) {
+    const batch = read.filter(({ records }) => records.size > 0);
+    const present = await to.read(batch.map(({ group }) => group));
+    const copies: StoredResult[] = [];
+    const damaged: ResultKey[] = [];
+    for (const [index, { place, group, records }] of batch.entries()) {
+      for (const step of layout.stepsAt(place)) {
+        const { field } = layout.steps[step];
+        const text = records.get(field);
+        if (text === undefined || !supersedes(text, present[index].get(field))) continue;
+        if (failures === 'without failures' && isFailureText(text)) continue;
+        try {
+          parseResult(text, layout.steps[step], group, layout.manifest, place.dataset);
+          copies.push({ group, field, text });
+        } catch (error) {
+          log.warn(`${messageOf(error)} It is dropped, and a run computes it again.`);
+          damaged.push({ group, field });
+        }
+      }
+    }
+    await to.write(copies);
+    await from.remove(damaged);
+  }
+}
+
+/** Copies a cluster's results into the output folder as their tasks finish, so that losing the cluster loses little. */
+export class Mirror {
+  readonly #layout: RunLayout;
+  readonly #route: Route<Store>;
+  #plan = '';
+  #copied = new Set<number>();
+
+  constructor(layout: RunLayout, route: Route<Store>) {
+    this.#layout = layout;
+    this.#route = route;
+  }
+
+  async catchUp({ plan }: RunRecord): Promise<void> {
+    if (plan.id !== this.#plan) this.#copied = new Set();
+    this.#plan = plan.id;
+    const { isDone } = await this.#route.from.taskStates(plan.id);
+    const fresh: number[] = [];
+    for (let task = 0; task < plan.tasks && fresh.length < TASKS_PER_PASS; task++) {
+      if (isDone(task) && !this.#copied.has(task)) fresh.push(task);
+    }
+    const parts = (await this.#route.from.tasks(plan.id, fresh)).flatMap((task) => task.parts);
+    const places = new Map(parts.map(({ place }) => [JSON.stringify(place), place]));
+    await copyResults(this.#layout, this.#route, [...places.values()], 'with failures');
+    for (const task of fresh) this.#copied.add(task);
+  }
+}
+
+/** Fetches all that `to` lacks or holds a failure for, and says how the run then stands there. */
+export async function collectResults(layout: RunLayout, route: Route): Promise<Survey> {
+  const before = await surveyRun(layout, route.to);
+  const places = new Set([...before.missing, ...before.failures].map(({ place }) => place));
+  if (places.size === 0) return before;
+  await copyResults(layout, route, [...places], 'with failures');
+  return surveyRun(layout, route.to);
+}

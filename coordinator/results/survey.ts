@@ -1,0 +1,67 @@
+import { batchesOf } from '../../shared/lists.ts';
+import { isFailureText, type ResultReader } from '../../shared/store/store.ts';
+import type { Place, ResultKey } from '../../shared/study/keys.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
+import type { TaskPart } from '../../shared/study/tasks.ts';
+
+/** Bounds the records that are in memory, or asked of Redis, at one time. */
+const RECORDS_PER_READ = 4_000;
+
+export interface StoredPlace {
+  place: Place;
+  group: string;
+  records: Map<string, string>;
+}
+
+export interface StoredFailure {
+  place: Place;
+  step: number;
+  key: ResultKey;
+  text: string;
+}
+
+/** How a run stands in a store. A result that the run asks for under two names counts once. */
+export interface Survey {
+  results: number;
+  missing: TaskPart[];
+  missingResults: number;
+  failures: StoredFailure[];
+}
+
+export async function* readPlaces(
+  layout: RunLayout,
+  store: ResultReader,
+  places: Place[],
+): AsyncGenerator<StoredPlace[]> {
+  for (const batch of batchesOf(places, Math.ceil(RECORDS_PER_READ / layout.steps.length))) {
+    const groups = batch.map((place) => layout.groupOf(place));
+    const records = await store.read(groups);
+    yield batch.map((place, index) => ({ place, group: groups[index], records: records[index] }));
+  }
+}
+
+export async function surveyRun(layout: RunLayout, store: ResultReader): Promise<Survey> {
+  const survey: Survey = { results: 0, missing: [], missingResults: 0, failures: [] };
+  const firstStepOf = new Map(layout.steps.map(({ field }, step) => [field, step] as const).reverse());
+  const isRepeat = layout.steps.map(({ field }, step) => firstStepOf.get(field) !== step);
+  const seenGroups = new Set<string>();
+
+  for await (const batch of readPlaces(layout, store, layout.places())) {
+    for (const { place, group, records } of batch) {
+      if (seenGroups.has(group)) continue;
+      seenGroups.add(group);
+      const missing: number[] = [];
+      for (const step of layout.stepsAt(place)) {
+        if (isRepeat[step]) continue;
+        const { field } = layout.steps[step];
+        const text = records.get(field);
+        survey.results++;
+        if (text === undefined) missing.push(step);
+        else if (isFailureText(text)) survey.failures.push({ place, step, key: { group, field }, text });
+      }
+      if (missing.length > 0) survey.missing.push({ place, steps: missing });
+      survey.missingResults += missing.length;
+    }
+  }
+  return survey;
+}
