@@ -43,7 +43,7 @@ async function exportFolds(location: string, flags: FoldsFlags): Promise<void> {
   const { table, sourceRows } = read;
   if (!table.folds && flags.folds > table.rows)
     throw new InputError(`${table.rows} rows are too few for ${flags.folds} folds`, { file: location });
-  const foldOf = studyFolds(table, flags.folds, flags.seed, flags.repeat);
+  const { foldOf } = studyFolds(table, flags.folds, flags.seed, flags.repeat);
   if (flags.split) await writeSplit(location, read, foldOf, flags.split);
   else process.stdout.write(`row,fold\n${Array.from(foldOf, (fold, row) => `${sourceRows[row]},${fold}\n`).join('')}`);
 }

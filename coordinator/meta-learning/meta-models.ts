@@ -1,4 +1,4 @@
-import { stratifiedFolds } from '../../shared/data/folds.ts';
+import { stratifiedFolds } from '../../shared/data/fold-rules.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { correctedT, pairedT } from '../statistics/corrected-t.ts';
 import { rootMeanSquare } from '../statistics/least-squares.ts';

@@ -125,7 +125,7 @@ describe('protosift folds', () => {
     const { table } = await loadDataset(join(path, 'parts'));
     const original = (await loadDataset(join(path, 'keel.dat'))).table;
     const foldByX = ({ attributes }, folds) => new Map(Array.from(attributes[0].values, (x, row) => [x, folds[row]]));
-    expect(foldByX(table, table.folds)).toEqual(foldByX(original, studyFolds(original, 2, 1, 0)));
+    expect(foldByX(table, table.folds)).toEqual(foldByX(original, studyFolds(original, 2, 1, 0).foldOf));
   });
 });
 

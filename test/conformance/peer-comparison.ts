@@ -19,9 +19,9 @@ export function comparisonDatasets() {
 /** The encoded folds that both sides get: all ten, or unless `allFolds` the first two of a large dataset. */
 export async function encodedFolds(name, allFolds = false) {
   const { table } = await loadDataset(name, {}, { dataDir: referencePath('data') });
-  const foldOf = studyFolds(table, 10, 1, 0);
+  const cut = studyFolds(table, 10, 1, 0);
   return Array.from({ length: table.rows >= LARGE_ROWS && !allFolds ? 2 : 10 }, (_, fold) => {
-    const split = splitAt(foldOf, fold, randomStream({ seed: 1, fold }, 'shuffle'));
+    const split = splitAt(cut, fold, randomStream({ seed: 1, fold }, 'shuffle'));
     const encoding = fitEncoding(table, split.train);
     const [train, test] = [split.train, split.test].map((rows) => encodeRows(table, encoding, rows));
     return { fold, train, test };

@@ -68,8 +68,8 @@ export class Evaluator {
     if (this.#fold) return this.#fold;
     const { protocol } = this.#manifest;
     const { repeat = 0, fold = 0 } = this.#place;
-    const foldOf = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
-    this.#fold = new Fold(this.#table, foldOf, { repeat, fold }, protocol, this.#methods);
+    const folds = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
+    this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods);
     return this.#fold;
   }
 

@@ -1,5 +1,5 @@
 import { type Encoding, encodeRows, fitEncoding } from '../../shared/data/encoding.ts';
-import { type Split, splitAt, stratifiedFolds } from '../../shared/data/folds.ts';
+import { type Folds, innerSplits, type Split, splitAt } from '../../shared/data/folds.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { runClassifier } from '../../shared/methods/classifiers/classifier.ts';
 import { allRows, type LabelledPoints } from '../../shared/numeric/points.ts';
@@ -10,8 +10,6 @@ import type { Counts, ScoreRecord } from '../../shared/study/records.ts';
 import { addPredictions, emptyCounts } from './counts.ts';
 import type { Methods } from './methods.ts';
 import { TrainingSet } from './training-set.ts';
-
-const INNER_FOLDS = 5;
 
 interface Holdout {
   train: TrainingSet;
@@ -28,10 +26,9 @@ export class Fold {
   readonly #wholeEncoding?: Encoding;
   #inner?: Holdout[];
 
-  /** `foldOf` gives each row of the table its test fold. */
   constructor(
     table: Table,
-    foldOf: Int32Array,
+    folds: Folds,
     place: { repeat: number; fold: number },
     protocol: Protocol,
     methods: Methods,
@@ -41,14 +38,16 @@ export class Fold {
     this.#methods = methods;
     if (protocol.preprocess === 'whole-dataset') this.#wholeEncoding = fitEncoding(table, allRows(table.rows));
     const address = { seed: protocol.seed, ...place };
-    const split = splitAt(foldOf, place.fold, randomStream(address, 'shuffle'));
+    const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
     this.#trainRows = split.train;
     this.outer = this.#encode(split, address);
   }
 
   /** Each is encoded and selected afresh, and tested on unselected rows: a reduced set is no sample of the data. */
   inner(): Holdout[] {
-    this.#inner ??= this.#cutInner();
+    this.#inner ??= innerSplits(this.#table, this.#trainRows, this.outer.train.address).map((split) =>
+      this.#encode(split, split.address),
+    );
     return this.#inner;
   }
 
@@ -83,19 +82,5 @@ export class Fold {
       train: new TrainingSet(encodeRows(this.#table, encoding, train), address, this.#methods),
       test: encodeRows(this.#table, encoding, test),
     };
-  }
-
-  #cutInner(): Holdout[] {
-    const rows = this.#trainRows;
-    if (rows.length < 2) return [];
-    const { address, points } = this.outer.train;
-    const folds = Math.min(INNER_FOLDS, rows.length);
-    const foldOf = stratifiedFolds(points.y, points.classCount, folds, randomStream(address, 'folds'));
-    const inTable = (places: Int32Array): Int32Array => places.map((place) => rows[place]);
-    return Array.from({ length: folds }, (_, innerFold) => {
-      const innerAddress = { ...address, innerFold };
-      const { train, test } = splitAt(foldOf, innerFold, randomStream(innerAddress, 'shuffle'));
-      return this.#encode({ train: inTable(train), test: inTable(test) }, innerAddress);
-    });
   }
 }

@@ -1,5 +1,6 @@
 import { encodeRows, fitEncoding } from '../../data/encoding.ts';
-import { type Split, stratifiedFolds } from '../../data/folds.ts';
+import { stratifiedFolds } from '../../data/fold-rules.ts';
+import type { Split } from '../../data/folds.ts';
 import { allRows, argMax, rowsByClass } from '../../numeric/points.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
 import { type Division, TIED_UNITS } from '../../numeric/trees/gain.ts';

@@ -1,5 +1,6 @@
 import { encodeRows, fitEncoding } from '../../data/encoding.ts';
-import { type Split, splitAt, stratifiedFolds } from '../../data/folds.ts';
+import { stratifiedFolds } from '../../data/fold-rules.ts';
+import { type Split, splitAt } from '../../data/folds.ts';
 import type { Table } from '../../data/table.ts';
 import { allRows, takeRows } from '../../numeric/points.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
@@ -55,7 +56,7 @@ function* splitsOf({ rows, labels, classes }: Table, random: Random): Generator<
   for (let repeat = 0; repeat < MOST_REPEATS && predictions < ENOUGH_PREDICTIONS; repeat++) {
     const foldOf = stratifiedFolds(labels, classes.length, folds, random);
     for (let fold = 0; fold < folds && predictions < ENOUGH_PREDICTIONS; fold++) {
-      const { train, test } = splitAt(foldOf, fold, random);
+      const { train, test } = splitAt({ count: folds, foldOf }, fold, random);
       // Test rows are in file order, which may follow the classes.
       const stride = Math.ceil(test.length / MOST_TEST_ROWS);
       const tested = test.filter((_, place) => place % stride === 0);

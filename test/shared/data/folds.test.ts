@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { splitAt, stratifiedFolds } from '../../../shared/data/folds.ts';
+import { stratifiedFolds } from '../../../shared/data/fold-rules.ts';
+import { splitAt } from '../../../shared/data/folds.ts';
 import { classSizes } from '../../../shared/numeric/points.ts';
 import { randomStream } from '../../../shared/numeric/random.ts';
 
@@ -31,7 +32,7 @@ describe('stratified folds', () => {
     const labels = new Array(40).fill(0);
     expect(foldsOf(labels, 4, 1)).toEqual(foldsOf(labels, 4, 1));
     expect(foldsOf(labels, 4, 1)).not.toEqual(foldsOf(labels, 4, 2));
-    const { train, test } = splitAt(foldsOf(labels, 4), 2, randomStream({ seed: 1 }, 'shuffle'));
+    const { train, test } = splitAt({ foldOf: foldsOf(labels, 4) }, 2, randomStream({ seed: 1 }, 'shuffle'));
     expect([...train, ...test].sort((a, b) => a - b)).toEqual([...labels.keys()]);
     expect(test).toHaveLength(10);
     expect(train).not.toEqual(train.toSorted());

@@ -14,9 +14,10 @@ const folder = scratchFolder();
 afterAll(folder.remove);
 writeFileSync(join(folder.path, 'sample.csv'), sampleCsv(90, 1));
 const { table } = await loadDataset(join(folder.path, 'sample.csv'));
-const foldOf = studyFolds(table, 3, 1, 0);
+const folds = studyFolds(table, 3, 1, 0);
+const { foldOf } = folds;
 const foldFor = (rows, protocol, methods = builtInMethods) =>
-  new Fold(rows, foldOf, { repeat: 0, fold: 0 }, protocol, methods);
+  new Fold(rows, folds, { repeat: 0, fold: 0 }, protocol, methods);
 const sum = (counts) => counts.reduce((total, count) => total + count, 0);
 
 const inTestRows = (values, change) => values.map((value, row) => (foldOf[row] === 0 ? change(value, row) : value));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { loadDataset } from '../../../../coordinator/datasets/load.ts';
-import { stratifiedFolds } from '../../../../shared/data/folds.ts';
+import { stratifiedFolds } from '../../../../shared/data/fold-rules.ts';
 import { classic } from '../../../../shared/methods/meta-features/classic.ts';
 import { argMax } from '../../../../shared/numeric/points.ts';
 import { randomStream } from '../../../../shared/numeric/random.ts';
