@@ -41,6 +41,9 @@ export function withReadOptions(command: Command): Command {
     .option('--drop-unlabelled', HELP.dropUnlabelled)
     .addOption(new Option('--similar-labels <what>', HELP.similarLabels).choices(['merge', 'keep']))
     .option('--fold-column <column>', HELP.foldColumn)
+    .option('--group-column <column>', HELP.groupColumn)
+    .option('--time-column <column>', HELP.timeColumn)
+    .option('--test <file>', HELP.test)
     .addOption(dataDirOption())
     .optionsGroup('Options:');
 }

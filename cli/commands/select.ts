@@ -103,6 +103,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
 
   const { createProgress } = await import('../progress.ts');
   const { out, plot, indices, seed, scale, shuffle } = flags;
+  if (flags.test) throw new InputError('select reduces one file, and tests nothing; leave out --test');
   if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
   if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
   const { selector, params } = await methodOf(flags);

@@ -13,6 +13,7 @@ export const LIMITS = {
   'workbook cells': 25_000_000,
   classes: 1000,
   'symbols in a column': 50_000,
+  'groups or times': 10_000_000,
 };
 
 export function tooLargeCause(cell: unknown, column: string): string {

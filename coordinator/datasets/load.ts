@@ -1,9 +1,9 @@
-import { type Attribute, MISSING_SYMBOL, type Table } from '../../shared/data/table.ts';
+import { type Attribute, MISSING_SYMBOL, NEVER_TESTED, type Table } from '../../shared/data/table.ts';
 import { counted, quoted, quotedList } from '../../shared/wording.ts';
 import { demoSource } from './catalogue/demo.ts';
 import { type LookupContext, readCatalogued } from './catalogue/lookup.ts';
 import { foldFileOf, stemOf } from './formats/file-names.ts';
-import { openFile } from './formats/open.ts';
+import { openFile, withTestFile } from './formats/open.ts';
 import type { ReadOptions } from './read-options.ts';
 import { type ReadTable, readTable } from './reading/read-table.ts';
 
@@ -33,8 +33,14 @@ function missingCount({ kind, values }: Attribute): number {
   return count;
 }
 
+function describeFolds(folds: Int32Array): string {
+  const tested = folds.filter((fold) => fold !== NEVER_TESTED);
+  const count = new Set(tested).size;
+  return count > 1 ? `${count} ready-made folds` : `a fixed split with ${counted(tested.length, 'test row')}`;
+}
+
 /** What was understood, in one line. */
-export function describeTable({ rows, attributes, className, classes, folds }: Table): string {
+export function describeTable({ rows, attributes, className, classes, folds, groups, times }: Table): string {
   const nominal = attributes.filter(({ kind }) => kind === 'nominal').map(({ name }) => name);
   const missing = attributes.reduce((count, attribute) => count + missingCount(attribute), 0);
   return [
@@ -42,15 +48,17 @@ export function describeTable({ rows, attributes, className, classes, folds }: T
     `class ${quoted(className)} with ${counted(classes.length, 'class')}`,
     `${counted(attributes.length, 'attribute')}, ${nominal.length > 0 ? `${nominal.length} nominal (${quotedList(nominal)})` : 'all numeric'}`,
     missing > 0 ? counted(missing, 'missing value') : 'no missing values',
-    ...(folds ? [`${new Set(folds).size} ready-made folds`] : []),
+    ...(folds ? [describeFolds(folds)] : []),
+    ...(groups ? [`${new Set(groups).size} groups`] : []),
+    ...(times ? [`${new Set(times).size} points in time`] : []),
   ].join('; ');
 }
 
 /** A table that still knows its file, so that rows of it can be written in the same form. */
 export async function readDataset(location: string, options: ReadOptions, context: LoadContext): Promise<ReadTable> {
-  if (!isCatalogueName(location)) return readTable(await openFile(location, options, context), options);
-  if (/^(builtin|generated):/.test(location)) return readTable(await demoSource(location), options);
-  return readCatalogued(location, options, context);
+  if (/^(keel|uci|openml):/.test(location)) return readCatalogued(location, options, context);
+  const source = await (isCatalogueName(location) ? demoSource(location) : openFile(location, options, context));
+  return readTable(await withTestFile(source, options), options);
 }
 
 /** `location` is a path or a catalogue name. */

@@ -13,6 +13,9 @@ export interface ReadOptions {
   dropUnlabelled?: boolean;
   similarLabels?: 'merge' | 'keep';
   foldColumn?: ColumnName;
+  groupColumn?: ColumnName;
+  timeColumn?: ColumnName;
+  test?: string;
   delimiter?: string;
   decimal?: DecimalMark;
   header?: boolean;
@@ -30,7 +33,10 @@ export const READ_OPTION_HELP: Record<keyof ReadOptions, string> = {
   missing: 'the words or numbers that mean a missing value, in place of ?, NA and the like',
   dropUnlabelled: 'leave out rows that have no class, however many there are',
   similarLabels: 'merge or keep labels that differ only in case, spaces or a final period',
-  foldColumn: 'a column that gives each row its test fold',
+  foldColumn: 'a column that gives each row its test fold, or marks it train or test',
+  groupColumn: 'a column that names groups of rows, such as patients; no group is both trained and tested on',
+  timeColumn: 'a column of numbers or dates; training rows then precede test rows',
+  test: 'a second file with the same columns, which holds the test rows of one fixed split',
   delimiter: 'the character between fields (default: found from the file)',
   decimal: 'the decimal mark (default: found from the file)',
   header: 'whether the first row names the columns (default: found from the file)',

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError, messageOf, OperationError, unknownName } from '../../../shared/errors.ts';
 import { writeAtomically } from '../../../shared/write-atomically.ts';
-import { openBytes, openFile } from '../formats/open.ts';
+import { openBytes, openFile, withTestFile } from '../formats/open.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { type ReadTable, readTable } from '../reading/read-table.ts';
 import { demoNames } from './demo.ts';
@@ -96,8 +96,8 @@ export async function readCatalogued(name: string, given: ReadOptions, context: 
   // OpenML may list columns to ignore that its file no longer has.
   const identifiers = (known?.ignore ?? []).filter((wanted) => source.columns.some((column) => column.name === wanted));
   const ignore = [...identifiers.filter((column) => column !== given.class), ...(given.ignore ?? [])];
-  const read = readTable(source, { ...given, class: given.class ?? known?.class, ignore });
-  const fault = entry && mismatch(read, entry);
+  const read = readTable(await withTestFile(source, given), { ...given, class: given.class ?? known?.class, ignore });
+  const fault = entry && !given.test && mismatch(read, entry);
   if (fault) throw new InputError(`${fault}; replace the file, or name it by its path`, source);
   return read;
 }

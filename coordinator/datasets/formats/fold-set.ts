@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
 import { InputError } from '../../../shared/errors.ts';
 import { foldFileOf } from './file-names.ts';
+import { joinedSource } from './joined.ts';
 import type { Source } from './source.ts';
 
 function rowKeys(source: Source): string[] {
@@ -21,12 +21,6 @@ export function foldSetSource(parts: Source[]): Source {
     tests.push(test);
   }
 
-  const [first] = tests;
-  const shapeOf = ({ columns, classColumn }: Source): string =>
-    JSON.stringify([classColumn, columns.map(({ name, kind }) => [name, kind])]);
-  const odd = parts.find((part) => shapeOf(part) !== shapeOf(first));
-  if (odd) throw new InputError(`its attributes differ from those of ${basename(first.file)}`, { file: odd.file });
-
   // Some sets add noise to the training files, or resample them. Folds cut from the test files would not be theirs.
   const tested = tests.map(rowKeys);
   for (let fold = 1; fold <= folds; fold++) {
@@ -45,16 +39,7 @@ export function foldSetSource(parts: Source[]): Source {
       });
   }
 
-  return {
-    ...first,
-    columns: [...first.columns, { name: '', kind: 'numeric' }],
-    foldColumn: first.columns.length,
-    maxRows: tests.reduce((rows, { maxRows }) => rows + maxRows, 0),
-    notes: new Set([`read the whole set ${name}-*.dat, with its ${folds} folds`]),
-    eachRow: (visit) => {
-      for (const [fold, test] of tests.entries()) test.eachRow((cells, line) => visit([...cells, fold], line));
-    },
-    // Lines are left out, since they are those of several files.
-    write: (rows) => first.write(rows.map(({ cells }) => ({ cells: cells.slice(0, -1) }))),
-  };
+  const joined = joinedSource(tests, Object.keys(tests));
+  joined.notes.add(`read the whole set ${name}-*.dat, with its ${folds} folds`);
+  return joined;
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { quotedList } from '../../../shared/wording.ts';
 import type { ReadOptions } from '../read-options.ts';
@@ -7,6 +7,7 @@ import { arffSource } from './arff.ts';
 import { decode, gunzip, type NamedBytes, readBytes, unzip } from './bytes.ts';
 import { foldFileOf, isDataFile, oneFilePerDataset } from './file-names.ts';
 import { foldSetSource } from './fold-set.ts';
+import { joinedSource } from './joined.ts';
 import type { Source } from './source.ts';
 import { textOf } from './text.ts';
 
@@ -82,7 +83,19 @@ export async function openFile(path: string, options: ReadOptions, { wholeFoldSe
   }
   if (statSync(path).isDirectory())
     return sourceOfAll(oneDataset(pathsIn(path).filter(isDataFile), path).map(readBytes), options);
-  const name = wholeFoldSet ? foldFileOf(path)?.name : undefined;
+  const name = wholeFoldSet && !options.test ? foldFileOf(path)?.name : undefined;
   const set = name ? pathsIn(dirname(path)).filter((other) => foldFileOf(other)?.name === name) : [];
   return set.length > 1 ? sourceOfAll(set.map(readBytes), options) : openBytes(readBytes(path), options);
+}
+
+/** The source, followed by the rows of any `test` file. */
+export async function withTestFile(source: Source, options: ReadOptions): Promise<Source> {
+  const { test } = options;
+  if (test === undefined) return source;
+  if (options.foldColumn !== undefined)
+    throw new InputError('`test` and `foldColumn` both split the rows; keep one', source);
+  const parts = [source, await openFile(test, options, { wholeFoldSet: false })];
+  if (parts.some(({ files }) => files)) throw new InputError('`test` needs single files, not a set of folds', source);
+  if (resolve(source.file) === resolve(test)) throw new InputError('`test` names the training file itself', source);
+  return joinedSource(parts, ['train', 'test']);
 }

@@ -1,3 +1,4 @@
+import type { Place } from '../../../shared/errors.ts';
 import type { DecimalMark } from '../read-options.ts';
 
 /** Text as it stands in the file, a number where the format has typed cells, or null for a sure missing value. */
@@ -23,6 +24,8 @@ export type RowVisitor = (cells: Cell[], line: number) => void;
 /** A data file of any format as columns and rows, before anything is made of their values. */
 export interface Source {
   file: string;
+  /** Of a source joined from several files. Their lines are numbered `LINES_PER_FILE` apart. */
+  files?: string[];
   columns: SourceColumn[];
   /** The class column, if the file names one. */
   classColumn?: number;
@@ -40,4 +43,16 @@ export interface Source {
   extension: string;
   /** A file of the same form that holds these rows. */
   write(rows: SourceRow[]): string;
+}
+
+export const LINES_PER_FILE = 2 ** 30;
+
+export function locate({ file, files = [file] }: Source, line: number): Required<Place> {
+  return { file: files[Math.floor(line / LINES_PER_FILE)], line: line % LINES_PER_FILE };
+}
+
+/** For a message: `line 7`, or `line 7 of test.csv`. */
+export function lineName(source: Source, line: number): string {
+  const found = locate(source, line);
+  return `line ${found.line}${source.files ? ` of ${found.file}` : ''}`;
 }

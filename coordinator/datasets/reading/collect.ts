@@ -20,7 +20,10 @@ export class Spellings {
   isCutShort = false;
   private readonly places = new Map<Cell, number>();
 
-  constructor(maxRows: number) {
+  private readonly limit: number;
+
+  constructor(maxRows: number, limit = LIMITS['symbols in a column']) {
+    this.limit = limit;
     this.codes = new Int32Array(maxRows);
   }
 
@@ -28,7 +31,7 @@ export class Spellings {
     if (this.isCutShort) return;
     let place = this.places.get(cell);
     if (place === undefined) {
-      this.isCutShort = this.entries.length === LIMITS['symbols in a column'];
+      this.isCutShort = this.entries.length === this.limit;
       place = this.entries.push({ cell, count: 0, line }) - 1;
       this.places.set(cell, place);
     }
@@ -41,6 +44,8 @@ interface Request {
   place: number;
   /** Keep its cells as they are spelled, even if they are all numbers. */
   asText: boolean;
+  /** How many different cells to keep. */
+  limit?: number;
 }
 
 /** Plain numbers with NaN where missing, or spellings for a column that holds anything else. */
@@ -62,7 +67,7 @@ export function collect(
   const { maxRows, decimal } = source;
   const places = requests.map(({ place }) => place);
   const numbers = requests.map(({ asText }) => (asText ? undefined : new Float64Array(maxRows)));
-  const spellings = requests.map(({ asText }) => (asText ? new Spellings(maxRows) : undefined));
+  const spellings = requests.map(({ asText, limit }) => (asText ? new Spellings(maxRows, limit) : undefined));
   const leftOut = new Map<number, number>();
   const unread: number[] = [];
   let rows = 0;

@@ -1,7 +1,7 @@
 import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
-import type { Cell } from '../formats/source.ts';
+import { type Cell, locate } from '../formats/source.ts';
 import { tooLargeCause } from '../limits.ts';
 import type { DecimalMark } from '../read-options.ts';
 import type { Entry } from './collect.ts';
@@ -27,7 +27,7 @@ function decimalIn(entries: Entry[], { name, options, source }: Column): Decimal
   const doubt = `in ${quoted(name)}, the "${mark}" of ${quoted(cell)} could mark decimals or thousands`;
   // If it is in every number, the two readings differ by a factor, which scaling removes.
   const isHarmless = entries.every((entry) => String(entry.cell).includes(mark) || !looksNumeric(entry.cell));
-  if (!isHarmless) throw new InputError(`${doubt}; set \`decimal\` to "." or ","`, { file: source.file, line });
+  if (!isHarmless) throw new InputError(`${doubt}; set \`decimal\` to "." or ","`, locate(source, line));
   source.notes.add(`${doubt}; it was read as decimals, and \`decimal\` overrides that`);
   return mark;
 }
@@ -96,9 +96,9 @@ export function numberReaderFor(entries: Entry[], column: Column): NumberReader 
     const value = numberIn(cell);
     if (Math.abs(value) <= LARGEST_NUMBER) return value;
     if (missing.asNumber(cell)) return NaN;
-    throw new InputError(Number.isNaN(value) ? strayCause(cell, column) : tooLargeCause(cell, name), {
-      file: source.file,
-      line,
-    });
+    throw new InputError(
+      Number.isNaN(value) ? strayCause(cell, column) : tooLargeCause(cell, name),
+      locate(source, line),
+    );
   };
 }

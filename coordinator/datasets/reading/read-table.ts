@@ -2,8 +2,8 @@ import { encodedWidth } from '../../../shared/data/encoding.ts';
 import type { Attribute, Table } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
-import type { Cell, Source } from '../formats/source.ts';
-import { checkLimit } from '../limits.ts';
+import { type Cell, lineName, locate, type Source } from '../formats/source.ts';
+import { checkLimit, LIMITS } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { attributesOf } from './attributes.ts';
 import { checkClass, checkInput, isRowNames } from './checks.ts';
@@ -11,6 +11,7 @@ import { collect, type Spellings } from './collect.ts';
 import type { Column } from './column.ts';
 import { missingTest } from './missing.ts';
 import { rolesOf } from './roles.ts';
+import { splitsOf } from './split-columns.ts';
 import { nominalAttribute } from './symbols.ts';
 
 /** A table, and where in its source each part of it lies. */
@@ -36,34 +37,25 @@ function reportUnlabelled(lines: number[], { name, rows, options, source }: Colu
   const finding = `${counted(lines.length, 'row')} of ${rows + lines.length} without a class in ${quoted(name)}`;
   if (rows === 0 || (lines.length > UNLABELLED_SHARE * (rows + lines.length) && !options.dropUnlabelled)) {
     const remedy = 'choose another column with `class`, say which words are `missing`, or set `dropUnlabelled`';
-    throw new InputError(`${finding}; ${remedy}`, { file: source.file, line: lines[0] });
+    throw new InputError(`${finding}; ${remedy}`, locate(source, lines[0]));
   }
-  source.notes.add(`left out ${finding}, the first on line ${lines[0]}`);
-}
-
-function foldsOf(spellings: Spellings, column: Column): Int32Array {
-  const { name, missing, source } = column;
-  const gap = spellings.entries.find(({ cell }) => missing.asSymbol(cell));
-  if (gap) throw new InputError(`the row has no fold in ${quoted(name)}`, { file: source.file, line: gap.line });
-  const { symbols, values } = nominalAttribute(spellings, column);
-  if (symbols.length < 2) throw new InputError(`the fold column ${quoted(name)} has only one value`, source);
-  return values;
+  source.notes.add(`left out ${finding}, the first on ${lineName(source, lines[0])}`);
 }
 
 /** Makes sense of a source's cells. What is likely to give a wrong result is an error; other doubts join its notes. */
 export function readTable(source: Source, options: ReadOptions): ReadTable {
   checkLimit('rows', source.maxRows, source);
   checkLimit('values', source.maxRows * source.columns.length, source);
-  const { names, classColumn, foldColumn, inputs, kinds } = rolesOf(source, options);
+  const { names, classColumn, splitColumns, inputs, kinds } = rolesOf(source, options);
   const missing = missingTest(options.missing, source.columns[classColumn].kind !== undefined);
-  const textColumns = foldColumn === undefined ? [classColumn] : [classColumn, foldColumn];
   const requests = [
     ...inputs.map((place) => ({ place, asText: (kinds.get(place) ?? source.columns[place].kind) === 'nominal' })),
-    ...textColumns.map((place) => ({ place, asText: true })),
+    { place: classColumn, asText: true },
+    ...[...splitColumns.values()].map((place) => ({ place, asText: true, limit: LIMITS['groups or times'] })),
   ];
   const isUnlabelled = (cells: Cell[]): boolean => missing.asSymbol(cells[classColumn]);
   const { rows, columns, leftOut } = collect(source, requests, missing, isUnlabelled);
-  const [classCells, foldCells] = columns.slice(inputs.length) as Spellings[];
+  const [classCells, ...splitCells] = columns.slice(inputs.length) as Spellings[];
   const columnAt = (place: number): Column => {
     return {
       place,
@@ -103,7 +95,12 @@ export function readTable(source: Source, options: ReadOptions): ReadTable {
   for (const { place, attribute } of used) checkInput(attribute, columnAt(place), used.length === 1);
 
   const table: Table = { rows, attributes, className: classes.name, classes: classes.symbols, labels: classes.values };
-  if (foldColumn !== undefined) table.folds = foldsOf(foldCells, columnAt(foldColumn));
+  Object.assign(
+    table,
+    splitsOf(
+      [...splitColumns].map(([option, place], at) => ({ option, column: columnAt(place), cells: splitCells[at] })),
+    ),
+  );
   checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
 
   const sourceRows = new Int32Array(rows);

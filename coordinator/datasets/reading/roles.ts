@@ -4,12 +4,15 @@ import type { Source } from '../formats/source.ts';
 import type { ColumnName, ReadOptions } from '../read-options.ts';
 import { looksNumeric } from './numbers.ts';
 
+export type SplitOption = 'foldColumn' | 'groupColumn' | 'timeColumn';
+
 /** What each column is for. All numbers are places among the source's columns. */
 export interface Roles {
   /** A different one for each column, also where the file gives none or repeats one. */
   names: string[];
   classColumn: number;
-  foldColumn?: number;
+  /** The columns that say how to split the rows. */
+  splitColumns: Map<SplitOption, number>;
   inputs: number[];
   /** The kinds that the user has set. */
   kinds: Map<number, 'numeric' | 'nominal'>;
@@ -76,20 +79,22 @@ function defaultClass(source: Source, free: number[], names: string[]): number {
 
 export function rolesOf(source: Source, options: ReadOptions): Roles {
   const names = uniqueNames(source);
-  const all = (option: 'class' | 'foldColumn' | 'ignore' | 'nominal' | 'numeric'): number[] =>
+  const all = (option: 'class' | SplitOption | 'ignore' | 'nominal' | 'numeric'): number[] =>
     [options[option] ?? []].flat().map((wanted) => findColumn(wanted, option, names, source));
   const clash = (place: number, uses: string): InputError =>
     new InputError(`column ${quoted(names[place])} cannot be both ${uses}`, source);
 
   const ignored = new Set(all('ignore'));
-  const foldColumn = all('foldColumn').at(0) ?? source.foldColumn;
-  const free = [...names.keys()].filter(
-    (place) => !ignored.has(place) && place !== foldColumn && place !== source.foldColumn,
-  );
+  const splitColumns: Roles['splitColumns'] = new Map();
+  if (source.foldColumn !== undefined) splitColumns.set('foldColumn', source.foldColumn);
+  for (const option of ['foldColumn', 'groupColumn', 'timeColumn'] as const)
+    for (const index of all(option)) splitColumns.set(option, index);
+  const taken = new Set([...ignored, ...splitColumns.values(), source.foldColumn]);
+  const free = [...names.keys()].filter((index) => !taken.has(index));
   if (free.length === 0) throw new InputError('`ignore` leaves no column', source);
   const classColumn = all('class').at(0) ?? source.classColumn ?? defaultClass(source, free, names);
   if (!free.includes(classColumn))
-    throw clash(classColumn, `the class and ${ignored.has(classColumn) ? 'ignored' : 'the fold column'}`);
+    throw clash(classColumn, `the class and ${ignored.has(classColumn) ? 'ignored' : 'what splits the rows'}`);
 
   const kinds: Roles['kinds'] = new Map(all('nominal').map((place) => [place, 'nominal']));
   for (const place of all('numeric')) {
@@ -99,5 +104,5 @@ export function rolesOf(source: Source, options: ReadOptions): Roles {
   const others = free.filter((place) => place !== classColumn);
   for (const place of others.filter((other) => source.columns[other].unused))
     source.notes.add(`left out ${quoted(names[place])}, which @inputs does not list`);
-  return { names, classColumn, foldColumn, kinds, inputs: others.filter((place) => !source.columns[place].unused) };
+  return { names, classColumn, splitColumns, kinds, inputs: others.filter((place) => !source.columns[place].unused) };
 }

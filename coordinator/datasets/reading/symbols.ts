@@ -1,6 +1,7 @@
 import { MISSING_SYMBOL, type NominalAttribute } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
+import { lineName, locate } from '../formats/source.ts';
 import { limitError } from '../limits.ts';
 import { inNaturalOrder } from '../natural-order.ts';
 import type { Entry, Spellings } from './collect.ts';
@@ -35,8 +36,8 @@ function commonestByKey(entries: Entry[], textOf: (entry: Entry) => string, keyO
   return { usualFor: (entry: Entry): Entry => commonest.get(keyOf(entry)) ?? entry, pair };
 }
 
-function describePair([rare, usual]: [Entry, Entry], { name }: Column): string {
-  return `${quoted(name)} holds both ${quoted(usual.cell)} and, on line ${rare.line}, ${quoted(rare.cell)}`;
+function describePair([rare, usual]: [Entry, Entry], { name, source }: Column): string {
+  return `${quoted(name)} holds both ${quoted(usual.cell)} and, on ${lineName(source, rare.line)}, ${quoted(rare.cell)}`;
 }
 
 /** Each entry's symbol. Spellings that look the same become one, and similar ones are never passed over. */
@@ -56,10 +57,10 @@ function symbolsFor(entries: Entry[], column: Column, isClass: boolean): Map<Ent
   if (options.similarLabels === 'merge') return new Map(entries.map((entry) => [entry, symbolOf(usualFor(entry))]));
   const choice = 'set `similarLabels` to merge or keep';
   if (isClass && !declared && !given)
-    throw new InputError(`the class ${describePair(pair, column)}; correct the file, or ${choice}`, {
-      file: source.file,
-      line: pair[0].line,
-    });
+    throw new InputError(
+      `the class ${describePair(pair, column)}; correct the file, or ${choice}`,
+      locate(source, pair[0].line),
+    );
   source.notes.add(`${describePair(pair, column)}, which were kept apart; ${choice}`);
   return symbols;
 }
