@@ -1,4 +1,4 @@
-import { planRun } from '../../coordinator/dispatch/planner.ts';
+import { type Planned, planRun } from '../../coordinator/dispatch/planner.ts';
 import { formatDuration } from '../../coordinator/dispatch/run-status.ts';
 import { readJournal } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
@@ -26,6 +26,12 @@ function cellCount(manifest: Manifest): number {
   return datasets.reduce((cells, dataset) => cells + dataset.folds * selectorsOn(dataset) * perSelector, 0);
 }
 
+function describeTime({ plan, tasks }: Planned, threads: number): string {
+  if (plan.unknownTasks > 0) return `the time is unknown, since ${plan.unknownTasks} task(s) call a plug-in`;
+  const seconds = Math.max(plan.cost / threads, tasks[0]?.cost ?? 0);
+  return `roughly ${formatDuration(seconds)} on ${threads} thread(s), judged by the sizes of the datasets alone`;
+}
+
 /** Counts, what is stored already, and a time estimate. */
 export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
   const describe = async (others: ResultReader[], threads: number): Promise<string> => {
@@ -34,13 +40,12 @@ export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptio
     journal?.close();
     const { plan, tasks } = planRun(layout, survey, planSettingsOf(options));
     const { name, datasets, selectors, classifiers, protocol } = layout.manifest;
-    const seconds = Math.max(plan.cost / threads, tasks[0]?.cost ?? 0);
     return [
       `${name}: ${datasets.length} datasets x ${selectors.length} selectors x ${classifiers.length} classifiers` +
         ` x ${protocol.folds} folds x ${protocol.repeats} repeat(s): ${cellCount(layout.manifest)} cells`,
       `${plan.results} results: ${plan.storedResults} already stored (${plan.storedFailures} of them failed),` +
         ` ${survey.missingResults} to compute in ${plan.tasks} tasks`,
-      `roughly ${formatDuration(seconds)} on ${threads} thread(s), judged by the sizes of the datasets alone\n`,
+      `${describeTime({ plan, tasks }, threads)}\n`,
     ].join('\n');
   };
   if (!usesCluster(options)) return describe([], options.threads ?? defaultThreadCount());

@@ -31,7 +31,7 @@ export async function computeHere(
     import('../../worker/pool/slot.ts'),
     import('../../worker/worker.ts'),
   ]);
-  const threads = Math.min(options.threads ?? defaultThreadCount(), run.plan.tasks);
+  const threads = options.threads ?? defaultThreadCount();
   const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
   const failed = new AbortController();
   const worker = new Worker(backEnd, slots, {

@@ -11,14 +11,12 @@ const STEP_SECONDS = 0.000_1;
 const NESTED_FACTOR = 4.5;
 const USUAL_SHARE_KEPT: Record<string, number> = { 'noise filter': 0.8, condenser: 0.35, hybrid: 0.25 };
 
-/** For a plug-in, of which nothing is known. */
-function guess({ rows, columns }: Shape): number {
-  return 0.02 + 1e-9 * rows * rows * columns;
-}
+/** The cost of a plug-in. It carries through sums and products. */
+const UNKNOWN = Number.NaN;
 
 function selectionCost(spec: SelectorSpec, shape: Shape): number {
   const own = (spec.plugin ? undefined : selectors.find(({ name }) => name === spec.method))?.cost(shape, spec.params);
-  return (own ?? guess(shape)) + (spec.match ? selectionCost(spec.match, shape) : 0);
+  return (own ?? UNKNOWN) + (spec.match ? selectionCost(spec.match, shape) : 0);
 }
 
 function shareKept({ method, params, match }: SelectorSpec): number {
@@ -30,9 +28,7 @@ function shareKept({ method, params, match }: SelectorSpec): number {
 function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
   const whole = { rows: dataset.rows, columns: dataset.columns, classes: dataset.classes.length };
   if (step.kind === 'features') {
-    return (
-      featureSets.find(({ name }) => name === manifest.meta?.featureSets[step.set].name)?.cost(whole) ?? guess(whole)
-    );
+    return featureSets.find(({ name }) => name === manifest.meta?.featureSets[step.set].name)?.cost(whole) ?? UNKNOWN;
   }
   const selector = manifest.selectors[step.selector];
   if (step.kind === 'compression') return selectionCost(selector, whole);
@@ -48,10 +44,11 @@ function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
     reduced,
     spec.grid,
   );
-  return (own ?? guess(reduced) * spec.grid.length) * (isTunedInside(spec, manifest.protocol) ? NESTED_FACTOR : 1);
+  return (own ?? UNKNOWN) * (isTunedInside(spec, manifest.protocol) ? NESTED_FACTOR : 1);
 }
 
-/** Rough seconds on one core. It orders and batches tasks and feeds time estimates; no result depends on it. */
-export function stepCost(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
-  return STEP_SECONDS + workOf(manifest, dataset, step);
+/** Rough seconds on one core, if known. It orders and batches tasks and feeds time estimates; no result depends on it. */
+export function stepCost(manifest: Manifest, dataset: DatasetSpec, step: Step): number | undefined {
+  const seconds = STEP_SECONDS + workOf(manifest, dataset, step);
+  return Number.isNaN(seconds) ? undefined : seconds;
 }

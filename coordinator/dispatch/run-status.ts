@@ -1,5 +1,8 @@
 import type { RunRecord, Store, WorkerStatus } from '../../shared/store/store.ts';
 
+/** Never shown as a time to wait. It only tells an autoscaler that there is work. */
+const UNMEASURED_TASK_SECONDS = 1;
+
 export interface RunStatus {
   id: string;
   name: string;
@@ -37,6 +40,21 @@ function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | 
     : 'no coordinator is tending it; start "protosift serve", or run the study again without --detach';
 }
 
+/** Thread-seconds. Tasks with no estimate are taken to last as long as those of them that are done. */
+function secondsLeft({ plan, done }: RunRecord): number {
+  const pace = done.cost > 0 ? done.ms / 1_000 / done.cost : 1;
+  const unknownSeconds = done.unknownTasks > 0 ? done.unknownMs / 1_000 / done.unknownTasks : UNMEASURED_TASK_SECONDS;
+  return Math.max(0, plan.cost - done.cost) * pace + (plan.unknownTasks - done.unknownTasks) * unknownSeconds;
+}
+
+function fractionDone({ plan, done }: RunRecord): number {
+  if (done.tasks >= plan.tasks) return 1;
+  return Math.min(
+    1,
+    plan.unknownTasks > 0 ? done.results / (plan.results - plan.storedResults) : done.cost / plan.cost,
+  );
+}
+
 /** `activeRuns` share the workers' threads equally. */
 function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns = 1): RunStatus {
   const { id, name, state, plan, done, running } = run;
@@ -45,8 +63,8 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns =
   const stored = plan.storedResults + done.results;
   const failed = Math.min(stored, plan.storedFailures + done.failures);
   const remainingTasks = state === 'active' ? plan.tasks - done.tasks : 0;
-  const pace = done.cost > 0 ? done.ms / 1_000 / done.cost : 1;
-  const remainingSeconds = remainingTasks > 0 ? Math.max(0, plan.cost - done.cost) * pace : 0;
+  const remainingSeconds = remainingTasks > 0 ? secondsLeft(run) : 0;
+  const isMeasured = plan.unknownTasks > 0 ? done.unknownTasks > 0 : done.tasks > 0;
   const usableThreads = Math.min(threads / Math.max(1, activeRuns), remainingTasks);
   return {
     id,
@@ -54,9 +72,9 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns =
     state,
     results: { total: plan.results, done: stored - failed, failed, remaining: plan.results - stored },
     tasks: { total: plan.tasks, done: done.tasks, running, waiting: Math.max(0, remainingTasks - running) },
-    fraction: done.tasks >= plan.tasks ? 1 : Math.min(1, done.cost / plan.cost),
+    fraction: fractionDone(run),
     remainingSeconds,
-    etaSeconds: usableThreads > 0 && done.tasks > 0 ? remainingSeconds / usableThreads : null,
+    etaSeconds: usableThreads > 0 && isMeasured ? remainingSeconds / usableThreads : null,
     workers: able.length,
     threads,
     stalled: whyStalled(run, workers),

@@ -6,12 +6,14 @@ import {
   type Claim,
   type Completion,
   isFailureText,
+  NO_TOTALS,
   type ResultStore,
   type RunRecord,
   type Store,
   type StoredResult,
-  type Tally,
   type TaskStates,
+  TOTAL_NAMES,
+  type Totals,
   type WorkerStatus,
 } from './store.ts';
 
@@ -19,8 +21,8 @@ interface Run {
   manifest: Manifest;
   state: RunRecord['state'];
   plan: Plan;
-  tasks: readonly Task[];
-  tally: Tally;
+  tasks: Task[];
+  totals: Totals;
   done: Set<number>;
   leases: Map<number, { token: string; expires: number }>;
   losses: Map<number, number>;
@@ -31,9 +33,10 @@ function liveLeases({ leases }: Run): Set<number> {
 }
 
 function recordOf(run: Run): RunRecord {
-  const { manifest, state, plan, tally } = run;
+  const { manifest, state, totals } = run;
+  const plan = { ...run.plan, tasks: run.tasks.length };
   const running = liveLeases(run).size;
-  return { id: manifest.id, name: manifest.name, state, plan, done: { ...tally }, running, tended: true };
+  return { id: manifest.id, name: manifest.name, state, plan, done: { ...totals }, running, tended: true };
 }
 
 /** The store of a run with no servers. Only results need to last, so they go to a journal and the rest stays in memory. */
@@ -42,6 +45,8 @@ export class EmbeddedStore implements Store {
   readonly #tables = new Map<string, Uint8Array>();
   readonly #runs = new Map<string, Run>();
   readonly #workers = new Map<string, WorkerStatus>();
+  /** A commit holds again what its task stored along the way, and the journal would keep both. */
+  readonly #written = new WeakSet<StoredResult>();
 
   constructor(results: ResultStore) {
     this.#results = results;
@@ -51,8 +56,9 @@ export class EmbeddedStore implements Store {
     return this.#results.read(groups);
   }
 
-  write(results: readonly StoredResult[]): Promise<void> {
-    return this.#results.write(results);
+  async write(results: readonly StoredResult[]): Promise<void> {
+    await this.#results.write(results);
+    for (const result of results) this.#written.add(result);
   }
 
   remove(keys: readonly ResultKey[]): Promise<void> {
@@ -69,9 +75,8 @@ export class EmbeddedStore implements Store {
 
   async startPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing?: string): Promise<void> {
     if (this.#runs.get(manifest.id)?.plan.id !== replacing) return;
-    const tally = { tasks: 0, results: 0, failures: 0, cost: 0, ms: 0 };
-    const progress = { tally, done: new Set<number>(), leases: new Map(), losses: new Map() };
-    this.#runs.set(manifest.id, { manifest, state: 'active', plan, tasks, ...progress });
+    const progress = { totals: { ...NO_TOTALS }, done: new Set<number>(), leases: new Map(), losses: new Map() };
+    this.#runs.set(manifest.id, { manifest, state: 'active', plan, tasks: [...tasks], ...progress });
   }
 
   async endPlan(_run: string, plan: string, state: 'done' | 'cancelled'): Promise<void> {
@@ -131,16 +136,17 @@ export class EmbeddedStore implements Store {
     return leases?.get(task)?.token === token && leases.delete(task);
   }
 
-  async commit({ plan, task, token }: Attempt, { results, tally }: Completion): Promise<boolean> {
+  async commit({ plan, task, token }: Attempt, { results, totals, rest }: Completion): Promise<boolean> {
     const isHolder = this.#awaiting(plan, task)?.leases.get(task)?.token === token;
-    await this.write(isHolder ? results : results.filter(({ text }) => !isFailureText(text)));
+    const fresh = results.filter((result) => !this.#written.has(result));
+    await this.#results.write(isHolder ? fresh : fresh.filter(({ text }) => !isFailureText(text)));
     const run = this.#awaiting(plan, task);
     if (!run) return true;
-    if (!isHolder && tally.failures > 0) return false;
+    if (!isHolder && totals.failures > 0) return false;
     run.done.add(task);
     run.leases.delete(task);
-    run.tally.tasks++;
-    for (const name of ['results', 'failures', 'cost', 'ms'] as const) run.tally[name] += tally[name];
+    run.tasks.push(...rest);
+    for (const name of TOTAL_NAMES) run.totals[name] += totals[name];
     return true;
   }
 

@@ -86,23 +86,24 @@ export const SCRIPTS = {
     dropLease()
     return 1`,
 
-  /** The keys after the sixth are the results' groups; their fields and records follow the tally. */
+  /** The keys after the sixth are the results' groups. Their fields and records follow the totals, and then come new tasks. */
   commit: `${ATTEMPT}${PUT_RESULT}
-    local results, failures, cost, ms = unpack(ARGV, 5, 8)
+    local totals = cjson.decode(ARGV[5])
+    local results = #KEYS - 6
     local isHolder = isAwaited and holder == token
-    for i = 1, #KEYS - 6 do
-      local field, text = ARGV[7 + 2 * i], ARGV[8 + 2 * i]
+    for i = 1, results do
+      local field, text = ARGV[4 + 2 * i], ARGV[5 + 2 * i]
       if isHolder or not isFailure(text) then putResult(KEYS[6 + i], field, text) end
     end
     if not isAwaited then return 1 end
-    if not isHolder and failures ~= '0' then return 0 end
+    if not isHolder and totals.failures > 0 then return 0 end
     redis.call('SETBIT', done, task, 1)
     dropLease()
-    redis.call('HINCRBY', run, 'tasks', 1)
-    redis.call('HINCRBY', run, 'results', results)
-    redis.call('HINCRBY', run, 'failures', failures)
-    redis.call('HINCRBYFLOAT', run, 'cost', cost)
-    redis.call('HINCRBYFLOAT', run, 'ms', ms)
+    for name, amount in pairs(totals) do redis.call('HINCRBYFLOAT', run, name, string.format('%.9f', amount)) end
+    for i = 6 + 2 * results, #ARGV do
+      redis.call('HSET', tasks, redis.call('HLEN', tasks), ARGV[i])
+      redis.call('HINCRBY', run, 'addedTasks', 1)
+    end
     return 1`,
 
   announceWorker: `${NOW}

@@ -21,6 +21,8 @@ import {
   type Store,
   type StoredResult,
   type TaskStates,
+  TOTAL_NAMES,
+  type Totals,
   type WorkerStatus,
 } from './store.ts';
 
@@ -153,14 +155,8 @@ export class RedisStore implements Store {
       id,
       name: fields.name,
       state: parseStored(stateSchema, JSON.stringify(fields.state), what),
-      plan,
-      done: {
-        tasks: sum('tasks'),
-        results: sum('results'),
-        failures: sum('failures'),
-        cost: sum('cost'),
-        ms: sum('ms'),
-      },
+      plan: { ...plan, tasks: plan.tasks + sum('addedTasks') },
+      done: Object.fromEntries(TOTAL_NAMES.map((name) => [name, sum(name)])) as Totals,
       running: Number(await this.#call('liveLeaseCount', [keys.plan(plan.id).leases], [])),
       tended: tended === 1,
     };
@@ -213,10 +209,10 @@ export class RedisStore implements Store {
     return (await this.#callOn(attempt, 'release')) === 1;
   }
 
-  async commit(attempt: Attempt, { results, tally }: Completion): Promise<boolean> {
+  async commit(attempt: Attempt, { results, totals, rest }: Completion): Promise<boolean> {
     const [groups, records] = resultArguments(results);
-    const sums = [tally.results, tally.failures, tally.cost.toFixed(9), tally.ms.toFixed(3)];
-    return (await this.#callOn(attempt, 'commit', groups, [...sums, ...records])) === 1;
+    const values = [JSON.stringify(totals), ...records, ...rest.map((task) => JSON.stringify(task))];
+    return (await this.#callOn(attempt, 'commit', groups, values)) === 1;
   }
 
   async announceWorker(status: WorkerStatus): Promise<void> {

@@ -34,22 +34,27 @@ export interface ResultStore extends ResultReader {
   remove(keys: readonly ResultKey[]): Promise<void>;
 }
 
-/** Sums over the tasks of a plan that are done. */
-export interface Tally {
-  tasks: number;
-  results: number;
-  failures: number;
+/** What is summed over the tasks of a plan that are done. */
+export const NO_TOTALS = {
+  tasks: 0,
+  results: 0,
+  failures: 0,
   /** Estimated seconds, and the milliseconds that they really took. */
-  cost: number;
-  ms: number;
-}
+  cost: 0,
+  ms: 0,
+  /** The tasks that had no estimate, and their milliseconds. */
+  unknownTasks: 0,
+  unknownMs: 0,
+};
+export type Totals = typeof NO_TOTALS;
+export const TOTAL_NAMES = Object.keys(NO_TOTALS) as (keyof Totals)[];
 
 export interface RunRecord {
   id: string;
   name: string;
   state: 'active' | 'done' | 'cancelled';
   plan: Plan;
-  done: Tally;
+  done: Totals;
   /** Tasks under a live lease. */
   running: number;
   /** Whether a coordinator has tended the run in the last few seconds. */
@@ -72,7 +77,9 @@ export type Claim = { state: 'claimed'; task: Task; losses: number } | { state: 
 
 export interface Completion {
   results: StoredResult[];
-  tally: Omit<Tally, 'tasks'>;
+  totals: Totals;
+  /** What the worker left undone of a task that ran far past its estimate. These tasks join the plan. */
+  rest: Task[];
 }
 
 export interface WorkerStatus {

@@ -2,17 +2,46 @@ import type { Place } from './keys.ts';
 
 export interface TaskPart {
   place: Place;
-  /** Places in `RunLayout.steps`, ascending. */
+  /** Indices into `RunLayout.steps`, ascending. */
   steps: number[];
 }
 
-/** What one thread does between a claim and a commit. */
-export interface Task {
-  parts: TaskPart[];
+/** Steps that belong in one task: a selector's in a fold, since they share its selection. */
+export interface Piece extends TaskPart {
   /** How many missing results it gives. A selection that is stored already but needed again does not count. */
   results: number;
-  /** Estimated seconds. */
-  cost: number;
+  /** Estimated seconds. Absent where nothing is known, as of a plug-in. */
+  cost?: number;
+}
+
+/** What one thread does between a claim and a commit. The other fields are sums over the parts. */
+export interface Task extends Pick<Piece, 'results' | 'cost'> {
+  parts: Piece[];
+}
+
+const MAX_STEPS_PER_TASK = 400;
+
+/** Neighbouring pieces are joined while they stay under `seconds`. A larger piece, or one of unknown cost, stands alone. */
+export function batchPieces(pieces: readonly Piece[], seconds: number): Task[] {
+  const tasks: Task[] = [];
+  let open: Required<Task> | undefined;
+  let steps = 0;
+  for (const piece of pieces) {
+    if (piece.cost === undefined) {
+      tasks.push({ parts: [piece], results: piece.results });
+      continue;
+    }
+    if (!open || open.cost + piece.cost > seconds || steps + piece.steps.length > MAX_STEPS_PER_TASK) {
+      open = { parts: [], results: 0, cost: 0 };
+      tasks.push(open);
+      steps = 0;
+    }
+    open.parts.push(piece);
+    open.results += piece.results;
+    open.cost += piece.cost;
+    steps += piece.steps.length;
+  }
+  return tasks;
 }
 
 /** All that a queue message holds: the name of a task. */
@@ -37,8 +66,11 @@ export interface Plan extends PlanSettings {
   protosiftVersion: string;
   /** The versions of the plug-ins that a worker needs. */
   plugins: string[];
+  /** It grows when a worker splits a task. */
   tasks: number;
+  /** The estimated seconds of the tasks that have an estimate, and the number of those that have none. */
   cost: number;
+  unknownTasks: number;
   /** All the run's results; those that were stored at launch; and the failures among these. */
   results: number;
   storedResults: number;

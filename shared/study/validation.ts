@@ -16,10 +16,12 @@ export const taskSchema: z.ZodType<Task> = z.object({
     z.object({
       place: z.object({ dataset: count, repeat: count.optional(), fold: count.optional() }),
       steps: z.array(count),
+      results: count.default(0),
+      cost: z.number().optional(),
     }),
   ),
   results: count,
-  cost: z.number(),
+  cost: z.number().optional(),
 });
 
 export const planSchema: z.ZodType<Plan> = z.object({
@@ -31,6 +33,7 @@ export const planSchema: z.ZodType<Plan> = z.object({
   ackWaitSeconds: z.number().positive(),
   tasks: count,
   cost: z.number(),
+  unknownTasks: count.default(0),
   results: count,
   storedResults: count,
   storedFailures: count,

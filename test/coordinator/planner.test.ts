@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { planRun } from '../../coordinator/dispatch/planner.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
+import { RunLayout } from '../../shared/study/layout.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../../shared/study/tasks.ts';
 import { resolved } from '../support/studies.ts';
 
@@ -44,4 +45,18 @@ it('cross-validates a dataset above caseBMaxRows with no selection only', async 
   expect(layout.stepsAt({ dataset: 0, repeat: 0, fold: 0 }).map((step) => layout.steps[step].selector)).toEqual([
     0, 0, 0,
   ]);
+});
+
+it('never batches a plug-in, starts it first, and gives each plug-in classifier after a quick selector a task', async () => {
+  const { manifest } = await resolved({ selectors: ['none', 'enn'], classifiers: ['1nn', 'naive-bayes'], folds: 10 });
+  const plugin = { language: 'javascript', target: './slow.mjs' };
+  const planWith = async (changes) => {
+    const layout = new RunLayout({ ...manifest, ...changes });
+    return planRun(layout, await surveyRun(layout, empty), DEFAULT_PLAN_SETTINGS);
+  };
+  const { plan, tasks } = await planWith({ selectors: [manifest.selectors[0], { ...manifest.selectors[1], plugin }] });
+  expect(plan.unknownTasks).toBe(10);
+  expect(tasks.slice(0, 10).map(({ parts, cost }) => [parts.length, cost])).toEqual(Array(10).fill([1, undefined]));
+  const classifiers = manifest.classifiers.map((spec) => ({ ...spec, plugin }));
+  expect((await planWith({ classifiers })).plan.unknownTasks).toBe(2 * 2 * 10);
 });

@@ -10,7 +10,7 @@ import { failureRecord, type Job } from './job.ts';
 import { ThreadHost } from './thread-host.ts';
 import { TimedHost, TimeIsUp } from './timed-host.ts';
 
-export interface Assignment {
+export interface SlotWork {
   layout: RunLayout;
   table: Uint8Array;
   part: TaskPart;
@@ -39,21 +39,22 @@ export class Slot {
     this.#thread = new TimedHost(new ThreadHost(log));
   }
 
-  /** A record for each step. It rejects only when aborted. */
-  async run(assignment: Assignment, abort: AbortSignal): Promise<StoredResult[]> {
-    const { layout, part, timeoutSeconds } = assignment;
+  /** Gives each step's result as soon as it is there. It throws only when aborted. */
+  async *run(work: SlotWork, abort: AbortSignal): AsyncGenerator<StoredResult> {
+    const { layout, part, timeoutSeconds } = work;
     const stepAt = (index: number): Step => layout.steps[part.steps[index]];
     const records: string[] = [];
-    let { isolated } = assignment;
+    let { isolated } = work;
     let suspect: number | undefined;
 
     while (records.length < part.steps.length) {
       abort.throwIfAborted();
       // A child gets one step at a time, so that a crash has one suspect.
-      const steps = part.steps.slice(records.length, isolated ? records.length + 1 : undefined);
+      const given = records.length;
+      const steps = part.steps.slice(given, isolated ? given + 1 : undefined);
       const start = performance.now();
       try {
-        records.push(...(await this.#call(isolated ? this.#child : this.#thread, assignment, steps, abort)));
+        records.push(...(await this.#call(isolated ? this.#child : this.#thread, work, steps, abort)));
       } catch (error) {
         abort.throwIfAborted();
         const ms = performance.now() - start;
@@ -66,11 +67,11 @@ export class Slot {
         isolated = true;
       }
       const last = records.length - 1;
-      if (last < 0 || !isFailureText(records[last])) continue;
-      while (records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last)))
+      const hasFailed = last >= given && isFailureText(records[last]);
+      while (hasFailed && records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last)))
         records.push(records[last]);
+      yield* resultsOf(layout, { ...part, steps: part.steps.slice(given, records.length) }, records.slice(given));
     }
-    return resultsOf(layout, part, records);
   }
 
   async close(): Promise<void> {
@@ -79,7 +80,7 @@ export class Slot {
 
   async #call(
     host: TimedHost,
-    { layout, table, part, timeoutSeconds }: Assignment,
+    { layout, table, part, timeoutSeconds }: SlotWork,
     steps: number[],
     abort: AbortSignal,
   ): Promise<string[]> {

@@ -9,12 +9,17 @@ import type { Host, Job, JobReply } from './job.ts';
 const HEAP_MB = 2_048;
 const CLOSE_MS = 2_000;
 
-/** A pool of one thread, so that successive jobs meet the same caches and none ever waits inside the pool. */
+/** A pool of one thread, so that successive jobs meet the same caches and none ever waits inside the pool. It starts on first use. */
 export class ThreadHost implements Host {
-  readonly #pool: Piscina<Job, JobReply>;
+  readonly #log: Log;
+  #pool?: Piscina<Job, JobReply>;
 
   constructor(log: Log) {
-    this.#pool = new Piscina({
+    this.#log = log;
+  }
+
+  #start(): Piscina<Job, JobReply> {
+    const pool = new Piscina<Job, JobReply>({
       filename: packageFile('dist/thread-entry.cjs'),
       minThreads: 1,
       maxThreads: 1,
@@ -24,15 +29,16 @@ export class ThreadHost implements Host {
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
     });
-    this.#pool.on('error', (error) => log.warn(`an idle thread failed: ${messageOf(error)}`));
+    return pool.on('error', (error) => this.#log.warn(`an idle thread failed: ${messageOf(error)}`));
   }
 
   run(job: Job, abort: AbortSignal): Promise<JobReply> {
+    this.#pool ??= this.#start();
     return this.#pool.run(job, { signal: abort });
   }
 
   /** A thread inside a native call cannot be stopped, and is not waited for. */
   async close(): Promise<void> {
-    await within(CLOSE_MS, this.#pool.destroy());
+    if (this.#pool) await within(CLOSE_MS, this.#pool.destroy());
   }
 }

@@ -8,7 +8,7 @@ import { silentLog } from '../../../shared/log.ts';
 import { EmbeddedStore } from '../../../shared/store/embedded-store.ts';
 import { Journal } from '../../../shared/store/journal.ts';
 import { RedisStore } from '../../../shared/store/redis-store.ts';
-import { recordText } from '../../../shared/store/store.ts';
+import { NO_TOTALS, recordText } from '../../../shared/store/store.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../../../shared/study/tasks.ts';
 import { failureRecord } from '../../../worker/pool/job.ts';
 import { scratchFolder } from '../../support/cli.ts';
@@ -47,9 +47,10 @@ describe.each(Object.keys(stores))('the %s store', (kind) => {
   });
 
   const attempt = (token, leaseMs = 60_000, task = 0) => ({ run: manifest.id, plan: plan.id, task, token, leaseMs });
-  const completion = (text) => ({
+  const completion = (text, rest = []) => ({
     results: [{ group, field: 'f', text }],
-    tally: { results: 1, failures: text === failure ? 1 : 0, cost: 0.5, ms: 20 },
+    rest,
+    totals: { ...NO_TOTALS, tasks: 1, results: 1, failures: text === failure ? 1 : 0, cost: 0.5, ms: 20 },
   });
   const stored = async () => (await store.read([group]))[0].get('f');
   const expire = () => until('the lease has run out', async () => (await store.taskStates(plan.id)).leased.size === 0);
@@ -106,11 +107,26 @@ describe.each(Object.keys(stores))('the %s store', (kind) => {
   it('counts a task once, however often it is committed', async () => {
     await store.claim(attempt('a'));
     for (const token of ['a', 'a', 'b']) expect(await store.commit(attempt(token), completion(success(1)))).toBe(true);
-    expect((await store.run(manifest.id)).done).toEqual({ tasks: 1, results: 1, failures: 0, cost: 0.5, ms: 20 });
+    expect((await store.run(manifest.id)).done).toEqual({
+      ...NO_TOTALS,
+      tasks: 1,
+      results: 1,
+      failures: 0,
+      cost: 0.5,
+      ms: 20,
+    });
     const { isDone, leased } = await store.taskStates(plan.id);
     expect([isDone(0), isDone(1), leased.size]).toEqual([true, false, 0]);
     expect(await store.claim(attempt('c'))).toEqual({ state: 'void' });
     expect(await store.renew(attempt('a'))).toBe(false);
+  });
+
+  it('adds the rest of a split task to the plan once', async () => {
+    const rest = [tasks[2], tasks[1]];
+    await store.claim(attempt('a'));
+    for (const token of ['a', 'a', 'b']) await store.commit(attempt(token), completion(success(1), rest));
+    expect((await store.run(manifest.id)).plan.tasks).toBe(tasks.length + 2);
+    expect((await store.claim(attempt('c', 1_000, tasks.length + 1))).task).toEqual(tasks[1]);
   });
 
   it('takes a failure from the lease holder only', async () => {

@@ -13,8 +13,9 @@ it('fails a built-in method that overruns in a thread, and computes the steps on
   onTestFinished(() => slot.close());
   const [place] = layout.places();
   const part = { place, steps: layout.stepsAt(place) };
-  const assignment = { layout, table: [...tables.values()][0], part, isolated: false, timeoutSeconds: 1.5 };
-  const results = await slot.run(assignment, new AbortController().signal);
+  const work = { layout, table: [...tables.values()][0], part, isolated: false, timeoutSeconds: 1.5 };
+  const results = [];
+  for await (const result of slot.run(work, new AbortController().signal)) results.push(result);
   expect(results.map(({ text }) => JSON.parse(text))).toMatchObject([
     { kind: 'selection' },
     { kind: 'failure', cause: 'timeout' },

@@ -1,0 +1,113 @@
+import type { BackEnd } from '../shared/back-end.ts';
+import { type Completion, isFailureText, NO_TOTALS, recordText, type StoredResult } from '../shared/store/store.ts';
+import { batchPieces, type Piece, type Task } from '../shared/study/tasks.ts';
+import { failureRecord } from './pool/job.ts';
+import { resultsOf, type Slot } from './pool/slot.ts';
+import type { ServedRun } from './served-runs.ts';
+import type { TableCache } from './table-cache.ts';
+
+/** Generous, since losing a worker is no fault of its task. It stops only a task that takes whole machines down. */
+const MAX_LOSSES = 20;
+/** A task that has run for this long, and for this many times its estimate, is split so that free threads can help. */
+const OVERRUN = { seconds: 2, factor: 4 };
+/** The length that its parts then aim at, by the pace that was measured. */
+const SPLIT_SECONDS = 1;
+/** A task this long may have stored results before an earlier worker left it. */
+const LONG_SECONDS = 1;
+
+export interface TaskContext extends BackEnd {
+  tables: TableCache;
+  /** Runs every task in a child process. */
+  isolated: boolean;
+}
+
+function sumOf(parts: readonly Piece[], name: 'results' | 'cost'): number {
+  return parts.reduce((sum, part) => sum + (part[name] ?? 0), 0);
+}
+
+/** The computing of one claimed task, and the results that it has given so far. */
+export class TaskResults {
+  readonly #results: StoredResult[] = [];
+  readonly #run: ServedRun;
+  readonly #context: TaskContext;
+  readonly #task: Task;
+  readonly #losses: number;
+  #saved = 0;
+
+  constructor({ task, losses }: { task: Task; losses: number }, run: ServedRun, context: TaskContext) {
+    this.#task = task;
+    this.#losses = losses;
+    this.#run = run;
+    this.#context = context;
+  }
+
+  async compute(slot: Slot, abort: AbortSignal): Promise<Completion> {
+    const { parts, cost: estimate } = this.#task;
+    const limitMs = 1_000 * Math.max(OVERRUN.seconds, OVERRUN.factor * (estimate ?? 0));
+    const start = performance.now();
+    let next = 0;
+    while (next < parts.length && performance.now() - start < limitMs)
+      await this.#computePart(parts[next++], slot, abort);
+
+    const ms = performance.now() - start;
+    const done = parts.slice(0, next);
+    const [results, cost] = [sumOf(done, 'results'), sumOf(done, 'cost')];
+    const failures = Math.min(results, this.#results.filter(({ text }) => isFailureText(text)).length);
+    const time = estimate === undefined ? { unknownTasks: 1, unknownMs: ms } : { cost, ms };
+    return {
+      // Also those that were saved, which a Redis that was rolled back since has forgotten.
+      results: this.#results,
+      totals: { ...NO_TOTALS, tasks: 1, results, failures, ...time },
+      rest: batchPieces(parts.slice(next), (SPLIT_SECONDS * cost) / (ms / 1_000)),
+    };
+  }
+
+  /** Stores the new successes ahead of the commit, which alone may store failures, and which reports any trouble. */
+  async save(): Promise<void> {
+    const fresh = this.#results.slice(this.#saved).filter(({ text }) => !isFailureText(text));
+    this.#saved = this.#results.length;
+    await Promise.allSettled([this.#context.store.write(fresh)]);
+  }
+
+  async #computePart(whole: Piece, slot: Slot, abort: AbortSignal): Promise<void> {
+    const { layout, plan } = this.#run;
+    const isShort = this.#losses === 0 && (this.#task.cost ?? Infinity) < LONG_SECONDS;
+    const part = isShort ? whole : await this.#withoutStored(whole);
+    const table = await this.#context.tables.get(layout.manifest.datasets[part.place.dataset].hash);
+    if (table && this.#losses < MAX_LOSSES) {
+      const isolated = this.#context.isolated || this.#losses > 0 || plan.plugins.length > 0;
+      const work = { layout, table, part, isolated, timeoutSeconds: plan.timeoutSeconds };
+      for await (const result of slot.run(work, abort)) this.#results.push(result);
+      return;
+    }
+    const failure = table
+      ? failureRecord('crash', `${this.#losses} workers were lost while they ran this task.`, 0)
+      : failureRecord(
+          'error',
+          'The dataset is missing from the store or damaged; run the study again with --retry.',
+          0,
+        );
+    this.#results.push(
+      ...resultsOf(
+        layout,
+        part,
+        part.steps.map(() => recordText(failure)),
+      ),
+    );
+  }
+
+  /** The first step stays as long as any other does, since they need its selection. */
+  async #withoutStored(part: Piece): Promise<Piece> {
+    const { layout } = this.#run;
+    const group = layout.groupOf(part.place);
+    const [records] = await this.#context.store.read([group]);
+    const missing = part.steps.filter((step) => {
+      const { field } = layout.steps[step];
+      const text = records.get(field);
+      if (text === undefined || isFailureText(text)) return true;
+      this.#results.push({ group, field, text });
+      return false;
+    });
+    return { ...part, steps: missing.length === 0 ? [] : [...new Set([part.steps[0], ...missing])] };
+  }
+}
