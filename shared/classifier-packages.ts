@@ -11,6 +11,9 @@ interface Libsvm {
   ): {
     train(rows: number[][], labels: number[]): void;
     predict(rows: number[][]): number[];
+    /** The training rows that are support vectors, in the order of the model's text. */
+    getSVIndices(): number[];
+    serializeModel(): string;
     free(): void;
   };
 }

@@ -1,3 +1,4 @@
+import { setShares } from '../../numeric/class-scores.ts';
 import { argMax, classSizes, type Points } from '../../numeric/points.ts';
 
 /** Rows as the arrays that other packages take. */
@@ -9,7 +10,14 @@ export function rowArrays({ rows, columns, x }: Points): number[][] {
   });
 }
 
-/** The packages give a tied vote to whichever class they met first; ours goes to the lowest class. */
-export function elect(votes: number[], classCount: number): number {
-  return argMax(classSizes(Int32Array.from(votes), classCount));
+/**
+ * The class that wins each test row's vote, and on request each class's share of it.
+ * The packages give a tied vote to whichever class they met first; ours goes to the lowest class.
+ */
+export function elect(votesByRow: number[][], classCount: number, scores?: Float64Array): Int32Array {
+  return Int32Array.from(votesByRow, (votes, row) => {
+    const counts = classSizes(Int32Array.from(votes), classCount);
+    if (scores) setShares(scores, row, counts);
+    return argMax(counts);
+  });
 }

@@ -1,7 +1,8 @@
+import { setSoftmax } from '../../numeric/class-scores.ts';
 import { minimise } from '../../numeric/logistic/lbfgs.ts';
 import { LogisticLoss } from '../../numeric/logistic/loss.ts';
 import { dot } from '../../numeric/logistic/matrices.ts';
-import { argMax, type Points, presentClasses } from '../../numeric/points.ts';
+import { argMax, type Points } from '../../numeric/points.ts';
 import { number } from '../parameters.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -67,25 +68,23 @@ export const glm = defineClassifier({
     venue: 'Applied Statistics 41(1), 191-201',
   },
   parameters: { C: number({ about: 'The inverse strength of the penalty.', default: 1, above: 0 }) },
+  scores: 'probabilities',
   cost: ({ rows, columns, classes }, grid) => grid.length * 2e-8 * rows * classes * (20 + columns),
-  predict(train, test, grid) {
-    const classes = presentClasses(train.y, train.classCount);
+  predict(train, test, grid, _random, scores) {
     const standardise = standardiser(train);
-    const data = {
-      ...standardise(train),
-      y: train.y.map((label) => classes.indexOf(label)),
-      classCount: classes.length,
-    };
+    const data = { ...train, ...standardise(train) };
     const { rows, columns, x } = standardise(test);
-    return grid.map(({ C }) => {
+    return grid.map(({ C }, cell) => {
       const loss = new LogisticLoss(data, 1 / C);
       const { outputs, width } = loss;
       const weights = minimise(loss, loss.start(), TOLERANCE * train.rows);
-      const scores = new Float64Array(classes.length);
+      const logits = new Float64Array(train.classCount);
       return Int32Array.from({ length: rows }, (_, row) => {
-        for (let output = 0; output < outputs; output++)
-          scores[output] = dot(weights, output * width, x, row * columns, columns);
-        return classes[argMax(scores)];
+        for (let output = 0; output < outputs; output++) {
+          logits[output] = dot(weights, output * width, x, row * columns, columns);
+        }
+        if (scores) setSoftmax(scores[cell], row, logits);
+        return argMax(logits);
       });
     });
   },

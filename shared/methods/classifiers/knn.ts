@@ -1,10 +1,11 @@
+import { setShares } from '../../numeric/class-scores.ts';
 import { Ballot } from '../../numeric/neighbours/ballot.ts';
 import { searchSeconds } from '../../numeric/neighbours/cost.ts';
 import { RowIndex } from '../../numeric/neighbours/row-index.ts';
-import { allRows, type LabelledPoints, type Points } from '../../numeric/points.ts';
+import { allRows, classSizes, type LabelledPoints, type Points } from '../../numeric/points.ts';
 import type { Citation, Shape } from '../method.ts';
 import { integer } from '../parameters.ts';
-import { defineClassifier, type Predictions } from './classifier.ts';
+import { type ClassScores, defineClassifier, type Predictions } from './classifier.ts';
 
 const citation: Citation = {
   authors: 'Cover, T. M. and Hart, P. E.',
@@ -14,7 +15,7 @@ const citation: Citation = {
 };
 
 /** One search serves every k: the vote is read off as the neighbours come in. */
-function predictForEach(ks: readonly number[], train: LabelledPoints, test: Points): Predictions {
+function predictForEach(ks: readonly number[], train: LabelledPoints, test: Points, scores?: ClassScores): Predictions {
   const depth = ks.reduce((most, k) => Math.max(most, k), 1);
   const predictions = ks.map(() => new Int32Array(test.rows));
   const index = new RowIndex(train, allRows(train.rows));
@@ -22,11 +23,16 @@ function predictForEach(ks: readonly number[], train: LabelledPoints, test: Poin
   const winners = new Int32Array(train.rows);
   index.nearestToPoints(test, depth, (row, count) => {
     ballot.open();
-    for (let place = 0; place < count; place++) {
-      ballot.cast(index.found[place]);
-      winners[place] = ballot.winner;
+    for (let rank = 0; rank < count; rank++) {
+      ballot.cast(index.found[rank]);
+      winners[rank] = ballot.winner;
     }
     for (let cell = 0; cell < ks.length; cell++) predictions[cell][row] = winners[Math.min(ks[cell], count) - 1];
+    if (!scores) return;
+    for (let cell = 0; cell < ks.length; cell++) {
+      const labels = index.found.subarray(0, Math.min(ks[cell], count)).map((neighbour) => train.y[neighbour]);
+      setShares(scores[cell], row, classSizes(labels, train.classCount));
+    }
   });
   return predictions;
 }
@@ -39,12 +45,14 @@ export const oneNn = defineClassifier({
   about: 'The class of the nearest training row.',
   citation,
   parameters: {},
+  scores: 'probabilities',
   cost,
-  predict: (train, test, grid) =>
+  predict: (train, test, grid, _random, scores) =>
     predictForEach(
       grid.map(() => 1),
       train,
       test,
+      scores,
     ),
 });
 
@@ -56,11 +64,13 @@ export const knn = defineClassifier({
   parameters: {
     k: integer({ about: 'Neighbours that vote.', default: 3, min: 1, grid: [1, 3, 5, 7, 9, 11, 15, 21, 31] }),
   },
+  scores: 'probabilities',
   cost: (shape) => 2 * cost(shape),
-  predict: (train, test, grid) =>
+  predict: (train, test, grid, _random, scores) =>
     predictForEach(
       grid.map(({ k }) => k),
       train,
       test,
+      scores,
     ),
 });

@@ -28,17 +28,16 @@ export const mlKnn = defineClassifier({
     k: integer({ about: 'The number of neighbours that vote.', default: 3, min: 1, grid: [1, 3, 5, 7, 9] }),
     distance: choice(['euclidean', 'manhattan', 'chebyshev'], { about: 'The distance.', default: 'euclidean' }),
   },
+  scores: 'probabilities',
   cost: ({ rows, columns }, grid) => grid.length * rows * (1e-5 + 1e-9 * rows * columns),
-  predict(train, test, grid) {
+  predict(train, test, grid, _random, scores) {
     const Knn = loadMlKnn();
     const trainRows = rowArrays(train);
     const testRows = rowArrays(test);
-    return grid.map(({ k, distance }) => {
+    return grid.map(({ k, distance }, cell) => {
       const { kdTree } = new Knn(trainRows, [...train.y], { distance: distanceOver(train.columns, distance) });
-      return Int32Array.from(testRows, (row) => {
-        const votes = kdTree.nearest(row, k).map(([neighbour]) => neighbour[train.columns]);
-        return elect(votes, train.classCount);
-      });
+      const votes = testRows.map((row) => kdTree.nearest(row, k).map(([neighbour]) => neighbour[train.columns]));
+      return elect(votes, train.classCount, scores?.[cell]);
     });
   },
 });

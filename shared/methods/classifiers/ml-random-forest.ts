@@ -12,8 +12,9 @@ export const mlRandomForest = defineClassifier({
   version: 1,
   about: 'Bagged trees that draw their columns once per tree, from the ml-random-forest package. Slow.',
   parameters: { trees: integer({ about: 'The number of trees.', default: 50, min: 1 }) },
+  scores: 'probabilities',
   cost: ({ rows, columns }, grid) => mostTrees(grid) * 3e-8 * rows * rows * columns,
-  predict(train, test, grid, random) {
+  predict(train, test, grid, random, scores) {
     const Forest = loadMlRandomForest();
     const forest = new Forest({
       nEstimators: mostTrees(grid),
@@ -25,8 +26,9 @@ export const mlRandomForest = defineClassifier({
     });
     forest.train(rowArrays(train), [...train.y]);
     const votes = forest.predictionValues(rowArrays(test));
-    return grid.map(({ trees }) =>
-      Int32Array.from({ length: test.rows }, (_, row) => elect(votes.getRow(row).slice(0, trees), train.classCount)),
-    );
+    return grid.map(({ trees }, cell) => {
+      const firstVotes = Array.from({ length: test.rows }, (_, row) => votes.getRow(row).slice(0, trees));
+      return elect(firstVotes, train.classCount, scores?.[cell]);
+    });
   },
 });

@@ -1,3 +1,4 @@
+import { setSoftmax } from '../../numeric/class-scores.ts';
 import { argMax, type LabelledPoints, rowsByClass } from '../../numeric/points.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -79,14 +80,14 @@ export const naiveBayes = defineClassifier({
     venue: 'Proceedings of the Eleventh Conference on Uncertainty in Artificial Intelligence, 338-345',
   },
   parameters: {},
+  scores: 'probabilities',
   cost: ({ rows, columns, classes }) => 1e-9 * rows * columns * (5 + classes / 5),
-  predict(train, test, grid) {
-    const gaussians = rowsByClass(train.y, train.classCount).flatMap((rows, label) =>
-      rows.length > 0 ? [fitGaussian(train, rows, label)] : [],
-    );
+  predict(train, test, grid, _random, scores) {
+    const gaussians = rowsByClass(train.y, train.classCount).map((rows, label) => fitGaussian(train, rows, label));
     const predicted = Int32Array.from({ length: test.rows }, (_, row) => {
-      const scores = gaussians.map((gaussian) => logPosterior(gaussian, test.x, row * test.columns));
-      return gaussians[argMax(scores)].label;
+      const logits = gaussians.map((gaussian) => logPosterior(gaussian, test.x, row * test.columns));
+      if (scores) for (const cell of scores) setSoftmax(cell, row, logits);
+      return argMax(logits);
     });
     return grid.map(() => predicted);
   },

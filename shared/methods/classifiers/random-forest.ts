@@ -10,15 +10,17 @@ export const randomForest = defineClassifier({
   parameters: {
     trees: integer({ about: 'Trees that vote.', default: 100, min: 1, max: 100_000 }),
   },
+  scores: 'probabilities',
   cost({ rows, columns }, grid) {
     const trees = grid.reduce((most, cell) => Math.max(most, cell.trees), 0);
     return rows * (2e-8 * columns + 2e-9 * trees * Math.log2(rows + 1) * Math.log2(2 * columns + 1));
   },
-  predict: (train, test, grid, random) =>
+  predict: (train, test, grid, random, scores) =>
     forestPredictions(
       train,
       test,
       grid.map(({ trees }) => trees),
       random,
+      scores,
     ),
 });

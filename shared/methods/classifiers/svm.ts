@@ -16,9 +16,10 @@ export const svm = defineClassifier({
     C: number({ about: 'The price of a margin violation.', default: 1, above: 0, max: 1e6, grid: [0.1, 1, 10, 100] }),
     gamma: number({ about: 'The kernel is exp(-gamma d²).', default: 1, above: 0, max: 1e6, grid: [0.01, 0.1, 1, 10] }),
   },
+  scores: 'decision values',
   cost({ rows, columns, classes }, grid) {
     const gammas = new Set(grid.map(({ gamma }) => gamma)).size;
     return rows * rows * (4e-11 * columns + 1.3e-9 * gammas) + 2e-7 * rows * (classes - 1) * grid.length;
   },
-  predict: (train, test, grid) => predictBySvm(train, test, grid),
+  predict: (train, test, grid, _random, scores) => predictBySvm(train, test, grid, { scores }),
 });

@@ -1,3 +1,4 @@
+import { oneAgainstOneScore } from '../class-scores.ts';
 import { differLittle, type Ladder, type Solution } from './path.ts';
 import { type PlacedRows, padToTiles, TILE_ROWS, tileRow, type Workspace } from './workspace.ts';
 
@@ -8,7 +9,8 @@ interface Model {
   weightCount: number;
   /** Its weights are the differences from the model before it. */
   resumes: boolean;
-  threshold: number;
+  cost: number;
+  bias: number;
   cell: number;
   cells: number;
   /** Places among the classes that occur. */
@@ -22,6 +24,7 @@ interface BallotSize {
   /** The distinct training rows. */
   rows: number;
   batchWeights: number;
+  givesScores: boolean;
 }
 
 /** Collects the votes of all pairs of classes, for every cell and test row. */
@@ -35,6 +38,8 @@ export class Ballot {
   /** For each training row, its place among the waiting models' support vectors, or -1. */
   readonly #supportOfRow: Int32Array;
   readonly #waiting = new Map<Ladder, Model[]>();
+  /** Only for scores: by cell, test row and class, the sum of the decision values in its favour. */
+  readonly #decisionSums: Float64Array[];
   #supportCount = 0;
   #weightCount = 0;
   #lastShares?: Float64Array;
@@ -42,7 +47,7 @@ export class Ballot {
 
   constructor(workspace: Workspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
     const { arena } = workspace;
-    const { classes, cells, rows, batchWeights } = size;
+    const { classes, cells, rows, batchWeights, givesScores } = size;
     const padded = padToTiles(testRows);
     this.#workspace = workspace;
     this.#train = train;
@@ -50,7 +55,9 @@ export class Ballot {
     this.#testRows = testRows;
     this.#capacity = Math.min((classes - 1) * rows * cells, batchWeights) + rows;
     this.#supportOfRow = new Int32Array(train.rows).fill(-1);
+    this.#decisionSums = Array.from({ length: givesScores ? cells : 0 }, () => new Float64Array(testRows * classes));
     this.#at = {
+      sums: arena.reserve(TILE_ROWS * 8),
       tiles: arena.reserve(padded * train.columns * 4),
       votes: arena.reserve(padded * cells * classes * 4),
       points: arena.reserve(rows * 4),
@@ -95,7 +102,8 @@ export class Ballot {
       firstWeight,
       weightCount: end - firstWeight,
       resumes: base !== undefined,
-      threshold: -bias / ladder.costs[rung],
+      cost: ladder.costs[rung],
+      bias,
       cell: ladder.firstCell + rung,
       cells,
       first,
@@ -104,24 +112,26 @@ export class Ballot {
     this.#waiting.set(ladder, models);
   }
 
-  /** For each cell, the label with most votes for each test row; the lowest wins a tie. */
-  winners(labels: number[]): Int32Array[] {
-    this.#vote();
+  /** The label with most votes for each test row; the lowest wins a tie. */
+  winners(cell: number, labels: number[], scores?: Float64Array): Int32Array {
+    if (this.#waiting.size > 0) this.#vote();
     const { classes, cells } = this.#size;
     const votes = this.#workspace.arena.i32(this.#at.votes, padToTiles(this.#testRows) * cells * classes);
-    return Array.from({ length: cells }, (_, cell) => {
-      const winners = new Int32Array(this.#testRows);
-      for (let row = 0; row < winners.length; row++) {
-        const lane = row % TILE_ROWS;
-        const start = ((row - lane) * cells + cell * TILE_ROWS) * classes + lane;
-        let best = 0;
-        for (let other = 1; other < classes; other++) {
-          if (votes[start + other * TILE_ROWS] > votes[start + best * TILE_ROWS]) best = other;
-        }
-        winners[row] = labels[best];
+    const winners = new Int32Array(this.#testRows);
+    for (let row = 0; row < winners.length; row++) {
+      const lane = row % TILE_ROWS;
+      const start = ((row - lane) * cells + cell * TILE_ROWS) * classes + lane;
+      let best = 0;
+      for (let other = 1; other < classes; other++) {
+        if (votes[start + other * TILE_ROWS] > votes[start + best * TILE_ROWS]) best = other;
       }
-      return winners;
-    });
+      winners[row] = labels[best];
+      if (!scores) continue;
+      for (let index = 0, at = row * classes; index < classes; index++, at++) {
+        scores[at] = oneAgainstOneScore(votes[start + index * TILE_ROWS], this.#decisionSums[cell][at], classes);
+      }
+    }
+    return winners;
   }
 
   /** Votes are laid out by tile, cell, class and then row. */
@@ -134,10 +144,12 @@ export class Ballot {
       kernel.measureTile(at.tiles + tile * columns * TILE_BYTES, columns, at.points, this.#supportCount, at.room);
       for (const [{ gamma }, models] of this.#waiting) {
         kernel.weighTile(gamma);
-        for (const { firstWeight, weightCount, resumes, threshold, cell, cells, first, second } of models) {
+        for (const model of models) {
+          const { firstWeight, weightCount, resumes, cost, bias, cell, cells, first, second } = model;
           const votes = at.votes + (tile * this.#size.cells + cell) * cellBytes;
           kernel.addTerms(at.supports + firstWeight * 4, at.weights + firstWeight * 8, weightCount, resumes);
-          kernel.vote(threshold, votes + first * TILE_BYTES, votes + second * TILE_BYTES, cells, cellBytes);
+          kernel.vote(-bias / cost, votes + first * TILE_BYTES, votes + second * TILE_BYTES, cells, cellBytes);
+          if (this.#size.givesScores) this.#addDecisions(model, tile);
         }
       }
     }
@@ -146,5 +158,20 @@ export class Ballot {
     this.#supportOfRow.fill(-1);
     this.#supportCount = 0;
     this.#weightCount = 0;
+  }
+
+  /** For the model whose terms were added last. */
+  #addDecisions({ cost, bias, cell, cells, first, second }: Model, tile: number): void {
+    const { kernel, arena } = this.#workspace;
+    const { classes } = this.#size;
+    kernel.storeSums(this.#at.sums);
+    const sums = arena.f64(this.#at.sums, Math.min(TILE_ROWS, this.#testRows - tile * TILE_ROWS));
+    for (const decisionSums of this.#decisionSums.slice(cell, cell + cells)) {
+      for (let lane = 0, at = tile * TILE_ROWS * classes; lane < sums.length; lane++, at += classes) {
+        const decision = cost * sums[lane] + bias;
+        decisionSums[at + first] += decision;
+        decisionSums[at + second] -= decision;
+      }
+    }
   }
 }

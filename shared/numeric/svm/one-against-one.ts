@@ -11,6 +11,8 @@ interface SvmCell {
 }
 
 interface SvmOptions {
+  /** Gets, for each cell, the decision value of each test row and class that occurs. */
+  scores?: Float64Array[];
   /** For rows of distances and of kernel values together. It changes no result. */
   cacheBytes?: number;
   /** Models wait until they hold this many weights, and then vote together on shared kernel values. */
@@ -37,7 +39,7 @@ export function predictBySvm(
   train: LabelledPoints,
   test: Points,
   grid: readonly SvmCell[],
-  { cacheBytes = 384_000_000, batchWeights = 8_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
+  { scores, cacheBytes = 384_000_000, batchWeights = 8_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
 ): Int32Array[] {
   const workspace = emptyWorkspace();
   const origin = originOf(train);
@@ -56,6 +58,7 @@ export function predictBySvm(
     cells: cells.length,
     rows: sizes.reduce((sum, size) => sum + size),
     batchWeights,
+    givesScores: scores !== undefined,
   });
   const path = new GridPath(workspace, ladders, capacity, stepLimit);
   const loadPair = pairLoader(workspace, placed, classes, capacity, cacheBytes);
@@ -68,6 +71,9 @@ export function predictBySvm(
       });
     }
   }
-  const winners = ballot.winners(classes.map(({ label }) => label));
-  return grid.map(({ C, gamma }) => winners[cells.findIndex((cell) => cell.C === C && cell.gamma === gamma)]);
+  const labels = classes.map(({ label }) => label);
+  return grid.map(({ C, gamma }, index) => {
+    const cell = cells.findIndex((other) => other.C === C && other.gamma === gamma);
+    return ballot.winners(cell, labels, scores?.[index]);
+  });
 }

@@ -17,6 +17,7 @@ interface SvmKernel {
   measureTile(tile: number, columns: number, points: number, count: number, room: number): void;
   weighTile(gamma: number): void;
   addTerms(supports: number, weights: number, count: number, resume: boolean): void;
+  storeSums(out: number): void;
   vote(threshold: number, first: number, second: number, cells: number, stride: number): void;
 }
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.ts';
+import { setShares } from '../class-scores.ts';
 import { Arena } from '../kernels/arena.ts';
 import { type KernelMemory, loadKernel } from '../kernels/load.ts';
 import { allRows, argMax, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
@@ -35,7 +36,7 @@ function checkSize(train: LabelledPoints, test: Points): void {
 
 /** A growing forest, of which only the votes on the test rows are kept. All share one kernel, so only the newest can be used. */
 class Forest {
-  readonly kernel: ForestKernel;
+  readonly #kernel: ForestKernel;
   /** The test rows that the next tree is grown for come first. */
   readonly open: Int32Array;
   readonly #votes: Int32Array;
@@ -70,15 +71,21 @@ class Forest {
     kernel.start(xLogX);
 
     keptKernel = kernel.memory.buffer.byteLength <= KEPT_KERNEL_BYTES ? kernel : undefined;
-    this.kernel = kernel;
+    this.#kernel = kernel;
     this.open = arena.i32(open, test.rows);
     this.#votes = arena.i32(votes, test.rows * classCount);
     this.#classCount = classCount;
   }
 
-  /** The class with most votes, the lowest on a tie. */
-  leader(row: number): number {
-    return argMax(this.#votes.subarray(row * this.#classCount, (row + 1) * this.#classCount));
+  /** Adds a tree's votes on the first `openCount` open rows. */
+  growTree(seed: number, openCount: number): void {
+    this.#kernel.drawBag(seed);
+    this.#kernel.growTree(seed, this.open.byteOffset, openCount);
+  }
+
+  /** The votes for each class. */
+  votesOn(row: number): Int32Array {
+    return this.#votes.subarray(row * this.#classCount, (row + 1) * this.#classCount);
   }
 
   /** How many votes the leader has more than the runner-up. */
@@ -101,37 +108,39 @@ function byColumn({ x, rows, columns }: Points): Float64Array {
   return turned;
 }
 
-/** For each tree count, the majority vote of that many first trees of one forest on each test row. */
+/**
+ * For each tree count, the majority vote of that many first trees of one forest on each test row; the lowest class
+ * wins a tie. `scores` gets each class's share of the votes.
+ */
 export function forestPredictions(
   train: LabelledPoints,
   test: Points,
   treeCounts: readonly number[],
   random: Random,
+  scores?: Float64Array[],
 ): Int32Array[] {
   const forest = new Forest(train, test);
-  const { kernel, open } = forest;
+  const { open } = forest;
   const allTrees = treeCounts.reduce((most, count) => Math.max(most, count), 0);
-  const predictions = new Map<number, Int32Array>();
+  const predictions: Int32Array[] = [];
   let openCount = test.rows;
   let grown = 0;
-  for (const treeCount of treeCounts.toSorted((a, b) => a - b)) {
-    while (grown < treeCount && openCount > 0) {
-      const seed = random.seed();
-      kernel.drawBag(seed);
-      kernel.growTree(seed, open.byteOffset, openCount);
+  for (const cell of [...treeCounts.keys()].sort((a, b) => treeCounts[a] - treeCounts[b])) {
+    while (grown < treeCounts[cell] && openCount > 0) {
+      forest.growTree(random.seed(), openCount);
       const remaining = allTrees - ++grown;
-      if (remaining >= grown) continue;
-      // A lead that the remaining trees cannot close settles the row for every tree count still to come.
+      if (scores || remaining >= grown) continue;
+      // A lead that the remaining trees cannot close settles the row's label for every tree count still to come.
       let kept = 0;
-      for (let place = 0; place < openCount; place++) {
-        if (forest.lead(open[place]) <= remaining) open[kept++] = open[place];
+      for (let index = 0; index < openCount; index++) {
+        if (forest.lead(open[index]) <= remaining) open[kept++] = open[index];
       }
       openCount = kept;
     }
-    predictions.set(
-      treeCount,
-      allRows(test.rows).map((row) => forest.leader(row)),
-    );
+    predictions[cell] = allRows(test.rows).map((row) => {
+      if (scores) setShares(scores[cell], row, forest.votesOn(row));
+      return argMax(forest.votesOn(row));
+    });
   }
-  return treeCounts.map((count) => predictions.get(count) as Int32Array);
+  return predictions;
 }

@@ -1,6 +1,6 @@
 // Decision values and votes for one tile of test rows.
 
-import { intAt, setDouble, singleAt, widened } from './svm-arrays';
+import { doubleAt, intAt, setDouble, singleAt, widened } from './svm-arrays';
 import { exponentiate, setGamma, squaredDistances, TILE_BYTES, TILE_ROWS } from './svm-rbf';
 
 // Distances are taken relative to each test row's nearest support vector, and the factor that this leaves out is
@@ -76,6 +76,11 @@ export function addTerms(supports: usize, weights: usize, count: usize, resume: 
   v128.store(SUMS, f, 80);
   v128.store(SUMS, g, 96);
   v128.store(SUMS, h, 112);
+}
+
+/** The test rows' sums, with the factor that was left out. */
+export function storeSums(out: usize): void {
+  for (let row: usize = 0; row < TILE_ROWS; row++) setDouble(out, row, doubleAt(SUMS, row) * doubleAt(FACTORS, row));
 }
 
 /** Votes for the `first` class where a sum exceeds `threshold`, or else for the `second`, in cells `stride` apart. */

@@ -3,4 +3,4 @@ export { subtractRows } from './svm-gradient';
 export { useGamma, useKernelCache } from './svm-rows';
 export { useWorkingMatrix } from './svm-smo';
 export { boundedCount, freeCount, solve, useLimits } from './svm-solver';
-export { addTerms, measureTile, vote, weighTile } from './svm-votes';
+export { addTerms, measureTile, storeSums, vote, weighTile } from './svm-votes';

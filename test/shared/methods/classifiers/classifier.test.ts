@@ -61,12 +61,24 @@ test('scores are refused by a classifier that declares none', async () => {
 
 test('out-of-fold scores come from the other folds alone', async () => {
   const points = labelled([0, 1, 0, 2, 0, 1], 3);
-  const { predictions, scores } = await outOfFoldScores(prior, points, Int32Array.of(7, 2, 7, 7, 7, 2), [{}], random);
-  const [inSeven, inTwo] = [
+  const { predictions, scores } = await outOfFoldScores(
+    prior,
+    points,
+    { count: 2, foldOf: Int32Array.of(0, 1, 0, 0, 0, 1) },
+    [{}],
+    random,
+  );
+  const [inFirst, inSecond] = [
     [0, 1, 0],
     [0.75, 0, 0.25],
   ];
   expect([...predictions[0]]).toEqual([1, 0, 1, 1, 1, 0]);
-  expect([...scores[0]]).toEqual([inSeven, inTwo, inSeven, inSeven, inSeven, inTwo].flat());
-  await expect(outOfFoldScores(prior, points, new Int32Array(6), [{}], random)).rejects.toThrow('two folds');
+  expect([...scores[0]]).toEqual([inFirst, inSecond, inFirst, inFirst, inFirst, inSecond].flat());
+});
+
+test('a row with nothing before it in time has no out-of-fold score', async () => {
+  const folds = { count: 2, foldOf: Int32Array.of(0, 0, 1), forward: true };
+  const { predictions, scores } = await outOfFoldScores(prior, labelled([0, 1, 1], 2), folds, [{}], random);
+  expect([...predictions[0]]).toEqual([-1, -1, 0]);
+  expect([...scores[0]]).toEqual([NaN, NaN, NaN, NaN, 0.5, 0.5]);
 });

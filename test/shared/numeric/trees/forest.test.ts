@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { allRows, takeRows } from '../../../../shared/numeric/points.ts';
+import { allRows, argMax, takeRows } from '../../../../shared/numeric/points.ts';
 import { forestPredictions } from '../../../../shared/numeric/trees/forest.ts';
 import { awkwardPoints } from '../../../support/awkward-points.ts';
 import { labelled, points } from '../../../support/points.ts';
-import { plainTree, plainVote } from './plain-forest.ts';
+import { plainTree, plainVotes } from './plain-forest.ts';
 import { forAll, problems, stream } from './problems.ts';
 
 function plainForest(train, count, seed) {
@@ -31,9 +31,14 @@ describe('the random forest', () => {
       const counts = [16, 2, 11, 7, 11];
       const trees = plainForest(train, 16, seed);
       const expected = counts.map((count) =>
-        allRows(test.rows).map((row) => plainVote(trees.slice(0, count), test, row, train.classCount)),
+        allRows(test.rows).map((row) => argMax(plainVotes(trees.slice(0, count), test, row, train.classCount))),
       );
       expect(forestPredictions(train, test, counts, stream(seed))).toEqual(expected);
+      const scores = counts.map(() => new Float64Array(test.rows * train.classCount));
+      expect(forestPredictions(train, test, counts, stream(seed), scores)).toEqual(expected);
+      const shares = (count) => (row) =>
+        plainVotes(trees.slice(0, count), test, row, train.classCount).map((votes) => votes / count);
+      expect(scores).toEqual(counts.map((count) => Float64Array.from([...allRows(test.rows)].flatMap(shares(count)))));
     });
   });
 

@@ -51,8 +51,8 @@ export function plainTree({ x, y, rows, columns, classCount }, treeSeed) {
   return { bag, predict: (points, row) => classify(points.x.subarray(row * columns, (row + 1) * columns)) };
 }
 
-export function plainVote(trees, points, row, classCount) {
+export function plainVotes(trees, points, row, classCount) {
   const votes = Array(classCount).fill(0);
   for (const tree of trees) votes[tree.predict(points, row)]++;
-  return argMax(votes);
+  return votes;
 }
