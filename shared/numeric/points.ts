@@ -34,6 +34,20 @@ export function takeRows(points: LabelledPoints, rows: ArrayLike<number>): Label
   return { rows: rows.length, columns, x, y, classCount };
 }
 
+/** The rows of all the sets, one set after the other. */
+export function joinPoints(sets: readonly LabelledPoints[]): LabelledPoints {
+  const { columns, classCount } = sets[0];
+  const rows = sets.reduce((sum, set) => sum + set.rows, 0);
+  const joined = { rows, columns, x: new Float64Array(rows * columns), y: new Int32Array(rows), classCount };
+  let start = 0;
+  for (const set of sets) {
+    joined.x.set(set.x, start * columns);
+    joined.y.set(set.y, start);
+    start += set.rows;
+  }
+  return joined;
+}
+
 export function classSizes(y: Int32Array, classCount: number): Int32Array {
   const sizes = new Int32Array(classCount);
   for (let row = 0; row < y.length; row++) sizes[y[row]]++;

@@ -23,8 +23,18 @@ export function groupOf({ hash, folds }: DatasetSpec, { seed, preprocess }: Prot
   return hashValue([PROTOCOL_VERSION, hash, seed, ...cut]);
 }
 
-export function selectorId({ method, version, params, match }: SelectorSpec): string {
-  return hashValue([method, version, params, match && selectorId(match)], ID_DIGITS);
+/** The keys of its inputs nest in it. What a selector does not use is left out, so that its key never changes. */
+export function selectorId(spec: SelectorSpec): string {
+  const { method, version, params, match, inputs, guide, protect, ranks, candidates } = spec;
+  const rest = {
+    inputs: inputs?.map(selectorId),
+    guide: typeof guide === 'object' ? [guide.method, guide.version, guide.grid] : guide,
+    protect,
+    ranks,
+    candidates: candidates?.map((candidate) => selectorId(candidate.spec)),
+  };
+  const used = Object.values(rest).some(Boolean) ? [rest] : [];
+  return hashValue([method, version, params, match && selectorId(match), ...used], ID_DIGITS);
 }
 
 /** A single cell needs no tuning, so its result serves both modes. */

@@ -1,4 +1,6 @@
 import type { Params } from '../methods/parameters.ts';
+import { selectorsAndWrappers } from '../methods/selectors/registry.ts';
+import type { Selector } from '../methods/selectors/selector.ts';
 
 export const METRICS = ['accuracy', 'balanced-accuracy', 'macro-f1', 'kappa', 'mcc', 'g-mean'] as const;
 export type Metric = (typeof METRICS)[number];
@@ -55,8 +57,18 @@ interface MethodSpec {
 
 export interface SelectorSpec extends MethodSpec {
   params: Params;
-  /** For a `random` control: the selector whose number of rows it draws. */
+  /** For a control: the selector whose number of rows is its budget. */
   match?: SelectorSpec;
+  /** The selectors that a wrapper wraps. */
+  inputs?: SelectorSpec[];
+  /** The classifier that guides it. `scored` stands for each of the run's classifiers in turn. */
+  guide?: ClassifierSpec | 'scored';
+  /** The classes whose rows all stay: the rarest, or these by name. */
+  protect?: 'minority' | string[];
+  /** For a plug-in: it returns a ranking, and is not told its budget. */
+  ranks?: true;
+  /** For a tuned selector: what the inner folds choose from. The other fields are those of the first. */
+  candidates?: { values: Params; spec: SelectorSpec }[];
 }
 
 export interface ClassifierSpec extends MethodSpec {
@@ -92,8 +104,21 @@ export interface Manifest {
   measureTime: boolean;
 }
 
+/** What a built-in selector declares. A plug-in declares nothing, and a stored run may name a method that is gone. */
+export function definitionOf({ method, plugin }: SelectorSpec): Selector | undefined {
+  return plugin ? undefined : selectorsAndWrappers.find(({ name }) => name === method);
+}
+
 export function isNoSelection(selector: SelectorSpec): boolean {
-  return selector.method === 'none' && !selector.plugin;
+  return definitionOf(selector)?.reference === 'all rows';
+}
+
+/** A method, and every method that it takes as an input, at any depth. */
+export function methodsIn(spec: SelectorSpec | ClassifierSpec): (SelectorSpec | ClassifierSpec)[] {
+  if ('grid' in spec) return [spec];
+  const { inputs = [], match, guide, candidates = [] } = spec;
+  const nested = [...inputs, match, guide, ...candidates.map((candidate) => candidate.spec)];
+  return [spec, ...nested.flatMap((other) => (typeof other === 'object' ? methodsIn(other) : []))];
 }
 
 /** Whether the run asks for this selector inside the folds of this dataset. */
@@ -103,5 +128,12 @@ export function isCrossValidated({ meta }: Manifest, dataset: DatasetSpec, selec
 
 /** The plug-ins that a worker needs for this run. */
 export function pluginVersions({ selectors, classifiers }: Manifest): string[] {
-  return [...new Set([...selectors, ...classifiers].filter(({ plugin }) => plugin).map(({ version }) => version))];
+  return [
+    ...new Set(
+      [...selectors, ...classifiers]
+        .flatMap(methodsIn)
+        .filter(({ plugin }) => plugin)
+        .map(({ version }) => version),
+    ),
+  ];
 }

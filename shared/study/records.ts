@@ -24,6 +24,8 @@ export interface SelectionRecord extends Cost {
   kind: 'selection';
   before: number;
   after: number;
+  /** For each class, its rows before and after. The first release did not store them. */
+  classes?: { before: number[]; after: number[] };
   fingerprint: string;
 }
 

@@ -64,7 +64,14 @@ export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind'
     empty: z.literal(true).optional(),
     ...cost,
   }),
-  z.object({ kind: z.literal('selection'), before: count, after: count, fingerprint: z.string(), ...cost }),
+  z.object({
+    kind: z.literal('selection'),
+    before: count,
+    after: count,
+    classes: z.object({ before: z.array(count), after: z.array(count) }).optional(),
+    fingerprint: z.string(),
+    ...cost,
+  }),
   z.object({ kind: z.literal('dataset'), values: z.record(z.string(), z.number()), ...cost }),
   z.object({ kind: z.literal('timing'), ...cost }),
   z.object({

@@ -7,8 +7,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findClassifier } from '../../shared/methods/classifiers/registry.ts';
+import { budgetFor, drawRows } from '../../shared/methods/selectors/budget.ts';
 import { clusterClasses } from '../../shared/methods/selectors/k-means.ts';
-import { drawRows, keptCount } from '../../shared/methods/selectors/quotas.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { comparisonDatasets, encodedFolds, reportComparison, scoreFold, timed } from './peer-comparison.ts';
@@ -32,7 +32,7 @@ const trials = (flags.only ?? ['k-means', ...Object.keys(ALLOWED_GAP_POINTS)]).f
 
 function withStart(fold) {
   const random = randomStream({ seed: 1, fold: fold.fold }, 'selection');
-  return { ...fold, start: drawRows(fold.train, keptCount(fold.train, 0.3), random) };
+  return { ...fold, start: drawRows(fold.train, budgetFor(fold.train, { keep: 0.3 }), random) };
 }
 
 async function measure(fold) {

@@ -5,6 +5,7 @@ import { encodeWhole } from '../../shared/data/whole-dataset.ts';
 import { hashBytes } from '../../shared/hash.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import { isKeptRows, type Selection } from '../../shared/methods/selectors/selector.ts';
+import { classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
 import { isTunedInside, type Place } from '../../shared/study/keys.ts';
 import type { Step } from '../../shared/study/layout.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
@@ -19,6 +20,10 @@ const host = hostname();
 function fingerprintOf(selection: Selection): string {
   const content = isKeptRows(selection) ? selection : hashBytes(selection.x) + hashBytes(selection.y);
   return hashBytes(content, FINGERPRINT_DIGITS);
+}
+
+function perClass({ y, classCount }: LabelledPoints): number[] {
+  return [...classSizes(y, classCount)];
 }
 
 /** Computes a run's results at one place. The steps there share its encoded rows and its selections. */
@@ -60,7 +65,11 @@ export class Evaluator {
     if (classifiers.some((classifier) => isTunedInside(classifier, protocol))) {
       for (const inner of fold.inner()) await inner.train.reduce(selector);
     }
-    const sizes = { before: train.points.rows, after: points.rows };
+    const sizes = {
+      before: train.points.rows,
+      after: points.rows,
+      classes: { before: perClass(train.points), after: perClass(points) },
+    };
     return { kind: 'selection', ...sizes, fingerprint: fingerprintOf(selection), ...cost() };
   }
 

@@ -3,7 +3,7 @@ import { NO_CENTRE, Winners } from '../../numeric/centres/winners.ts';
 import { squaredDistance } from '../../numeric/neighbours/distance.ts';
 import { type LabelledPoints, rowsByClass, takeRows } from '../../numeric/points.ts';
 import { integer } from '../parameters.ts';
-import { drawRows, keep, keptCount } from './quotas.ts';
+import { drawRows, keep } from './budget.ts';
 import { defineSelector } from './selector.ts';
 
 interface Clustering {
@@ -118,6 +118,8 @@ export const kMeans = defineSelector({
   name: 'k-means',
   version: 1,
   family: 'prototypes',
+  returns: 'prototypes',
+  budget: 'proportional',
   about: 'Replaces each class by the centres of its clusters.',
   citation: {
     authors: 'Lloyd, S. P.',
@@ -132,9 +134,8 @@ export const kMeans = defineSelector({
   },
   cost: ({ rows, columns, classes }, params) =>
     1e-9 * params.restarts * rows * (1500 + columns * (60 + (0.3 * params.keep * rows) / classes)),
-  select(train, params, { random, progress }) {
-    const count = keptCount(train, params.keep);
-    const starts = Array.from({ length: params.restarts }, () => drawRows(train, count, random));
+  select(train, params, { budget, random, progress }) {
+    const starts = Array.from({ length: params.restarts }, () => drawRows(train, budget, random));
     return clusterClasses(train, starts, params.maxIterations, progress);
   },
 });

@@ -4,7 +4,7 @@ import { NO_CENTRE, Winners } from '../../numeric/centres/winners.ts';
 import { type LabelledPoints, takeRows } from '../../numeric/points.ts';
 import type { Citation, Shape } from '../method.ts';
 import { integer, number, type ValuesOf } from '../parameters.ts';
-import { drawRows, keep, keptCount } from './quotas.ts';
+import { drawRows, keep } from './budget.ts';
 import { defineSelector, type SelectionContext } from './selector.ts';
 
 const parameters = {
@@ -115,8 +115,8 @@ function squaredLength(values: Float64Array): number {
 }
 
 function selectBy<Params extends LvqParams>(rule: Rule<Params>) {
-  return (train: LabelledPoints, params: Params, { random, progress }: SelectionContext): LabelledPoints => {
-    const start = takeRows(train, drawRows(train, keptCount(train, params.keep), random));
+  return (train: LabelledPoints, params: Params, { budget, random, progress }: SelectionContext): LabelledPoints => {
+    const start = takeRows(train, drawRows(train, budget, random));
     return learnPrototypes(new Centres(train, start), rule, params, progress);
   };
 }
@@ -136,6 +136,8 @@ export const lvq1 = defineSelector({
   name: 'lvq1',
   version: 1,
   family: 'prototypes',
+  returns: 'prototypes',
+  budget: 'proportional',
   about: 'Each row pulls its nearest prototype closer if their classes agree, and pushes it away if not.',
   citation: kohonen,
   parameters,
@@ -147,6 +149,8 @@ export const lvq21 = defineSelector({
   name: 'lvq2.1',
   version: 1,
   family: 'prototypes',
+  returns: 'prototypes',
+  budget: 'proportional',
   about: 'Each row near a class border moves the two prototypes that form it.',
   citation: kohonen,
   parameters: {
@@ -161,6 +165,8 @@ export const glvq = defineSelector({
   name: 'glvq',
   version: 1,
   family: 'prototypes',
+  returns: 'prototypes',
+  budget: 'proportional',
   about: 'Moves prototypes down the gradient of a smooth count of errors.',
   citation: {
     authors: 'Sato, A. and Yamada, K.',

@@ -6,6 +6,7 @@ export const none = defineSelector({
   version: 1,
   family: 'baseline',
   about: 'Keeps every row.',
+  reference: 'all rows',
   parameters: {},
   cost: () => 0,
   select: (train) => allRows(train.rows),

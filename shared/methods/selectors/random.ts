@@ -1,4 +1,4 @@
-import { drawRows, keep, keptCount } from './quotas.ts';
+import { drawRows, keep } from './budget.ts';
 import { defineSelector } from './selector.ts';
 
 export const randomSample = defineSelector({
@@ -6,8 +6,9 @@ export const randomSample = defineSelector({
   version: 1,
   family: 'sampler',
   about: 'Keeps a random sample in which each class has its share.',
+  budget: 'proportional',
+  reference: 'chance',
   parameters: { keep },
   cost: ({ rows }) => 2e-7 * rows,
-  select: (train, params, { random, matchedRows }) =>
-    drawRows(train, matchedRows ?? keptCount(train, params.keep), random),
+  select: (train, _, { budget, random }) => drawRows(train, budget, random),
 });

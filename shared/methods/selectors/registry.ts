@@ -1,8 +1,10 @@
 import { findMethod } from '../method.ts';
 import { ccis } from './ccis.ts';
+import { chain } from './chain.ts';
 import { cnn, ib2, rnn } from './cnn.ts';
 import { drop1, drop2, drop3, drop4, drop5 } from './drop.ts';
 import { allKnn, enn, renn } from './enn.ts';
+import { bagging, vote } from './ensembles.ts';
 import { fcnn } from './fcnn.ts';
 import { hmnE, hmnEi } from './hmn.ts';
 import { icf } from './icf.ts';
@@ -11,6 +13,7 @@ import { lsbo, lssm } from './lssm.ts';
 import { glvq, lvq1, lvq21 } from './lvq.ts';
 import { mss } from './mss.ts';
 import { none } from './none.ts';
+import { parts } from './parts.ts';
 import { gge, rnge } from './proximity-graphs.ts';
 import { randomSample } from './random.ts';
 import type { Selector } from './selector.ts';
@@ -47,6 +50,11 @@ export const selectors: readonly Selector[] = [
   kMeans,
 ];
 
+/** They take other selectors, and a study writes them as `{ chain: [enn, cnn] }`. */
+export const wrappers: readonly Selector[] = [chain, vote, bagging, parts];
+
+export const selectorsAndWrappers = [...selectors, ...wrappers];
+
 export function findSelector(name: string): Selector {
-  return findMethod('selector', selectors, name);
+  return findMethod('selector', selectorsAndWrappers, name);
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { budgetFor, drawRows } from '../../../../shared/methods/selectors/budget.ts';
 import { clusterClasses, kMeans } from '../../../../shared/methods/selectors/k-means.ts';
 import {
   glvq,
@@ -10,7 +11,6 @@ import {
   lvq21,
   lvq21Rule,
 } from '../../../../shared/methods/selectors/lvq.ts';
-import { drawRows } from '../../../../shared/methods/selectors/quotas.ts';
 import { randomSample } from '../../../../shared/methods/selectors/random.ts';
 import { Centres } from '../../../../shared/numeric/centres/centres.ts';
 import { allRows, takeRows } from '../../../../shared/numeric/points.ts';
@@ -40,7 +40,11 @@ const problems = fc
       rows.map(({ at }) => at),
       rows.map(({ label }) => label),
     );
-    return { rows, train, start: drawRows(train, Math.max(classes, Math.round(keep * count)), random) };
+    return {
+      rows,
+      train,
+      start: drawRows(train, budgetFor(train, { rows: Math.max(classes, Math.round(keep * count)) }), random),
+    };
   });
 
 function expectPrototypes(actual, expected) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { budgetFor, drawRows } from '../../../../shared/methods/selectors/budget.ts';
 import { quotas, roundedShare } from '../../../../shared/methods/selectors/quotas.ts';
-import { randomSample } from '../../../../shared/methods/selectors/random.ts';
 import { allRows, argMax } from '../../../../shared/numeric/points.ts';
 import { randomStream } from '../../../../shared/numeric/random.ts';
 import { labelled } from '../../../support/points.ts';
@@ -9,7 +9,7 @@ import { labelled } from '../../../support/points.ts';
 const classes = `${'A'.repeat(14)}CCCCCD`;
 const train = labelled([...allRows(20)], classes);
 const draw = (keep, { seed = 1, matchedRows } = {}) => [
-  ...randomSample.select(train, { keep }, { random: randomStream({ seed }, 'selection'), matchedRows }),
+  ...drawRows(train, budgetFor(train, { keep }, { matchedRows }), randomStream({ seed }, 'selection')),
 ];
 const classesOf = (rows) => rows.map((row) => classes[row]).join('');
 
