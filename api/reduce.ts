@@ -38,7 +38,7 @@ export async function reduceTable(
   options: ReduceOptions = {},
 ): Promise<Reduction> {
   const { seed = 1, scale = true, shuffle = true, progress } = options;
-  const { points, order, encoding } = encodeWhole(table, seed, { scale, shuffled: shuffle });
+  const { points, order, encoding } = encodeWhole(table, seed, { scale: scale ? 'range' : 'none', shuffled: shuffle });
   const selection = await runSelector(selector, points, params, {
     random: randomStream({ seed }, 'selection'),
     progress,

@@ -6,7 +6,7 @@ import { type PreparedSweep, prepareSweep } from './sweep.ts';
 
 /** An output folder holds no data, so its study is read again, as it now stands. */
 export function prepareAgain(folder: string, options: SweepOptions, log: Log): Promise<PreparedSweep> {
-  const { measureTime } = readLayout(folder).manifest;
+  const { measureTime, datasets } = readLayout(folder).manifest;
   const { builtIn, file, dataDir, maxRows, python } = readOrigin(folder);
   const study = file ?? builtIn;
   if (study === undefined) {
@@ -23,6 +23,7 @@ export function prepareAgain(folder: string, options: SweepOptions, log: Log): P
       python: options.python ?? python,
       maxRows,
       measureTime,
+      earlier: datasets,
     },
     log,
   );

@@ -1,4 +1,4 @@
-import type { Encoding } from '../../shared/data/encoding.ts';
+import type { EncodedColumn, Encoding } from '../../shared/data/encoding.ts';
 import type { NominalAttribute, Table } from '../../shared/data/table.ts';
 import type { LabelledPoints } from '../../shared/numeric/points.ts';
 
@@ -12,13 +12,16 @@ export interface Prototype {
 const DIGITS = 15;
 
 /** Finds the symbol whose encoding lies nearest to a point's columns. The earliest in the table wins a tie. */
-function symbolDecoder({ symbols, values }: NominalAttribute, columns: Encoding): (x: Float64Array) => string | null {
+function symbolDecoder(
+  { symbols, values }: NominalAttribute,
+  columns: EncodedColumn[],
+): (x: Float64Array) => string | null {
   const codes = new Map<number, number[]>();
   for (const [row, symbol] of values.entries()) {
     if (!codes.has(symbol))
       codes.set(
         symbol,
-        columns.map(({ low, range, unscaled }) => (range === 0 ? 0 : (unscaled(row) - low) / range)),
+        columns.map(({ origin, unit, unscaled }) => (unit === 0 ? 0 : (unscaled(row) - origin) / unit)),
       );
   }
   return (x) => {
@@ -31,18 +34,18 @@ function symbolDecoder({ symbols, values }: NominalAttribute, columns: Encoding)
   };
 }
 
-/** The way back from `encodeRows`, for an encoding fitted on all rows. */
+/** The way back from `encodeRows`, for an encoding fitted on all rows. Rows of unit length keep that length. */
 export function decodePoints(table: Table, encoding: Encoding, points: LabelledPoints): Prototype[] {
   let end = 0;
   const decoders = table.attributes.map((attribute, place) => {
     const start = end;
-    while (encoding[end]?.attribute === place) end++;
-    const columns = encoding.slice(start, end);
-    const [{ low, range }] = columns;
+    while (encoding.columns[end]?.attribute === place) end++;
+    const columns = encoding.columns.slice(start, end);
+    const [{ origin, unit }] = columns;
     const decode =
       attribute.kind === 'nominal'
         ? symbolDecoder(attribute, columns)
-        : ([value]: Float64Array) => Number((low + value * range).toPrecision(DIGITS));
+        : ([value]: Float64Array) => Number((origin + value * unit).toPrecision(DIGITS));
     return (x: Float64Array) => decode(x.subarray(start, start + columns.length));
   });
   return Array.from(points.y, (label, row) => {

@@ -10,8 +10,10 @@ import type { Log } from '../../shared/log.ts';
 import { classSizes } from '../../shared/numeric/points.ts';
 import type { DatasetSpec, Manifest, Protocol } from '../../shared/study/manifest.ts';
 import { oneFilePerDataset } from '../datasets/formats/file-names.ts';
+import { LIMITS } from '../datasets/limits.ts';
 import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
 import type { ReadOptions } from '../datasets/read-options.ts';
+import { copyNotes, prepareSplit, type SplitSettings, type SplitTable } from '../datasets/splitting.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import { checkDistinct } from './method-entries.ts';
 import { datasetEntrySchema } from './schema.ts';
@@ -27,6 +29,8 @@ export interface DatasetRequest {
 export interface LoadSettings {
   dataDir?: string;
   maxRows?: number;
+  /** The datasets of a run that is taken up again. One whose copies were apart there stays so. */
+  earlier?: readonly DatasetSpec[];
 }
 
 export interface LoadedDatasets extends Pick<Manifest, 'datasets' | 'leftOut'> {
@@ -69,15 +73,17 @@ export function requestDatasets(source: StudySource, entries: readonly unknown[]
   return requests;
 }
 
-function foldCountOf(table: Table, protocol: Protocol): number {
-  return table.folds ? table.folds.reduce((last, fold) => Math.max(last, fold), 0) + 1 : protocol.folds;
-}
-
-function whyUnfit(table: Table, protocol: Protocol): string | undefined {
-  if (table.classes.length < 2) return `has only the class "${table.classes[0]}", so there is nothing to classify`;
-  if (table.folds && protocol.repeats > 1) return 'brings its own folds, which cannot be repeated; set repeats to 1';
-  if (!table.folds && table.rows < protocol.folds) return `has ${table.rows} rows, too few for ${protocol.folds} folds`;
-  return undefined;
+/** A refusal's message goes on from the dataset's name. */
+function prepareTable(table: Table, protocol: Protocol & SplitSettings, earlier?: DatasetSpec): SplitTable {
+  if (table.classes.length < 2)
+    throw new InputError(`has only the class "${table.classes[0]}", so there is nothing to classify`);
+  const columns = encodedWidth(table, protocol.encoding);
+  if (table.rows * columns > LIMITS.values) {
+    const limit = `the limit is ${LIMITS.values.toLocaleString('en-US')} values`;
+    throw new InputError(`has ${table.rows} rows of ${columns} columns once encoded, and ${limit}`);
+  }
+  const wasApart = earlier && !earlier.copies && earlier.hash === hashBytes(packTable(table));
+  return prepareSplit(table, wasApart ? { ...protocol, copies: 'apart' } : protocol);
 }
 
 function rareClassNotes({ labels, classes }: Table, folds: number): string[] {
@@ -91,8 +97,8 @@ function rareClassNotes({ labels, classes }: Table, folds: number): string[] {
 export async function loadDatasets(
   source: StudySource,
   requests: readonly DatasetRequest[],
-  protocol: Protocol,
-  { dataDir, maxRows = Infinity }: LoadSettings,
+  protocol: Protocol & SplitSettings,
+  { dataDir, maxRows = Infinity, earlier }: LoadSettings,
   log: Log,
 ): Promise<LoadedDatasets> {
   const loaded: LoadedDatasets = { datasets: [], leftOut: [], tables: new Map() };
@@ -110,22 +116,29 @@ export async function loadDatasets(
       log.info(`${name}: left out: ${reason}`);
       continue;
     }
-    const unfit = whyUnfit(table, protocol);
-    if (unfit) throw source.mistake(path, `dataset "${name}" ${unfit}`);
+    let split: SplitTable;
+    try {
+      split = prepareTable(
+        table,
+        protocol,
+        earlier?.find((dataset) => dataset.name === name),
+      );
+    } catch (error) {
+      throw error instanceof InputError ? source.mistake(path, `dataset "${name}" ${error.message}`) : error;
+    }
 
-    const bytes = packTable(table);
+    const bytes = packTable(split.table);
     const spec: DatasetSpec = {
       name,
       hash: hashBytes(bytes),
       rows: table.rows,
       attributes: table.attributes.length,
-      columns: encodedWidth(table),
+      columns: encodedWidth(table, protocol.encoding),
       classes: table.classes,
-      folds: foldCountOf(table, protocol),
-      readyMadeFolds: table.folds !== undefined,
+      ...split.spec,
       generated,
     };
-    log.info(`${name}: ${describeTable(table)}`);
+    log.info(`${name}: ${[describeTable(table), ...copyNotes(spec)].join('; ')}`);
     const twin = loaded.datasets.find(({ hash }) => hash === spec.hash);
     const twinNotes = twin ? [`it is the same table as ${twin.name}, and so counts twice in ranks and tests`] : [];
     for (const note of [...notes, ...rareClassNotes(table, spec.folds), ...twinNotes]) log.warn(`${name}: ${note}`);

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_ENCODING } from '../../shared/data/encoding.ts';
 import { unknownName } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import { packageVersion } from '../../shared/package-files.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { FORMAT } from '../../shared/study/format.ts';
-import { runId } from '../../shared/study/keys.ts';
+import { isTunedInside, runId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
@@ -38,8 +40,15 @@ function baselineOf(source: StudySource, selectors: SelectorSpec[], written: str
 /** Checks the whole study, and only then reads its data. */
 export async function resolveStudy(source: StudySource, settings: ResolveSettings, log: Log): Promise<ResolvedStudy> {
   const study = checked(source, studySchema, source.value);
-  const { folds, repeats, tuning, preprocess, seed } = study;
-  const protocol = { folds, repeats, tuning, preprocess, seed };
+  const { folds, repeats, tuning, preprocess, seed, encoding, copies } = study;
+  const protocol = {
+    folds,
+    repeats,
+    tuning,
+    preprocess,
+    seed,
+    ...(!isDeepStrictEqual(encoding, DEFAULT_ENCODING) && { encoding }),
+  };
   const plugins = await findStudyPlugins(source, study, settings.python);
   const selectors = resolveSelectors(source, study.selectors, plugins);
   const classifiers = resolveClassifiers(source, study.classifiers, plugins);
@@ -53,7 +62,14 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     throw source.mistake([], `the study has ${results} results; the limit is ${STUDY_LIMITS.results}`);
   }
 
-  const { datasets, leftOut, tables } = await loadDatasets(source, requests, protocol, settings, log);
+  const isTuned = classifiers.some((classifier) => isTunedInside(classifier, protocol));
+  const { datasets, leftOut, tables } = await loadDatasets(
+    source,
+    requests,
+    { ...protocol, copies, isTuned },
+    settings,
+    log,
+  );
   const content: Omit<Manifest, 'id'> = {
     format: FORMAT,
     name: study.name ?? source.defaultName,

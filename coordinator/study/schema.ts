@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { DEFAULT_ENCODING, NOMINAL_ENCODINGS, SCALINGS } from '../../shared/data/encoding.ts';
 import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { Method } from '../../shared/methods/method.ts';
 import { describeAccepted, type Parameter, type ParameterValue } from '../../shared/methods/parameters.ts';
 import { selectors } from '../../shared/methods/selectors/registry.ts';
 import { METRICS } from '../../shared/study/manifest.ts';
 import { readOptionsShape } from '../datasets/read-options-schema.ts';
+import { COPY_RULES } from '../datasets/splitting.ts';
 import { STUDY_LIMITS } from './limits.ts';
 
 const text = z.string({ error: 'must be text; put it in quotes' }).min(1, 'must not be empty');
@@ -123,6 +125,13 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
       .enum(['per-fold', 'whole-dataset'])
       .default('per-fold')
       .describe('whole-dataset lets encoding and scaling see test rows.'),
+    copies: z.enum(COPY_RULES).default('together').describe('apart lets a row be tested after training on its copy.'),
+    encoding: z
+      .strictObject({
+        nominal: z.enum(NOMINAL_ENCODINGS).default(DEFAULT_ENCODING.nominal),
+        scale: z.enum(SCALINGS).default(DEFAULT_ENCODING.scale),
+      })
+      .prefault({}),
     seed: wholeNumber(0, 0xffffffff).default(1),
     analysis: analysisSchema.prefault({}),
     meta: z

@@ -39,6 +39,8 @@ folds: 10 # stratified
 repeats: 1
 tuning: nested # best-of-grid is faster, but optimistic
 preprocess: per-fold # whole-dataset lets scaling and encoding see the test rows
+copies: together # apart lets a row be tested after training on its copy
+encoding: { nominal: class-rates, scale: range } # or one-hot; or standard, none, unit-length
 seed: 1
 analysis: { metric: accuracy, baseline: none, alpha: 0.05, correction: holm }
 `;

@@ -1,19 +1,34 @@
 import { classSizes, type LabelledPoints, presentClasses } from '../numeric/points.ts';
-import { MISSING_SYMBOL, type NominalAttribute, type NumericAttribute, type Table } from './table.ts';
+import { type Attribute, MISSING_SYMBOL, type NominalAttribute, type NumericAttribute, type Table } from './table.ts';
 
-/** One encoded column, which holds (value - low) / range, or 0 where the range is 0. */
+export const NOMINAL_ENCODINGS = ['class-rates', 'one-hot'] as const;
+export const SCALINGS = ['range', 'standard', 'none', 'unit-length'] as const;
+
+export interface EncodingSettings {
+  nominal: (typeof NOMINAL_ENCODINGS)[number];
+  scale: (typeof SCALINGS)[number];
+}
+
+export const DEFAULT_ENCODING: EncodingSettings = { nominal: 'class-rates', scale: 'range' };
+
+/** One encoded column, which holds (value - origin) / unit, or 0 where the unit is 0. */
 export interface EncodedColumn {
-  /** The attribute's place in the table. */
+  /** The attribute's index in the table. */
   attribute: number;
-  low: number;
-  range: number;
+  origin: number;
+  unit: number;
   /** A row's value before scaling. */
   unscaled(row: number): number;
 }
 
-export type Encoding = EncodedColumn[];
+export interface Encoding {
+  columns: EncodedColumn[];
+  /** Whether each row is then divided by its length. */
+  unitLength: boolean;
+}
 
 type Unscaled = EncodedColumn['unscaled'];
+type Scaling = Pick<EncodedColumn, 'origin' | 'unit'>;
 
 function imputed({ values }: NumericAttribute, fitRows: Int32Array): Unscaled {
   let mean = 0;
@@ -24,7 +39,7 @@ function imputed({ values }: NumericAttribute, fitRows: Int32Array): Unscaled {
 }
 
 /** The value difference metric: a column of P(class | symbol) for each class among the fitted rows. */
-function valueDifference({ symbols, values }: NominalAttribute, table: Table, fitRows: Int32Array): Unscaled[] {
+function classRates({ symbols, values }: NominalAttribute, table: Table, fitRows: Int32Array): Unscaled[] {
   const slotOf = (row: number): number => values[row] - MISSING_SYMBOL;
   const labels = fitRows.map((row) => table.labels[row]);
   const sizes = classSizes(labels, table.classes.length);
@@ -40,7 +55,13 @@ function valueDifference({ symbols, values }: NominalAttribute, table: Table, fi
   });
 }
 
-function rangeOf(unscaled: Unscaled, fitRows: Int32Array): { low: number; range: number } {
+/** A column for each symbol among the fitted rows, the missing one included. Any other symbol is 0 in all of them. */
+function oneHot({ values }: NominalAttribute, fitRows: Int32Array): Unscaled[] {
+  const seen = new Set(fitRows.map((row) => values[row]).sort());
+  return Array.from(seen, (symbol) => (row) => Number(values[row] === symbol));
+}
+
+function byRange(unscaled: Unscaled, fitRows: Int32Array): Scaling {
   let low = Infinity;
   let high = -Infinity;
   for (const row of fitRows) {
@@ -48,33 +69,67 @@ function rangeOf(unscaled: Unscaled, fitRows: Int32Array): { low: number; range:
     if (value < low) low = value;
     if (value > high) high = value;
   }
-  return { low, range: high - low };
+  return { origin: low, unit: high - low };
 }
 
-/** Learns imputation, nominal encoding and scaling to [0, 1] from `fitRows` alone. */
-export function fitEncoding(table: Table, fitRows: Int32Array, { scale = true } = {}): Encoding {
-  return table.attributes.flatMap((source, attribute) => {
-    const columns = source.kind === 'numeric' ? [imputed(source, fitRows)] : valueDifference(source, table, fitRows);
-    return columns.map((unscaled) => ({
-      attribute,
-      unscaled,
-      ...(scale ? rangeOf(unscaled, fitRows) : { low: 0, range: 1 }),
-    }));
-  });
+/** Welford's running mean and variance, which give a constant column exactly 0. */
+function byDeviation(unscaled: Unscaled, fitRows: Int32Array): Scaling {
+  let mean = 0;
+  let squares = 0;
+  let count = 0;
+  for (const row of fitRows) {
+    const value = unscaled(row);
+    const step = value - mean;
+    mean += step / ++count;
+    squares += step * (value - mean);
+  }
+  return { origin: mean, unit: Math.sqrt(squares / count) };
+}
+
+const asItIs = (): Scaling => ({ origin: 0, unit: 1 });
+const SCALERS = { range: byRange, standard: byDeviation, none: asItIs, 'unit-length': asItIs };
+
+/** Learns imputation, nominal encoding and scaling from `fitRows` alone. */
+export function fitEncoding(table: Table, fitRows: Int32Array, settings?: Partial<EncodingSettings>): Encoding {
+  const { nominal, scale } = { ...DEFAULT_ENCODING, ...settings };
+  const columnsOf = (source: Attribute): Unscaled[] => {
+    if (source.kind === 'numeric') return [imputed(source, fitRows)];
+    return nominal === 'one-hot' ? oneHot(source, fitRows) : classRates(source, table, fitRows);
+  };
+  const columns = table.attributes.flatMap((source, attribute) =>
+    columnsOf(source).map((unscaled) => ({ attribute, unscaled, ...SCALERS[scale](unscaled, fitRows) })),
+  );
+  return { columns, unitLength: scale === 'unit-length' };
+}
+
+/** A row of zeros stays as it is. */
+function scaleToUnitLength(x: Float64Array, columns: number): void {
+  for (let start = 0; start < x.length; start += columns) {
+    let squares = 0;
+    for (let index = start; index < start + columns; index++) squares += x[index] * x[index];
+    const length = Math.sqrt(squares) || 1;
+    for (let index = start; index < start + columns; index++) x[index] /= length;
+  }
 }
 
 export function encodeRows(table: Table, encoding: Encoding, rows: Int32Array): LabelledPoints {
-  const columns = encoding.length;
+  const columns = encoding.columns.length;
   const x = new Float64Array(rows.length * columns);
-  encoding.forEach(({ low, range, unscaled }, column) => {
-    if (range === 0) return;
-    for (let place = 0; place < rows.length; place++)
-      x[place * columns + column] = (unscaled(rows[place]) - low) / range;
+  encoding.columns.forEach(({ origin, unit, unscaled }, column) => {
+    if (unit === 0) return;
+    for (let index = 0; index < rows.length; index++)
+      x[index * columns + column] = (unscaled(rows[index]) - origin) / unit;
   });
+  if (encoding.unitLength) scaleToUnitLength(x, columns);
   return { rows: rows.length, columns, x, y: rows.map((row) => table.labels[row]), classCount: table.classes.length };
 }
 
 /** The number of columns after encoding all rows. */
-export function encodedWidth(table: Table): number {
-  return table.attributes.reduce((width, { kind }) => width + (kind === 'numeric' ? 1 : table.classes.length), 0);
+export function encodedWidth({ attributes, classes }: Table, { nominal } = DEFAULT_ENCODING): number {
+  const widthOf = (attribute: Attribute): number => {
+    if (attribute.kind === 'numeric') return 1;
+    if (nominal === 'class-rates') return classes.length;
+    return attribute.symbols.length + Number(attribute.values.includes(MISSING_SYMBOL));
+  };
+  return attributes.reduce((width, attribute) => width + widthOf(attribute), 0);
 }

@@ -1,6 +1,6 @@
 import { allRows, type LabelledPoints } from '../numeric/points.ts';
 import { randomStream, shuffle } from '../numeric/random.ts';
-import { type Encoding, encodeRows, fitEncoding } from './encoding.ts';
+import { type Encoding, type EncodingSettings, encodeRows, fitEncoding } from './encoding.ts';
 import type { Table } from './table.ts';
 
 export interface WholeDataset {
@@ -11,9 +11,13 @@ export interface WholeDataset {
 }
 
 /** All rows as a selector sees them when there are no folds. */
-export function encodeWhole(table: Table, seed: number, { scale = true, shuffled = true } = {}): WholeDataset {
+export function encodeWhole(
+  table: Table,
+  seed: number,
+  { shuffled = true, ...settings }: Partial<EncodingSettings> & { shuffled?: boolean } = {},
+): WholeDataset {
   const order = allRows(table.rows);
-  const encoding = fitEncoding(table, order, { scale });
+  const encoding = fitEncoding(table, order, settings);
   if (shuffled) shuffle(order, randomStream({ seed }, 'shuffle'));
   return { points: encodeRows(table, encoding, order), order, encoding };
 }

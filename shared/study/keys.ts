@@ -18,9 +18,9 @@ export interface Place {
   fold?: number;
 }
 
-export function groupOf({ hash, folds }: DatasetSpec, { seed, preprocess }: Protocol, place: Place): string {
+export function groupOf({ hash, folds }: DatasetSpec, { seed, preprocess, encoding }: Protocol, place: Place): string {
   const cut = place.fold === undefined ? [] : [folds, preprocess, place.repeat, place.fold];
-  return hashValue([PROTOCOL_VERSION, hash, seed, ...cut]);
+  return hashValue([PROTOCOL_VERSION, hash, seed, ...cut, ...(encoding ? [encoding] : [])]);
 }
 
 /** The keys of its inputs nest in it. What a selector does not use is left out, so that its key never changes. */

@@ -1,3 +1,4 @@
+import type { EncodingSettings } from '../data/encoding.ts';
 import type { Params } from '../methods/parameters.ts';
 import { selectorsAndWrappers } from '../methods/selectors/registry.ts';
 import type { Selector } from '../methods/selectors/selector.ts';
@@ -11,6 +12,8 @@ export interface Protocol {
   tuning: 'nested' | 'best-of-grid';
   preprocess: 'per-fold' | 'whole-dataset';
   seed: number;
+  /** Absent for `DEFAULT_ENCODING`. */
+  encoding?: EncodingSettings;
 }
 
 export interface AnalysisSettings {
@@ -36,6 +39,14 @@ export interface DatasetSpec {
   /** The protocol's, unless the dataset brings its own folds. */
   folds: number;
   readyMadeFolds: boolean;
+  /** `time`: each block is tested after training on those before it. `fixed`: one training part and one test part. */
+  split?: 'time' | 'fixed';
+  /** The groups of its `groupColumn`, where those that share a copy count as one. */
+  groups?: number;
+  /** The rows that copy an earlier one, and are never trained on while it is tested. Absent under `copies: apart`. */
+  copies?: number;
+  /** The most rows that a fold does not train on, since time or ready-made folds part them from a tested copy. */
+  withheld?: number;
   /** Made from a public definition, and not a copy of a public file. */
   generated: boolean;
 }
@@ -107,6 +118,11 @@ export interface Manifest {
 /** What a built-in selector declares. A plug-in declares nothing, and a stored run may name a method that is gone. */
 export function definitionOf({ method, plugin }: SelectorSpec): Selector | undefined {
   return plugin ? undefined : selectorsAndWrappers.find(({ name }) => name === method);
+}
+
+/** Only a nominal attribute becomes several columns. */
+export function hasNominalColumns({ attributes, columns }: DatasetSpec): boolean {
+  return columns > attributes;
 }
 
 export function isNoSelection(selector: SelectorSpec): boolean {

@@ -83,8 +83,8 @@ export class Evaluator {
   }
 
   #allRows(): TrainingSet {
-    const { seed } = this.#manifest.protocol;
-    this.#whole ??= new TrainingSet(encodeWhole(this.#table, seed).points, { seed }, this.#methods);
+    const { seed, encoding } = this.#manifest.protocol;
+    this.#whole ??= new TrainingSet(encodeWhole(this.#table, seed, encoding).points, { seed }, this.#methods);
     return this.#whole;
   }
 
@@ -92,7 +92,11 @@ export class Evaluator {
     const spec = this.#manifest.meta?.featureSets[set];
     const found = featureSets.find(({ name }) => name === spec?.name);
     if (!spec || !found) throw new Error(`This protosift has no meta-features called ${spec?.name}.`);
-    const values = await ofVersion(found, spec.version).measure(this.#table, this.#manifest.protocol.seed);
+    const values = await ofVersion(found, spec.version).measure(
+      this.#table,
+      this.#manifest.protocol.seed,
+      this.#manifest.protocol.encoding,
+    );
     const wrong = Object.keys(values).find((name) => !Number.isFinite(values[name]));
     if (wrong) throw new Error(`The meta-feature ${wrong} is ${values[wrong]}.`);
     return values;

@@ -36,7 +36,8 @@ export class Fold {
     this.#table = table;
     this.#protocol = protocol;
     this.#methods = methods;
-    if (protocol.preprocess === 'whole-dataset') this.#wholeEncoding = fitEncoding(table, allRows(table.rows));
+    if (protocol.preprocess === 'whole-dataset')
+      this.#wholeEncoding = fitEncoding(table, allRows(table.rows), protocol.encoding);
     const address = { seed: protocol.seed, ...place };
     const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
     this.#trainRows = split.train;
@@ -77,7 +78,7 @@ export class Fold {
   }
 
   #encode({ train, test }: Split, address: StreamAddress): Holdout {
-    const encoding = this.#wholeEncoding ?? fitEncoding(this.#table, train);
+    const encoding = this.#wholeEncoding ?? fitEncoding(this.#table, train, this.#protocol.encoding);
     return {
       train: new TrainingSet(encodeRows(this.#table, encoding, train), address, this.#methods),
       test: encodeRows(this.#table, encoding, test),

@@ -35,10 +35,10 @@ export interface Advice {
 }
 
 /** Only the compressions that a model reads are computed, since each takes a search from every row. The others are NaN. */
-export async function measure(table: Table, { models, protocol: { seed } }: MetaSet): Promise<Measurements> {
+export async function measure(table: Table, { models, protocol: { seed, encoding } }: MetaSet): Promise<Measurements> {
   async function compressionBy(selector: Selector): Promise<number> {
     if (!models.some(({ features }) => features.some((feature) => feature === selector.name))) return Number.NaN;
-    const { points } = encodeWhole(table, seed);
+    const { points } = encodeWhole(table, seed, encoding);
     const context = { random: randomStream({ seed }, 'selection') };
     const selection = await runSelector(selector, points, defaultsOf(selector.parameters), context);
     return 1 - reducedSet(points, selection).rows / table.rows;

@@ -1,9 +1,10 @@
 # Blachnik and Kordos, "Comparison of Instance Selection and Construction Methods with Various Classifiers", 2020.
-# The protocol is the paper's, and optimistic. For a study of your own, delete the tuning and preprocess lines.
+# The protocol is the paper's, and optimistic. For a study of your own, delete the tuning, preprocess and copies lines.
 name: comparison
 folds: 10
 tuning: best-of-grid
 preprocess: whole-dataset
+copies: apart
 analysis: { baseline: No filter, alpha: 0.1, correction: none, bestRank: highest, marks: paper }
 selectors:
   - { method: enn, label: ENN }

@@ -1,9 +1,10 @@
 # Blachnik, "Instance Selection for Classifier Performance Estimation in Meta Learning", 2017.
-# The protocol is the paper's, and optimistic. For a study of your own, delete the tuning and preprocess lines.
+# The protocol is the paper's, and optimistic. For a study of your own, delete the tuning, preprocess and copies lines.
 name: meta-learning
 folds: 10
 tuning: best-of-grid
 preprocess: whole-dataset
+copies: apart
 meta: { caseBMaxRows: 5000 }
 selectors:
   - { method: none, label: No filter }

@@ -1,3 +1,4 @@
+import type { EncodingSettings } from '../../data/encoding.ts';
 import type { Table } from '../../data/table.ts';
 import type { Shape } from '../method.ts';
 
@@ -9,5 +10,9 @@ export interface FeatureSet {
   /** Rough seconds on one core. */
   cost(shape: Shape): number;
   /** Finite values by feature name. */
-  measure(table: Table, seed: number): Record<string, number> | Promise<Record<string, number>>;
+  measure(
+    table: Table,
+    seed: number,
+    encoding?: EncodingSettings,
+  ): Record<string, number> | Promise<Record<string, number>>;
 }

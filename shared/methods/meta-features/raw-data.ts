@@ -19,7 +19,7 @@ export function rawDataOf(table: Table): RawData {
   const attributes = table.attributes.map((attribute, column) => {
     let filled = attribute;
     if (attribute.kind === 'numeric') {
-      const [{ unscaled }] = fitEncoding({ ...table, attributes: [attribute] }, rows, { scale: false });
+      const [{ unscaled }] = fitEncoding({ ...table, attributes: [attribute] }, rows, { scale: 'none' }).columns;
       filled = { ...attribute, values: attribute.values.map((_, row) => unscaled(row)) };
     }
     for (let row = 0; row < table.rows; row++) x[row * columns + column] = filled.values[row];

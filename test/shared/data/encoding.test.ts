@@ -33,7 +33,7 @@ describe('encoding', () => {
 
   it('gives P(class | symbol), a missing symbol its own, and an unseen one the priors', () => {
     const table = tableOf([0, 1, 0, 0, 2], nominal(0, 0, 1, -1, 2));
-    expect(encoded(table, 4, { scale: false })).toEqual([0.5, 0.5, 0.5, 0.5, 1, 0, 1, 0, 0.75, 0.25]);
+    expect(encoded(table, 4, { scale: 'none' })).toEqual([0.5, 0.5, 0.5, 0.5, 1, 0, 1, 0, 0.75, 0.25]);
   });
 });
 

@@ -1,0 +1,109 @@
+import { distinctCount, rowsByValue } from '../../shared/data/fold-rules.ts';
+import { type Folds, mostFolds, rowsAt, studyFolds, unitsOf } from '../../shared/data/folds.ts';
+import { NEVER_TESTED, type Table } from '../../shared/data/table.ts';
+import { InputError } from '../../shared/errors.ts';
+import { allRows } from '../../shared/numeric/points.ts';
+import type { DatasetSpec, Protocol } from '../../shared/study/manifest.ts';
+import { counted } from '../../shared/wording.ts';
+import { findCopies } from './copies.ts';
+
+export const COPY_RULES = ['together', 'apart'] as const;
+export type CopyRule = (typeof COPY_RULES)[number];
+
+export interface SplitSettings extends Pick<Protocol, 'folds' | 'repeats' | 'seed'> {
+  copies?: CopyRule;
+  /** Whether each training set is cut into inner folds. */
+  isTuned?: boolean;
+}
+
+export interface SplitTable {
+  /** Its copies have become groups, so that all which cuts it later keeps them together. */
+  table: Table;
+  spec: Pick<DatasetSpec, 'folds' | 'readyMadeFolds' | 'split' | 'groups' | 'copies' | 'withheld'>;
+}
+
+/** Groups that share a copy become one. */
+function joinedGroups({ rows, groups }: Table, copies: number[][]): Int32Array {
+  const parents = allRows(rows);
+  const rootOf = (start: number): number => {
+    let row = start;
+    for (; parents[row] !== row; row = parents[row]) parents[row] = parents[parents[row]];
+    return row;
+  };
+  for (const set of [...(groups ? rowsByValue(groups) : []), ...copies]) {
+    for (const row of set) parents[rootOf(row)] = rootOf(set[0]);
+  }
+  const numbers = new Int32Array(rows).fill(-1);
+  let count = 0;
+  return allRows(rows).map((row) => {
+    const root = rootOf(row);
+    if (numbers[root] < 0) numbers[root] = count++;
+    return numbers[root];
+  });
+}
+
+/** `given` is the table before its copies were joined. */
+function checkFoldCount(given: Table, table: Table, { folds, repeats }: SplitSettings): void {
+  if ((table.folds || table.times) && repeats > 1) {
+    const cause = table.folds ? 'brings its own folds' : 'is tested in blocks of time';
+    throw new InputError(`${cause}, which cannot be repeated; set repeats to 1`);
+  }
+  if (table.folds || mostFolds(table, table.rows) >= folds) return;
+  const tooFew = `too few for ${folds} folds`;
+  if (table.times)
+    throw new InputError(`has ${counted(distinctCount(table.times), 'time')}, ${tooFew}: the first is never tested`);
+  const units = ({ groups, rows }: Table): string =>
+    counted(groups ? distinctCount(groups) : rows, given.groups ? 'group' : 'row');
+  if (mostFolds(given, given.rows) < folds) throw new InputError(`has ${units(given)}, ${tooFew}`);
+  throw new InputError(`has ${units(table)} once copies count as one, ${tooFew}`);
+}
+
+/** Refuses a fold that cannot be trained or tuned. Gives the most training rows that a fold loses to its test rows' groups. */
+function checkTrainingSets(table: Table, folds: Folds, isTuned = false): number {
+  // With three folds or more, random ones always train on two groups.
+  if (!folds.groups && !table.times && !(table.groups && folds.count === 2)) return 0;
+  let withheld = 0;
+  for (let fold = 0; fold < folds.count; fold++) {
+    const { train } = rowsAt(folds, fold);
+    if (train.length === 0)
+      throw new InputError(`has nothing to train on in fold ${fold}: each training row is a copy of a test row`);
+    if (isTuned && mostFolds(unitsOf(table, train), train.length) === 0) {
+      const unit = table.times ? 'time' : 'group';
+      throw new InputError(`trains on a single ${unit} in fold ${fold}, too few for the inner folds that tuning needs`);
+    }
+    withheld = Math.max(withheld, rowsAt({ ...folds, groups: undefined }, fold).train.length - train.length);
+  }
+  return withheld;
+}
+
+/** Settles how a table is cut. A refusal's message goes on from the dataset's name. */
+export function prepareSplit(given: Table, settings: SplitSettings): SplitTable {
+  const copies = settings.copies === 'apart' ? [] : findCopies(given);
+  const table = copies.length > 0 ? { ...given, groups: joinedGroups(given, copies) } : given;
+  checkFoldCount(given, table, settings);
+  const folds = studyFolds(table, settings.folds, settings.seed, 0);
+  const withheld = checkTrainingSets(table, folds, settings.isTuned);
+  const isFixed = folds.count === 1 && table.folds?.includes(NEVER_TESTED);
+  return {
+    table,
+    spec: {
+      folds: folds.count,
+      readyMadeFolds: table.folds !== undefined,
+      ...(folds.forward && { split: 'time' }),
+      ...(isFixed && { split: 'fixed' }),
+      ...(given.groups && { groups: distinctCount(table.groups ?? given.groups) }),
+      ...(copies.length > 0 && { copies: copies.reduce((rows, set) => rows + set.length - 1, 0) }),
+      ...(withheld > 0 && { withheld }),
+    },
+  };
+}
+
+/** What was done about copies, as a note for the user. */
+export function copyNotes({ copies, withheld }: SplitTable['spec']): string[] {
+  if (!copies) return [];
+  const found = copies === 1 ? '1 row is a copy of another' : `${copies} rows are copies of others`;
+  const done = withheld
+    ? `copies of test rows are not trained on (up to ${counted(withheld, 'row')} in a fold)`
+    : 'copies share a fold';
+  return [`${found}; ${done}`];
+}
