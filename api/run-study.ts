@@ -3,7 +3,7 @@ import type { Ranking } from '../coordinator/analysis/ranking.ts';
 import type { Failure, RunScores } from '../coordinator/analysis/scores.ts';
 import type { StudyInput } from '../coordinator/study/schema.ts';
 import { silentLog } from '../shared/log.ts';
-import type { Metric } from '../shared/study/manifest.ts';
+import type { Metric } from '../shared/study/analysis-settings.ts';
 import { checkedOptions } from './options.ts';
 import type { ServerOptions } from './server-options.ts';
 

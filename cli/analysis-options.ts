@@ -1,18 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Setting } from '../shared/study/analysis-settings.ts';
 
-function level(text: string): number {
+function probability(text: string): number {
   if (Number(text) > 0 && Number(text) < 1) return Number(text);
   throw new InvalidArgumentError('It must be above 0 and below 1.');
 }
 
-/** The settings of a study's `analysis` that apply to any table of scores. */
-export function withAnalysisOptions(command: Command): Command {
-  return command
-    .option('--baseline <name>', 'the method that the others are tested against')
-    .option('--alpha <level>', 'the significance level', level)
-    .addOption(new Option('--correction <name>', 'for testing many pairs').choices(['holm', 'none']))
-    .addOption(new Option('--best-rank <end>', 'which rank the best method gets').choices(['lowest', 'highest']))
-    .addOption(
-      new Option('--marks <style>', '"paper" tests + one-sided and leaves - blank').choices(['two-sided', 'paper']),
-    );
+export function withAnalysisOptions(command: Command, settings: Record<string, Setting>): Command {
+  for (const [key, setting] of Object.entries(settings)) {
+    const flag = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const option = new Option(`--${flag} <${setting.kind === 'probability' ? 'level' : 'name'}>`, setting.about);
+    if (setting.kind === 'choice') option.choices(setting.choices);
+    if (setting.kind === 'probability') option.argParser(probability);
+    command.addOption(option);
+  }
+  return command;
 }

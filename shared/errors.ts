@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 
 export interface Place {
   file: string;
@@ -27,10 +27,25 @@ function nearest(name: string, known: readonly string[]): string {
   return known[lowered.indexOf(closest(name.toLowerCase(), lowered))];
 }
 
-/** `selector "drop6" is unknown; the nearest is "drop5"` */
+/** A slip of the fingers, and no other word: few edits, or the same letters in another order. */
+function isSlip(name: string, meant: string): boolean {
+  const [typed, right] = [name.toLowerCase(), meant.toLowerCase()];
+  const sorted = (word: string) => [...word].sort().join('');
+  return 2 * distance(typed, right) <= Math.max(typed.length, right.length) || sorted(typed) === sorted(right);
+}
+
+const SHORT_LIST = { names: 15, characters: 200 };
+
+/** `selector "drop6" is unknown; the nearest is "drop5"`. A short list of names is shown whole. */
 export function unknownName(kind: string, name: string, known: readonly string[]): string {
-  const hint = known.length === 0 ? 'there are none' : `the nearest is ${JSON.stringify(nearest(name, known))}`;
-  return `${kind} ${JSON.stringify(name)} is unknown; ${hint}`;
+  const opening = `${kind} ${JSON.stringify(name)} is unknown`;
+  if (known.length === 0) return `${opening}; there are none`;
+  const meant = nearest(name, known);
+  const hint = `${opening}; the nearest is ${JSON.stringify(meant)}`;
+  const all = known.length <= SHORT_LIST.names ? known.map((other) => JSON.stringify(other)).join(', ') : '';
+  if (!all || all.length > SHORT_LIST.characters) return hint;
+  if (!isSlip(name, meant)) return `${opening}; ${known.length > 1 ? 'choose from' : 'there is only'} ${all}`;
+  return known.length > 1 ? `${hint}, of ${all}` : hint;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { clearFailures } from '../../coordinator/dispatch/steering.ts';
-import { writeOutputs } from '../../coordinator/report/outputs.ts';
+import { checkOutputsFit } from '../../coordinator/report/output-names.ts';
 import { type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
 import { type Origin, RunFolder, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { storedResults } from '../../coordinator/results/stored-results.ts';
@@ -14,6 +14,7 @@ import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import { checkOutFolder } from '../output-files.ts';
+import { writeRunOutputs } from '../report.ts';
 import { computeHere } from './embedded.ts';
 import { type SweepOptions, usesCluster, type Watcher } from './settings.ts';
 
@@ -66,12 +67,13 @@ export async function prepareSweep(
   const out = options.out ?? usualFolder(study.manifest.name);
   checkOutFolder(out);
   if (options.out === undefined) checkOwner(out, origin);
+  checkOutputsFit(study.manifest, out);
   return { study, layout: new RunLayout(study.manifest), origin, out };
 }
 
 /** Writes the outputs from the folder's journal. */
 export async function conclude(layout: RunLayout, folder: RunFolder): Promise<Conclusion> {
-  const text = await writeOutputs(storedResults(layout, folder.journal), folder.path);
+  const text = await writeRunOutputs(storedResults(layout, folder.journal), folder.path);
   const { missingResults, failures } = await surveyRun(layout, folder.journal);
   return { text, missingResults, failures: groupFailures(layout, failures) };
 }

@@ -1,33 +1,15 @@
-import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { refuseRunFolder } from '../../api/output-files.ts';
-import type { CompareOptions } from '../../coordinator/analysis/compare.ts';
-import type { ReadOptions } from '../../coordinator/datasets/read-options.ts';
+import type { CompareFileOptions } from '../../api/compare.ts';
+import { TEST_SETTINGS } from '../../shared/study/analysis-settings.ts';
 import { withAnalysisOptions } from '../analysis-options.ts';
 import { positiveNumber } from '../options.ts';
 import { rethrowWithFlagNames, withFlagNames, withTableOptions } from '../read-options.ts';
 
-interface CompareFlags extends CompareOptions, ReadOptions {
-  json?: boolean;
-  out?: string;
-}
-
-async function compare(file: string, flags: CompareFlags): Promise<void> {
-  const [{ readScoreFile }, { compareScores }, report] = await Promise.all([
-    import('../../coordinator/analysis/score-file.ts'),
-    import('../../coordinator/analysis/compare.ts'),
-    import('../../coordinator/report/comparison-report.ts'),
-  ]);
-  const scores = await readScoreFile(file, flags).catch(rethrowWithFlagNames);
-  const comparison = compareScores(scores, flags);
-  const notes = scores.notes.map(withFlagNames);
-  if (flags.out !== undefined) {
-    await refuseRunFolder(flags.out);
-    notes.push(...(await report.writeComparison(comparison, basename(file).replace(/(?<=.)\.\w+$/, ''), flags.out)));
-  }
-  if (flags.json) notes.push(...report.comparisonNotes(comparison));
-  for (const note of notes) console.error(`note: ${note}`);
-  process.stdout.write(flags.json ? `${JSON.stringify(comparison, null, 2)}\n` : report.comparisonText(comparison));
+async function compare(file: string, flags: CompareFileOptions & { json?: boolean }): Promise<void> {
+  const { compareFile } = await import('../../api/compare.ts');
+  const { comparison, text, caveats, notes } = await compareFile(file, flags).catch(rethrowWithFlagNames);
+  for (const note of [...notes.map(withFlagNames), ...(flags.json ? caveats : [])]) console.error(`note: ${note}`);
+  process.stdout.write(flags.json ? `${JSON.stringify(comparison, null, 2)}\n` : text);
 }
 
 export function addCompareCommand(program: Command): void {
@@ -36,7 +18,7 @@ export function addCompareCommand(program: Command): void {
     .description('rank and test any table of scores')
     .argument('<scores>', 'CSV or xlsx: a row per dataset, its name first, then a column per method')
     .option('--lower-is-better', 'for errors, losses and times');
-  withAnalysisOptions(command)
+  withAnalysisOptions(command, TEST_SETTINGS)
     .option(
       '--rope <width>',
       'add the Bayesian test against the baseline; smaller differences count as equal',

@@ -5,7 +5,7 @@ import { mean } from '../statistics/sums.ts';
 import { completeBlock } from './complete-block.ts';
 import { type Contrast, contrastFamily, type ScoreTable } from './contrasts.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
-import type { Gap, Measured, RunScores, SelectorScores } from './scores.ts';
+import { type Gap, isMeasured, type Measured, type RunScores, type SelectorScores } from './scores.ts';
 import { againstRandomLine, isOnFront, type RandomVerdict } from './trade-off.ts';
 
 /** One point of the metric. */
@@ -161,10 +161,6 @@ function analyseMeasure(run: RunScores, kind: Measure['kind'], name: string, rea
   measure.tradeOffs = placeSelectors(selectors, ranking, meanOf, manifest);
   measure.controls = contrastFamily(table, matchedCouples(selectors), { ...settings, marks: 'two-sided' });
   return measure;
-}
-
-export function isMeasured(cell: Measured | Gap): cell is Measured {
-  return cell.status === 'complete';
 }
 
 /** The mean of some classifiers. A score counts only beside its compression, so that the two can be plotted together. */

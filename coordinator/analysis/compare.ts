@@ -1,4 +1,5 @@
 import { InputError, unknownName } from '../../shared/errors.ts';
+import { settingsFrom, TEST_SETTINGS } from '../../shared/study/analysis-settings.ts';
 import { quotedList } from '../../shared/wording.ts';
 import type { LeftOut } from './analyse.ts';
 import { completeBlock } from './complete-block.ts';
@@ -52,22 +53,8 @@ function checkInput({ methods, datasets, scores }: Scores, { baseline, alpha, ro
 
 /** Ranks and tests anyone's table of scores. */
 export function compareScores(table: Scores, options: CompareOptions = {}): Comparison {
-  const {
-    alpha = 0.05,
-    correction = 'holm',
-    bestRank = 'lowest',
-    marks = 'two-sided',
-    lowerIsBetter = false,
-  } = options;
-  const settings = {
-    baseline: options.baseline,
-    rope: options.rope,
-    alpha,
-    correction,
-    bestRank,
-    marks,
-    lowerIsBetter,
-  };
+  const { rope, lowerIsBetter = false } = options;
+  const settings = { ...settingsFrom(TEST_SETTINGS, options), rope, lowerIsBetter };
   checkInput(table, settings);
 
   const { methods, datasets, scores } = table;

@@ -1,4 +1,4 @@
-import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { bayesianSignedRank, type Posterior } from '../statistics/bayesian.ts';
 import { bayesianCorrelatedT, correctedT, isConstantGap } from '../statistics/corrected-t.ts';
 import { holm } from '../statistics/holm.ts';

@@ -1,4 +1,4 @@
-import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import type { TestSettings } from '../../shared/study/analysis-settings.ts';
 import { criticalDifference, friedman, indistinctRuns, type Statistic } from '../statistics/friedman.ts';
 import { midRanks } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';
@@ -15,7 +15,7 @@ export function affordablePairs(datasets: number, tables: number): number {
   return Math.min(MAX_PAIRS, PAIR_WORK / (size * size * size)) / tables;
 }
 
-export interface RankingSettings extends Omit<AnalysisSettings, 'metric'> {
+export interface RankingSettings extends TestSettings {
   /** The region of practical equivalence, in the scores' unit. Without one there is no Bayesian test. */
   rope?: number;
   /** Only ranks, means and the marks against the baseline. */

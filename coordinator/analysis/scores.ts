@@ -1,15 +1,10 @@
-import {
-  type DatasetSpec,
-  isCrossValidated,
-  type Manifest,
-  METRICS,
-  type Metric,
-} from '../../shared/study/manifest.ts';
-import type { Counts, FailureRecord, ResultRecord, ScoreRecord } from '../../shared/study/records.ts';
+import { METRICS, type Metric } from '../../shared/study/analysis-settings.ts';
+import { type DatasetSpec, isCrossValidated, type Manifest } from '../../shared/study/manifest.ts';
+import type { FailureRecord, ResultRecord, ScoreRecord, SelectionRecord } from '../../shared/study/records.ts';
 import type { DatasetResults, Outcome, RunResults } from '../results/run-results.ts';
-import { metricOf } from '../statistics/metrics.ts';
-import { TIE } from '../statistics/ranks.ts';
-import { mean } from '../statistics/sums.ts';
+import { mean, median, sum } from '../statistics/sums.ts';
+import { chosenCells, countsAt, foldValues, overFolds, pooled } from './fold-metrics.ts';
+import { positiveClass } from './positive-class.ts';
 
 /** Why there is no number: some fold failed, some fold is not computed yet, or the run does not ask for it. */
 export interface Gap {
@@ -26,14 +21,29 @@ export interface Measured {
 /** `value` and `folds` are in the study's metric. `folds` is what the tests on a single dataset compare. */
 export interface Score extends Measured {
   metrics: Record<Metric, number>;
-  /** For each fold, the chosen place in the classifier's grid. */
+  /** For each fold, the chosen cell of the classifier's grid. */
   cells: number[];
+  /** By class, over all folds and repeats. A class without test rows has a recall of NaN. */
+  recalls: number[];
+  predicted: number[];
   /** Folds in which the selector left no rows. */
   emptyFolds: number;
+  /** The median over the folds of what the classifier took in the sweep, for its whole grid. */
+  seconds: number;
+}
+
+/** A class's training rows, as means over the folds. */
+export interface ClassRows {
+  before: number;
+  after: number;
+  /** Folds in which it had rows, and the selector left none. */
+  emptiedFolds: number;
 }
 
 export interface SelectorScores {
   compression: Measured | Gap;
+  /** By class. Absent unless every fold's selection stored them. */
+  classRows?: ClassRows[];
   /** Selection time, alone and uncached. */
   seconds: Measured | Gap;
   /** By classifier. */
@@ -62,87 +72,28 @@ export function isResult<Result extends ResultRecord>(outcome: Outcome<Result>):
   return outcome !== undefined && outcome.kind !== 'failure';
 }
 
-export function cellMetric({ actual, correct, predicted }: Counts, cell: number, metric: Metric): number {
-  return metricOf[metric](actual, correct[cell], predicted[cell]);
-}
-
-/** Ties go to the first cell. */
-function bestCell(counts: Counts, scoreOf: (cell: number) => number): number {
-  let best = 0;
-  let highest = -Infinity;
-  for (let cell = 0; cell < counts.correct.length; cell++) {
-    const score = scoreOf(cell);
-    if (score > highest + TIE) [best, highest] = [cell, score];
-  }
-  return best;
-}
-
-/** A fold's counts in one cell: per class, the test rows, the true positives and the rows predicted. */
-type Tally = Parameters<(typeof metricOf)[Metric]>;
-
-function talliesOf(records: ScoreRecord[], cells: number[]): Tally[] {
-  return records.map(({ outer }, fold) => [outer.actual, outer.correct[cells[fold]], outer.predicted[cells[fold]]]);
-}
-
-function byRepeat(tallies: Tally[], folds: number): Tally[][] {
-  return Array.from({ length: tallies.length / folds }, (_, at) => tallies.slice(at * folds, (at + 1) * folds));
-}
-
-function pooled(tallies: Tally[]): Tally {
-  const total = tallies[0].map((counts) => counts.map(() => 0)) as Tally;
-  for (const tally of tallies) {
-    for (let part = 0; part < total.length; part++) {
-      for (let label = 0; label < total[part].length; label++) total[part][label] += tally[part][label];
-    }
-  }
-  return total;
-}
-
-/** Accuracy is a mean over folds. The other metrics pool each repeat's counts, since a fold may lack a class. */
-function overFolds(tallies: Tally[], metric: Metric, folds: number): number {
-  const parts = metric === 'accuracy' ? tallies : byRepeat(tallies, folds).map(pooled);
-  return mean(parts.map((tally) => metricOf[metric](...tally)));
-}
-
-/** What each fold adds to the pooled metric: its jackknife pseudo-value, centred so that they average to that metric. */
-function contributions(repeat: Tally[], metric: Metric): number[] {
-  const total = pooled(repeat);
-  const less = (tally: Tally) =>
-    total.map((counts, part) => counts.map((count, at) => count - tally[part][at])) as Tally;
-  const without = repeat.map((tally) => metricOf[metric](...less(tally)));
-  const [whole, centre] = [metricOf[metric](...total), mean(without)];
-  return without.map((value) => whole + (repeat.length - 1) * (centre - value));
-}
-
-/** A fold that lacks a class has a metric of other classes, or none, and a test of those can contradict the score. */
-function foldValues(tallies: Tally[], metric: Metric, folds: number): number[] {
-  const standAlone = metric === 'accuracy' || tallies.every(([actual]) => !actual.includes(0));
-  if (standAlone) return tallies.map((tally) => metricOf[metric](...tally));
-  return byRepeat(tallies, folds).flatMap((repeat) => contributions(repeat, metric));
-}
-
-/** The cell that the inner folds favour. */
-export function nestedCell({ inner }: ScoreRecord, metric: Metric): number {
-  return inner ? bestCell(inner, (cell) => cellMetric(inner, cell, metric)) : 0;
-}
-
-function scoreOf(records: ScoreRecord[], { protocol, analysis: { metric } }: Manifest, dataset: DatasetSpec): Score {
-  const everywhere = (cell: number) => records.map(() => cell);
-  const scoreOfCell = (cell: number) => overFolds(talliesOf(records, everywhere(cell)), metric, dataset.folds);
-  const cells =
-    protocol.tuning === 'nested'
-      ? records.map((record) => nestedCell(record, metric))
-      : everywhere(bestCell(records[0].outer, scoreOfCell));
-  const tallies = talliesOf(records, cells);
+function scoreOf(
+  records: ScoreRecord[],
+  { protocol, analysis }: Manifest,
+  { folds }: DatasetSpec,
+  positive: number,
+): Score {
+  const criterion = { metric: analysis.metric, positive };
+  const cells = chosenCells(records, protocol.tuning, criterion, folds);
+  const counts = countsAt(records, cells);
   const metrics = {} as Record<Metric, number>;
-  for (const name of METRICS) metrics[name] = overFolds(tallies, name, dataset.folds);
+  for (const metric of METRICS) metrics[metric] = overFolds(counts, { metric, positive }, folds);
+  const [actual, correct, predicted] = pooled(counts);
   return {
     status: 'complete',
-    value: metrics[metric],
-    folds: foldValues(tallies, metric, dataset.folds),
+    value: metrics[criterion.metric],
+    folds: foldValues(counts, criterion, folds),
     metrics,
     cells,
+    recalls: actual.map((rows, label) => correct[label] / rows),
+    predicted,
     emptyFolds: records.filter((record) => record.empty).length,
+    seconds: median(records.map(({ ms }) => ms)) / 1000,
   };
 }
 
@@ -154,11 +105,39 @@ function measured(folds: number[]): Measured {
   return { status: 'complete', value: mean(folds), folds };
 }
 
+function classRowsOf(selections: Outcome<SelectionRecord>[]): ClassRows[] | undefined {
+  const folds = selections.filter(isResult).flatMap(({ classes }) => classes ?? []);
+  if (folds.length < selections.length) return undefined;
+  return folds[0].before.map((_, label) => ({
+    before: mean(folds.map(({ before }) => before[label])),
+    after: mean(folds.map(({ after }) => after[label])),
+    emptiedFolds: folds.filter(({ before, after }) => before[label] > 0 && after[label] === 0).length,
+  }));
+}
+
+export function isMeasured<Cell extends Measured>(cell: Cell | Gap): cell is Cell {
+  return cell.status === 'complete';
+}
+
 const NOT_ASKED: Gap = { status: 'not-asked' };
 
-function scoreDataset(run: RunScores, dataset: DatasetSpec, { folds }: DatasetResults): SelectorScores[] {
+/** The index of the positive class. Which is the rarest is not known until every fold has some score. */
+export function positiveOf(
+  { analysis }: Manifest,
+  dataset: DatasetSpec,
+  { folds }: DatasetResults,
+): number | undefined {
+  const records = folds.flatMap(({ scores }) => scores.flat().find(isResult) ?? []);
+  if (analysis.positive === undefined && records.length < folds.length) return undefined;
+  const testRows = dataset.classes.map((_, label) => sum(records.map(({ outer }) => outer.actual[label])));
+  return positiveClass(dataset, analysis.positive, testRows);
+}
+
+function scoreDataset(run: RunScores, dataset: DatasetSpec, results: DatasetResults): SelectorScores[] {
   const { manifest, progress } = run;
-  return manifest.selectors.map((selector, place) => {
+  const { folds } = results;
+  const positive = positiveOf(manifest, dataset, results);
+  return manifest.selectors.map((selector, index) => {
     if (!isCrossValidated(manifest, dataset, selector)) {
       return { compression: NOT_ASKED, seconds: NOT_ASKED, scores: manifest.classifiers.map(() => NOT_ASKED) };
     }
@@ -182,16 +161,17 @@ function scoreDataset(run: RunScores, dataset: DatasetSpec, { folds }: DatasetRe
       return { status: failed.length > 0 ? 'failed' : 'pending' };
     }
 
-    const selections = folds.map((fold) => fold.selections[place]);
-    const timings = folds.map((fold) => fold.timings[place]);
+    const selections = folds.map((fold) => fold.selections[index]);
+    const timings = folds.map((fold) => fold.timings[index]);
     return {
       compression: summarise('selection', selections, (records) => measured(records.map(compressionOf))),
+      classRows: classRowsOf(selections),
       seconds: manifest.measureTime
         ? summarise('timing', timings, (records) => measured(records.map(({ ms }) => ms / 1000)))
         : NOT_ASKED,
       scores: manifest.classifiers.map(({ label }, classifier) => {
-        const outcomes = folds.map((fold) => fold.scores[place][classifier]);
-        return summarise(label, outcomes, (records) => scoreOf(records, manifest, dataset));
+        const outcomes = folds.map((fold) => fold.scores[index][classifier]);
+        return summarise(label, outcomes, (records) => scoreOf(records, manifest, dataset, positive as number));
       }),
     };
   });
@@ -204,10 +184,10 @@ export type DatasetVisitor = (dataset: DatasetSpec, results: DatasetResults, sco
 export async function scoreRun(results: RunResults, visit?: DatasetVisitor): Promise<RunScores> {
   const { manifest } = results;
   const run: RunScores = { manifest, datasets: [], failures: [], progress: { complete: 0, failed: 0, pending: 0 } };
-  for (const [place, dataset] of manifest.datasets.entries()) {
-    const read = await results.readDataset(place);
+  for (const [index, dataset] of manifest.datasets.entries()) {
+    const read = await results.readDataset(index);
     run.datasets.push(scoreDataset(run, dataset, read));
-    visit?.(dataset, read, run.datasets[place]);
+    visit?.(dataset, read, run.datasets[index]);
   }
   return run;
 }

@@ -2,7 +2,7 @@ import { counted } from '../../shared/wording.ts';
 import type { RunScores } from '../analysis/scores.ts';
 import { csvText } from '../report/csv.ts';
 import type { Block, Figure, Section, TextTable } from '../report/document.ts';
-import { fixed, listed, METRIC_NAMES, pClause, points } from '../report/format.ts';
+import { fixed, listed, metricName, pClause, points } from '../report/format.ts';
 import type { Supplement } from '../report/outputs.ts';
 import type { RunResults } from '../results/run-results.ts';
 import { TIE } from '../statistics/ranks.ts';
@@ -99,7 +99,7 @@ async function figureSection(title: string, figures: Promise<Figure>[]): Promise
 export async function metaSupplement(results: RunResults, scores: RunScores): Promise<Supplement> {
   const data = await readMetaData(results, scores);
   const { analysis, classifiers } = data.manifest;
-  const metric = METRIC_NAMES[analysis.metric];
+  const metric = metricName(analysis);
   const related = relations(data);
   const fitted = related.filter(({ fit }) => fit);
   const sets = metaFeatureSets(data);

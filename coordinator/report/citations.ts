@@ -1,6 +1,6 @@
 import type { Citation } from '../../shared/methods/method.ts';
+import { stemMaker } from './file-stems.ts';
 import { escapeLatex } from './latex.ts';
-import { stemMaker } from './output-folder.ts';
 
 export interface Reference extends Citation {
   key: string;

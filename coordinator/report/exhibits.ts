@@ -1,8 +1,9 @@
 import { type Block, flatten } from './document.ts';
 import { fontNote } from './figures/pdf.ts';
+import { stemMaker } from './file-stems.ts';
 import { BEYOND_PDFLATEX, latexTable } from './latex.ts';
 import { markdownTable } from './markdown.ts';
-import { type Append, stemMaker } from './output-folder.ts';
+import type { Append } from './output-folder.ts';
 
 /**
  * Writes each figure and each named table to files of its own, and gives what the user must know about them.

@@ -1,10 +1,10 @@
-import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality, type Measure, ROPE, type TradeOff } from '../analysis/analyse.ts';
 import type { Contrast, Verdict } from '../analysis/contrasts.ts';
 import { TIE } from '../statistics/ranks.ts';
 import type { Block, TextTable } from './document.ts';
-import { chance, fixed, listed, METRIC_NAMES, pClause, points, signed, significant } from './format.ts';
+import { chance, fixed, listed, metricName, pClause, points, signed, significant } from './format.ts';
 import { omnibusSentence } from './ranking-blocks.ts';
 
 const CONTROL_VERDICTS: Record<Verdict, string> = {
@@ -194,7 +194,7 @@ export function findings(analysis: Analysis): Block[] {
   const settings = analysis.manifest.analysis;
   const measure = leadingMeasure(analysis);
   if (!measure) return ['No selector has complete results on any dataset, so there is nothing to rank.'];
-  const metric = METRIC_NAMES[settings.metric];
+  const metric = metricName(settings);
   const baseline = spoken(measure, settings.baseline ?? '');
   const isCompared = contrastsOf(measure).length > 0;
   const items = [

@@ -1,13 +1,23 @@
-import type { Metric } from '../../shared/study/manifest.ts';
+import { type AnalysisSettings, isOfPositiveClass, type Metric } from '../../shared/study/analysis-settings.ts';
+import { quoted } from '../../shared/wording.ts';
 
-export const METRIC_NAMES: Record<Metric, string> = {
+const METRIC_NAMES: Record<Metric, string> = {
   accuracy: 'accuracy',
   'balanced-accuracy': 'balanced accuracy',
   'macro-f1': 'macro F1',
   kappa: "Cohen's kappa",
   mcc: 'MCC',
   'g-mean': 'G-mean',
+  f1: 'F1',
+  precision: 'precision',
+  recall: 'recall',
 };
+
+/** `accuracy`, or `F1 of the class "yes"` */
+export function metricName({ metric, positive }: AnalysisSettings): string {
+  if (!isOfPositiveClass(metric)) return METRIC_NAMES[metric];
+  return `${METRIC_NAMES[metric]} of the ${positive === undefined ? 'rarest class' : `class ${quoted(positive)}`}`;
+}
 
 export function fixed(value: number, decimals = 2): string {
   return value.toFixed(decimals).replace(/^-(?=[0.]*$)/, '');

@@ -1,4 +1,4 @@
-import type { AnalysisSettings } from '../../shared/study/manifest.ts';
+import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { counted } from '../../shared/wording.ts';
 import { isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
 import { difference } from '../statistics/ranks.ts';
@@ -6,15 +6,15 @@ import type { Block, Section, TextTable } from './document.ts';
 import { rankingFigures } from './figures/ranking-figures.ts';
 import { timeFigure, tradeOffFigure } from './figures/trade-off-figures.ts';
 import { dominatedIn } from './findings.ts';
-import { METRIC_NAMES, points, signed } from './format.ts';
+import { metricName, points, signed } from './format.ts';
 import { describeLevel, marksLegend, TEST_NAMES } from './notes.ts';
 import { formatMean, rankDirection } from './rank-table.ts';
 import { contrastColumns, omnibusSentence, pairsTable, standingRows } from './ranking-blocks.ts';
 
 const MAX_DETAIL = { columns: 60, cells: 10_000, pairs: 1000 };
 
-function subjectOf(measure: Measure, { metric }: AnalysisSettings): string {
-  if (isQuality(measure)) return `${METRIC_NAMES[metric]} (%) of ${measure.name}`;
+function subjectOf(measure: Measure, settings: AnalysisSettings): string {
+  if (isQuality(measure)) return `${metricName(settings)} (%) of ${measure.name}`;
   return measure.kind === 'time' ? 'selection time (s)' : 'compression (%)';
 }
 
@@ -86,7 +86,7 @@ function perDataset(measure: Measure, settings: AnalysisSettings): Block {
 async function measureFigures(measure: Measure, settings: AnalysisSettings): Promise<Block[]> {
   const time = await timeFigure(measure, settings);
   const format = {
-    unit: `mean ${METRIC_NAMES[settings.metric]} in points`,
+    unit: `mean ${metricName(settings)} in points`,
     text: (gap: number) => signed(points(gap, 1)),
   };
   return [

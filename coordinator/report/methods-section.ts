@@ -8,7 +8,7 @@ import type { Analysis, Measure } from '../analysis/analyse.ts';
 import { MAX_EXACT_PAIRS } from '../statistics/wilcoxon.ts';
 import { bibtex, type Reference, referenceList, SOURCES, shortCitation } from './citations.ts';
 import type { Section, TextTable } from './document.ts';
-import { METRIC_NAMES } from './format.ts';
+import { metricName } from './format.ts';
 import { describeLevel, describeProtocol } from './notes.ts';
 import { describeParams } from './result-files.ts';
 
@@ -77,7 +77,7 @@ export function methodsSection({ manifest, measures }: Analysis): { section: Sec
     'In cross-validation, selection saw the training part of each fold only, and all methods shared the same folds.',
     manifest.protocol.tuning === 'nested' &&
       'Hyperparameters were chosen in each fold by cross-validation of its training part.',
-    `Scores are ${METRIC_NAMES[analysis.metric]}, ${averaging}; compression is the share of training rows removed.`,
+    `Scores are ${metricName(analysis)}, ${averaging}; compression is the share of training rows removed.`,
     hasSeveral &&
       `Selectors were ranked on each dataset (${cite(SOURCES.demsar)}) and compared by the signed-rank test (${cite(SOURCES.wilcoxon)}), exact for up to ${MAX_EXACT_PAIRS} pairs, by Friedman's test (${cite(SOURCES.friedman, SOURCES.imanDavenport)}) and by Nemenyi's critical difference (${cite(SOURCES.nemenyi)}).`,
     ranked.some(({ test }) => test === 'corrected-t') &&

@@ -1,41 +1,12 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, InputError, messageOf, OperationError } from '../../shared/errors.ts';
+import { codeOf, messageOf, OperationError } from '../../shared/errors.ts';
+import { hashOfFile, INDEX, ownersIn, refuseToOverwrite, UNHASHED_INDEX } from './output-index.ts';
 
-/** Lists what the last analysis wrote, so that the next can remove it and nothing else. */
-const INDEX = '.outputs';
 const DRAFT_LIFETIME_MS = 3_600_000;
-const OUTPUT_PATH = /^((tables|figures)\/)?[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
 
 /** Adds to the end of a file of the outputs. */
 export type Append = (path: string, content: string | Uint8Array) => void;
-
-/** Gives each name a file stem that is safe on every system and that no other name has. */
-export function stemMaker(): (name: string) => string {
-  const taken = new Set<string>();
-  return (name) => {
-    const words = name
-      .normalize('NFKD')
-      .toLowerCase()
-      .replace(/\p{M}/gu, '')
-      .match(/[a-z0-9]+/g) ?? ['unnamed'];
-    const base = words.join('-').slice(0, 80);
-    let stem = base;
-    for (let copy = 2; taken.has(stem); copy++) stem = `${base}-${copy}`;
-    taken.add(stem);
-    return stem;
-  };
-}
 
 /** What a killed process left. A younger draft may belong to a live one. */
 function removeOldDrafts(outDir: string): void {
@@ -45,29 +16,42 @@ function removeOldDrafts(outDir: string): void {
   }
 }
 
-function publish(draft: string, outDir: string, paths: Set<string>): void {
-  const index = join(outDir, INDEX);
-  const earlier = existsSync(index) ? readFileSync(index, 'utf8').split('\n') : [];
-  const usersOwn = [...paths].find((path) => !earlier.includes(path) && existsSync(join(outDir, path)));
-  if (usersOwn)
-    throw new InputError('this file would be lost; move it, or choose another folder', {
-      file: join(outDir, usersOwn),
-    });
-  const listing = [...paths].map((path) => `${path}\n`).join('');
-  // Listed before they appear, so that a crash here leaves no file that a later analysis would overlook.
-  appendFileSync(index, listing);
-  for (const path of earlier) {
-    if (OUTPUT_PATH.test(path) && !paths.has(path)) rmSync(join(outDir, path), { force: true });
-  }
-  appendFileSync(join(draft, INDEX), listing);
-  for (const path of [...paths, INDEX]) {
-    mkdirSync(dirname(join(outDir, path)), { recursive: true });
-    renameSync(join(draft, path), join(outDir, path));
-  }
+/** Keeps the files that may have been edited and would now change. Gives a note on where they went. */
+function setAside(outDir: string, paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  const folder = mkdtempSync(join(outDir, 'earlier-outputs-'));
+  for (const path of paths) move(path, outDir, folder);
+  return [`Earlier outputs, which you may have edited, were moved to ${folder}. Delete it if you did not.`];
 }
 
-/** Writes a set of outputs aside, then puts it in the place of the earlier set. If `write` fails, nothing changes. */
-export async function replaceOutputs<Result>(outDir: string, write: (append: Append) => Promise<Result>) {
+function move(path: string, from: string, to: string): void {
+  mkdirSync(dirname(join(to, path)), { recursive: true });
+  renameSync(join(from, path), join(to, path));
+}
+
+function publish(draft: string, outDir: string, paths: Set<string>): string[] {
+  const hashes = new Map([...paths].map((path) => [path, hashOfFile(join(draft, path))]));
+  const changes = (path: string) => hashOfFile(join(outDir, path)) !== hashes.get(path);
+  const { intact, unverified, users } = ownersIn(outDir, (path) => paths.has(path));
+  refuseToOverwrite(outDir, users.filter(changes));
+  const notes = setAside(outDir, unverified.filter(changes));
+  const listing = [...hashes].map(([path, hash]) => `${hash}  ${path}\n`).join('');
+  // Listed before they appear, so that a crash here leaves no output that would pass for the user's.
+  appendFileSync(join(outDir, INDEX), listing);
+  for (const path of [...intact, UNHASHED_INDEX]) if (!paths.has(path)) rmSync(join(outDir, path), { force: true });
+  appendFileSync(join(draft, INDEX), listing);
+  for (const path of [...paths, INDEX]) move(path, draft, outDir);
+  return notes;
+}
+
+/**
+ * Writes a set of outputs aside, then puts it in the place of the earlier set. If `write` fails, nothing changes.
+ * Gives what `write` has to say to the user, and then what there is to say about the folder.
+ */
+export async function replaceOutputs<Said>(
+  outDir: string,
+  write: (append: Append) => Promise<Said[]>,
+): Promise<(Said | string)[]> {
   let draft: string | undefined;
   try {
     mkdirSync(outDir, { recursive: true });
@@ -75,13 +59,12 @@ export async function replaceOutputs<Result>(outDir: string, write: (append: App
     const folder = mkdtempSync(join(outDir, '.draft-'));
     draft = folder;
     const paths = new Set<string>();
-    const result = await write((path, content) => {
+    const said = await write((path, content) => {
       if (!paths.has(path)) mkdirSync(dirname(join(folder, path)), { recursive: true });
       paths.add(path);
       appendFileSync(join(folder, path), content);
     });
-    publish(folder, outDir, paths);
-    return result;
+    return [...said, ...publish(folder, outDir, paths)];
   } catch (error) {
     const isSystemError = /^E[A-Z]+$/.test(codeOf(error) ?? '');
     throw isSystemError

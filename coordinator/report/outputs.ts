@@ -1,5 +1,5 @@
 import { analyse } from '../analysis/analyse.ts';
-import { scoreRun } from '../analysis/scores.ts';
+import { type RunScores, scoreRun } from '../analysis/scores.ts';
 import type { RunResults } from '../results/run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
@@ -18,12 +18,14 @@ export interface Supplement {
   terminal: (string | TextTable)[];
 }
 
+type Supplier = (results: RunResults, scores: RunScores) => Promise<Supplement>;
+
 /** Writes every output of a run, finished or not, and gives the text for the terminal. */
-export function writeOutputs(results: RunResults, outDir: string): Promise<string> {
-  return replaceOutputs(outDir, (append) => writeAll(results, append));
+export async function writeOutputs(results: RunResults, outDir: string, supplier?: Supplier): Promise<string> {
+  return terminalText(await replaceOutputs(outDir, (append) => writeAll(results, append, supplier)));
 }
 
-async function writeAll(results: RunResults, append: Append): Promise<string> {
+async function writeAll(results: RunResults, append: Append, supplier?: Supplier): Promise<(string | TextTable)[]> {
   const { manifest } = results;
   const growing = Object.entries(DATASET_FILES);
   for (const [path, { header }] of growing) append(path, csvText([header]));
@@ -35,24 +37,18 @@ async function writeAll(results: RunResults, append: Append): Promise<string> {
   append('pairs.csv', csvText(pairRows(analysis)));
   append('analysis.json', analysisJson(analysis));
 
-  const supplements: Supplement[] = manifest.meta
-    ? [await (await import('../meta-learning/supplement.ts')).metaSupplement(results, scores)]
-    : [];
-  for (const { files } of supplements) for (const [path, text] of Object.entries(files)) append(path, text);
+  const supplement = await supplier?.(results, scores);
+  for (const [path, text] of Object.entries(supplement?.files ?? {})) append(path, text);
 
-  // Loaded late, since it brings the chart and PDF libraries.
+  // Loaded late, since it brings the PDF library.
   const { writeReport } = await import('./report-files.ts');
-  const fileNotes = await writeReport(
-    analysis,
-    supplements.flatMap(({ sections }) => sections),
-    append,
-  );
+  const fileNotes = await writeReport(analysis, supplement?.sections ?? [], append);
 
-  return terminalText([
+  return [
     rankTable(analysis),
     ...caveats(analysis),
     `Protocol: ${describeProtocol(manifest)}.`,
-    ...supplements.flatMap(({ terminal }) => terminal),
+    ...(supplement?.terminal ?? []),
     ...fileNotes,
-  ]);
+  ];
 }

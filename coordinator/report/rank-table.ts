@@ -2,7 +2,7 @@ import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality, type Measure } from '../analysis/analyse.ts';
 import type { RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
-import { fixed, METRIC_NAMES, points, significant } from './format.ts';
+import { fixed, metricName, points, significant } from './format.ts';
 import { marksLegend } from './notes.ts';
 
 export function formatMean({ kind }: Measure, value: number): string {
@@ -38,7 +38,7 @@ export function rankTable({ manifest, measures }: Analysis): TextTable {
   const scope = sameDatasets ? counted(counts[0], 'dataset') : 'the number of datasets in brackets';
   const quality = measures.filter(isQuality);
   const caption = [
-    `Mean rank (${rankDirection(manifest.analysis)}) and mean (%) of compression and of ${METRIC_NAMES[manifest.analysis.metric]}, over ${scope}.`,
+    `Mean rank (${rankDirection(manifest.analysis)}) and mean (%) of compression and of ${metricName(manifest.analysis)}, over ${scope}.`,
     marksLegend(quality, manifest.analysis),
   ];
   return { kind: 'table', name: 'ranks', caption: caption.join(' ').trim(), columns, rows };

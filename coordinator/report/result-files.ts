@@ -1,12 +1,20 @@
 import type { Params } from '../../shared/methods/parameters.ts';
-import { type DatasetSpec, type Manifest, METRICS } from '../../shared/study/manifest.ts';
-import { type Analysis, isMeasured } from '../analysis/analyse.ts';
-import { cellMetric, compressionOf, isResult, nestedCell, type SelectorScores } from '../analysis/scores.ts';
+import { isOfPositiveClass, METRICS } from '../../shared/study/analysis-settings.ts';
+import type { DatasetSpec, Manifest } from '../../shared/study/manifest.ts';
+import type { Analysis } from '../analysis/analyse.ts';
+import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
+import { compressionOf, isMeasured, isResult, positiveOf, type SelectorScores } from '../analysis/scores.ts';
 import type { DatasetResults } from '../results/run-results.ts';
 import type { CsvRow } from './csv.ts';
 
-const OTHER_METRICS = METRICS.filter((metric) => metric !== 'accuracy');
-const SCORE_COLUMNS = ['accuracy', 'compression', ...OTHER_METRICS, 'parameters', 'empty-folds', 'status'];
+/** Programs read these by position, so new ones go at the end. */
+const SCORE_COLUMNS = [
+  ...(['accuracy', 'compression', 'balanced-accuracy', 'macro-f1', 'kappa', 'mcc', 'g-mean'] as const),
+  ...(['parameters', 'empty-folds', 'status', 'f1', 'precision', 'recall', 'positive'] as const),
+];
+type ScoreFields = Partial<Record<(typeof SCORE_COLUMNS)[number], CsvRow[number]>>;
+
+const scoreCells = (fields: ScoreFields): CsvRow => SCORE_COLUMNS.map((column) => fields[column]);
 
 /** A file that grows by one dataset at a time. */
 interface DatasetFile {
@@ -31,7 +39,9 @@ function commonest(cells: number[]): number {
 
 const scoresFile: DatasetFile = {
   header: ['dataset', 'selector', 'classifier', ...SCORE_COLUMNS],
-  *rows({ selectors, classifiers }, dataset, _results, bySelector) {
+  *rows(manifest, dataset, results, bySelector) {
+    const { selectors, classifiers } = manifest;
+    const positive = dataset.classes[positiveOf(manifest, dataset, results) ?? -1];
     for (const [selector, { compression, scores }] of bySelector.entries()) {
       for (const [classifier, score] of scores.entries()) {
         if (score.status === 'not-asked') continue;
@@ -41,12 +51,14 @@ const scoresFile: DatasetFile = {
           dataset.name,
           selectors[selector].label,
           label,
-          known?.metrics.accuracy,
-          isMeasured(compression) ? compression.value : undefined,
-          ...OTHER_METRICS.map((metric) => known?.metrics[metric]),
-          known && describeParams(grid[commonest(known.cells)]),
-          known?.emptyFolds,
-          score.status,
+          ...scoreCells({
+            ...known?.metrics,
+            compression: isMeasured(compression) ? compression.value : undefined,
+            parameters: known && describeParams(grid[commonest(known.cells)]),
+            'empty-folds': known?.emptyFolds,
+            status: score.status,
+            positive,
+          }),
         ];
       }
     }
@@ -55,35 +67,41 @@ const scoresFile: DatasetFile = {
 
 const foldsFile: DatasetFile = {
   header: ['dataset', 'selector', 'classifier', 'repeat', 'fold', ...SCORE_COLUMNS],
-  *rows({ selectors, classifiers, protocol, analysis }, dataset, { folds }, bySelector) {
+  *rows(manifest, dataset, results, bySelector) {
+    const { selectors, classifiers, protocol, analysis } = manifest;
+    const positive = positiveOf(manifest, dataset, results) ?? -1;
+    const known = METRICS.filter((metric) => positive >= 0 || !isOfPositiveClass(metric));
     const cellNames = classifiers.map(({ grid }) => grid.map(describeParams));
     for (const [selector, { scores }] of bySelector.entries()) {
       for (const [classifier, score] of scores.entries()) {
         if (score.status === 'not-asked') continue;
         // Under best-of-grid a fold's cell is not known until all the folds are.
-        const choosesAlone = protocol.tuning === 'nested' || cellNames[classifier].length === 1;
-        for (const [place, fold] of folds.entries()) {
+        const choosesAlone =
+          (protocol.tuning === 'nested' && known.includes(analysis.metric)) || cellNames[classifier].length === 1;
+        for (const [place, fold] of results.folds.entries()) {
           const outcome = fold.scores[selector][classifier];
           const selection = fold.selections[selector];
           const record = isResult(outcome) ? outcome : undefined;
           let cell = score.status === 'complete' ? score.cells[place] : undefined;
-          if (record && choosesAlone) cell ??= nestedCell(record, analysis.metric);
-          const [accuracy, ...others] = METRICS.map((metric) =>
-            record && cell !== undefined ? cellMetric(record.outer, cell, metric) : undefined,
-          );
-          const gap = outcome?.kind === 'failure' ? 'failed' : 'pending';
+          if (record && choosesAlone) cell ??= nestedCell(record, { metric: analysis.metric, positive });
+          const fields: ScoreFields = {
+            compression: isResult(selection) ? compressionOf(selection) : undefined,
+            'empty-folds': record && (record.empty ? 1 : 0),
+            status: outcome?.kind === 'failure' ? 'failed' : 'pending',
+            positive: dataset.classes[positive],
+          };
+          if (record && cell !== undefined) {
+            for (const metric of known) fields[metric] = cellMetric(record.outer, cell, { metric, positive });
+            fields.parameters = cellNames[classifier][cell];
+            fields.status = 'complete';
+          }
           yield [
             dataset.name,
             selectors[selector].label,
             classifiers[classifier].label,
             fold.repeat,
             fold.fold,
-            accuracy,
-            isResult(selection) ? compressionOf(selection) : undefined,
-            ...others,
-            cell === undefined ? undefined : cellNames[classifier][cell],
-            record && (record.empty ? 1 : 0),
-            cell === undefined ? gap : 'complete',
+            ...scoreCells(fields),
           ];
         }
       }

@@ -1,8 +1,13 @@
-import type { Metric } from '../../shared/study/manifest.ts';
+import type { Metric } from '../../shared/study/analysis-settings.ts';
 import { sum } from './sums.ts';
 
 /** Per class: test rows, true positives, and rows predicted. */
-type MetricOf = (actual: number[], correct: number[], predicted: number[]) => number;
+export type ClassCounts = [actual: number[], correct: number[], predicted: number[]];
+
+type MetricOf = (...counts: [...ClassCounts, positive: number]) => number;
+
+/** 0 / 0 counts as 0, as in scikit-learn. */
+const share = (part: number, whole: number) => (whole === 0 ? 0 : part / whole);
 
 function dot(a: number[], b: number[]): number {
   let total = 0;
@@ -70,4 +75,7 @@ export const metricOf: Record<Metric, MetricOf> = {
     Math.sqrt((all - dot(actual, actual)) * (all - dot(predicted, predicted))),
   ),
   'g-mean': geometricMeanRecall,
+  f1: (actual, correct, predicted, positive) => share(2 * correct[positive], actual[positive] + predicted[positive]),
+  precision: (_, correct, predicted, positive) => share(correct[positive], predicted[positive]),
+  recall: (actual, correct, _, positive) => share(correct[positive], actual[positive]),
 };

@@ -8,6 +8,7 @@ import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { FORMAT } from '../../shared/study/format.ts';
 import { isTunedInside, runId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
+import { positiveClassProblem } from '../analysis/positive-class.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import { findSelectorSpec, resolveClassifiers, resolveSelectors } from './method-entries.ts';
@@ -70,6 +71,8 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     settings,
     log,
   );
+  const noPositive = positiveClassProblem(datasets, analysis.positive);
+  if (noPositive) throw source.mistake(['analysis', 'positive'], noPositive);
   const content: Omit<Manifest, 'id'> = {
     format: FORMAT,
     name: study.name ?? source.defaultName,

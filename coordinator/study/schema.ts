@@ -4,9 +4,9 @@ import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { Method } from '../../shared/methods/method.ts';
 import { describeAccepted, type Parameter, type ParameterValue } from '../../shared/methods/parameters.ts';
 import { selectors } from '../../shared/methods/selectors/registry.ts';
-import { METRICS } from '../../shared/study/manifest.ts';
 import { readOptionsShape } from '../datasets/read-options-schema.ts';
 import { COPY_RULES } from '../datasets/splitting.ts';
+import { analysisSchema } from './analysis-schema.ts';
 import { STUDY_LIMITS } from './limits.ts';
 
 const text = z.string({ error: 'must be text; put it in quotes' }).min(1, 'must not be empty');
@@ -93,15 +93,6 @@ export const datasetEntrySchema = z.strictObject({
   ...readOptionsShape,
 });
 export type DatasetEntry = z.infer<typeof datasetEntrySchema>;
-
-const analysisSchema = z.strictObject({
-  metric: z.enum(METRICS).default('accuracy'),
-  baseline: text.optional().describe('The selector that the others are tested against; by default none.'),
-  alpha: z.number().gt(0, 'must be above 0').lt(1, 'must be below 1').default(0.05),
-  correction: z.enum(['holm', 'none']).default('holm'),
-  bestRank: z.enum(['lowest', 'highest']).default('lowest'),
-  marks: z.enum(['two-sided', 'paper']).default('two-sided').describe('paper: + is one-sided, and - is left blank.'),
-});
 
 function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entry, classifier: Entry) {
   const list = (entry: Entry, max: number) =>

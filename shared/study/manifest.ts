@@ -3,8 +3,7 @@ import type { Params } from '../methods/parameters.ts';
 import { selectorsAndWrappers } from '../methods/selectors/registry.ts';
 import type { Selector } from '../methods/selectors/selector.ts';
 
-export const METRICS = ['accuracy', 'balanced-accuracy', 'macro-f1', 'kappa', 'mcc', 'g-mean'] as const;
-export type Metric = (typeof METRICS)[number];
+import type { AnalysisSettings } from './analysis-settings.ts';
 
 export interface Protocol {
   folds: number;
@@ -14,17 +13,6 @@ export interface Protocol {
   seed: number;
   /** Absent for `DEFAULT_ENCODING`. */
   encoding?: EncodingSettings;
-}
-
-export interface AnalysisSettings {
-  metric: Metric;
-  /** A selector's label. Absent when the study names none and does not run `none`. */
-  baseline?: string;
-  alpha: number;
-  correction: 'holm' | 'none';
-  bestRank: 'lowest' | 'highest';
-  /** `paper` tests `+` one-sided and leaves `-` blank, as the comparison paper does. */
-  marks: 'two-sided' | 'paper';
 }
 
 export interface DatasetSpec {

@@ -1,8 +1,8 @@
-import type { AnalysisSettings } from '../../../shared/study/manifest.ts';
+import type { AnalysisSettings } from '../../../shared/study/analysis-settings.ts';
 import { counted } from '../../../shared/wording.ts';
 import type { Measure, TradeOff } from '../../analysis/analyse.ts';
 import type { Figure } from '../document.ts';
-import { METRIC_NAMES } from '../format.ts';
+import { metricName } from '../format.ts';
 import { rankDirection } from '../rank-table.ts';
 import { COLOURS, type Marker, type Point } from './drawing.ts';
 import type { Axis } from './scale.ts';
@@ -45,8 +45,8 @@ function seriesOf(tradeOffs: TradeOff[], quality: Quality, pointOf: (tradeOff: T
   }));
 }
 
-function meanAxis({ metric }: AnalysisSettings): Axis {
-  return { title: `Mean ${METRIC_NAMES[metric]} (%)`, limits: [-100, 100] };
+function meanAxis(settings: AnalysisSettings): Axis {
+  return { title: `Mean ${metricName(settings)} (%)`, limits: [-100, 100] };
 }
 
 function titleOf({ name, datasets }: Measure): string {
@@ -73,7 +73,7 @@ export function tradeOffFigure(measure: Measure, quality: Quality, settings: Ana
     paths.push({ name: 'random-sampling bound', stroke: { colour: COLOURS.grey, width: 1.2, dash: [2, 3] }, points });
   }
 
-  const metric = METRIC_NAMES[settings.metric];
+  const metric = metricName(settings);
   const rankAxis: Axis = {
     title: `Mean rank in ${metric} (${rankDirection(settings)})`,
     reversed,
@@ -110,7 +110,7 @@ export function timeFigure(measure: Measure, settings: AnalysisSettings): Promis
   return scatterFigure({
     name: `time ${measure.name}`,
     title: titleOf(measure),
-    caption: `Selection time, measured alone and uncached, against mean ${METRIC_NAMES[settings.metric]} for ${measure.name}. Up and to the left is better.`,
+    caption: `Selection time, measured alone and uncached, against mean ${metricName(settings)} for ${measure.name}. Up and to the left is better.`,
     x: { title: 'Mean selection time per fold (s)', log: true },
     y: meanAxis(settings),
     series: seriesOf(plain, 'mean', pointOf).map((series) => ({ ...series, name: series.name?.replace('other ', '') })),

@@ -171,6 +171,11 @@ describe('a view', () => {
     expect(part.values).toEqual([0, 1, 3].map((selector) => [2, 5].map((dataset) => whole.values[selector][dataset])));
   });
 
+  test.each(['enn(k=1,x),cnn', 'cnn, enn(k=1, x)', 'enn(*, x),c*'])('splits %s only outside brackets', (names) => {
+    const labels = viewOf(run, { selectors: [names] }).manifest.selectors.map(({ label }) => label);
+    expect(labels).toEqual(['none', 'enn(k=1,x)', 'cnn']);
+  });
+
   test('names the nearest to a wrong name', () => {
     expect(() => viewOf(run, { selectors: ['ib3'] })).toThrow('selector "ib3" is unknown; the nearest is "ib2"');
     expect(() => viewOf(run, { baseline: 'non' })).toThrow('the nearest is "none"');

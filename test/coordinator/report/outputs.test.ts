@@ -94,7 +94,7 @@ describe('writing again', () => {
 
   test("refuses to replace a user's file", async () => {
     writeFileSync(join(scratch.path, 'scores.csv'), 'mine');
-    await expect(write('', small('svm'))).rejects.toThrow('this file would be lost');
+    await expect(write('', small('svm'))).rejects.toThrow('you wrote or edited: scores.csv.');
     expect(readFileSync(join(scratch.path, 'scores.csv'), 'utf8')).toBe('mine');
   });
 });

@@ -6,7 +6,7 @@ import { bayesianCorrelatedT, correctedT } from '../../../coordinator/statistics
 import { studentizedRange } from '../../../coordinator/statistics/distributions.ts';
 import { metricOf } from '../../../coordinator/statistics/metrics.ts';
 import { wilcoxon } from '../../../coordinator/statistics/wilcoxon.ts';
-import { METRICS } from '../../../shared/study/manifest.ts';
+import { METRICS } from '../../../shared/study/analysis-settings.ts';
 
 const reference = JSON.parse(readFileSync(new URL('fixtures/reference.json', import.meta.url), 'utf8'));
 
@@ -21,7 +21,7 @@ describe('against recorded values', () => {
     'metrics agree with scikit-learn, case %#',
     ({ actual, correct, predicted, expected }) => {
       for (const metric of METRICS)
-        expect(metricOf[metric](actual, correct, predicted), metric).toBeCloseTo(expected[metric], 13);
+        expect(metricOf[metric](actual, correct, predicted, 1), metric).toBeCloseTo(expected[metric], 13);
     },
   );
 
@@ -67,8 +67,8 @@ describe('against recorded values', () => {
 
 describe('degenerate input', () => {
   test('a fold with one class gives a number for every metric', () => {
-    const values = METRICS.map((metric) => metricOf[metric]([3, 0], [3, 0], [3, 0]));
-    expect(values).toEqual([1, 1, 1, 0, 0, 1]);
+    const values = METRICS.map((metric) => metricOf[metric]([3, 0], [3, 0], [3, 0], 1));
+    expect(values).toEqual([1, 1, 1, 0, 0, 1, 0, 0, 0]);
   });
 
   test('folds without any variance', () => {
