@@ -18,7 +18,7 @@ const citation: Citation = {
 function predictForEach(ks: readonly number[], train: LabelledPoints, test: Points, scores?: ClassScores): Predictions {
   const depth = ks.reduce((most, k) => Math.max(most, k), 1);
   const predictions = ks.map(() => new Int32Array(test.rows));
-  const index = new RowIndex(train, allRows(train.rows));
+  using index = new RowIndex(train, allRows(train.rows));
   const ballot = new Ballot(train);
   const winners = new Int32Array(train.rows);
   index.nearestToPoints(test, depth, (row, count) => {

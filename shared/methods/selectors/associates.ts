@@ -24,7 +24,6 @@ export class Associates {
   /** Longer lists, which may hold removed rows, and how far each has been used up. */
   readonly #reserves: NeighbourLists;
   readonly #used: Int32Array;
-  #index: RowIndex;
 
   /** The starting members are also the judges. */
   constructor(train: LabelledPoints, members: Int32Array, k: number, removedRowsJudge: boolean) {
@@ -39,8 +38,8 @@ export class Associates {
     this.#listedBy = Array.from({ length: train.rows }, () => []);
     this.#reserves = { depth: reserves.depth, rows: reserves.rows.slice() };
     this.#used = new Int32Array(train.rows);
-    this.#index = new RowIndex(train, members);
-    for (const judge of members) for (let place = 0; place < depth; place++) this.#fill(judge, place);
+    using index = new RowIndex(train, members);
+    for (const judge of members) for (let place = 0; place < depth; place++) this.#fill(judge, place, index);
   }
 
   get members(): Int32Array {
@@ -64,37 +63,36 @@ export class Associates {
 
   /** Removes in turn each member whose gain is not negative, but never the last. Returns whether any went. */
   sweep(order: Int32Array, progress: Progress): boolean {
-    // Finding the order took other searches, which ended the life of the index.
-    this.#index = new RowIndex(this.#train, this.members);
-    for (let turn = 0; turn < order.length && this.#index.size > 1; turn++) {
+    using index = new RowIndex(this.#train, this.members);
+    for (let turn = 0; turn < order.length && index.size > 1; turn++) {
       reportRow(progress, turn, order.length);
-      if (this.gain(order[turn]) >= 0) this.#remove(order[turn]);
+      if (this.gain(order[turn]) >= 0) this.#remove(order[turn], index);
     }
-    return this.#index.size < order.length;
+    return index.size < order.length;
   }
 
-  #remove(member: number): void {
+  #remove(member: number, index: RowIndex): void {
     const { depth, rows } = this.#nearest;
     this.#isMember[member] = 0;
-    this.#index.remove(member);
+    index.remove(member);
     for (const judge of this.#listedBy[member]) {
       if (!this.#isJudge[judge]) continue;
       let to = judge * depth;
       for (let from = to; from < (judge + 1) * depth; from++) if (rows[from] !== member) rows[to++] = rows[from];
-      this.#fill(judge, depth - 1);
+      this.#fill(judge, depth - 1, index);
     }
     this.#listedBy[member] = [];
   }
 
   /** Puts the judge's next nearest member in `place`; the places before it are up to date. */
-  #fill(judge: number, place: number): void {
+  #fill(judge: number, place: number, index: RowIndex): void {
     const { depth, rows } = this.#reserves;
     const start = judge * depth;
     let used = this.#used[judge];
     while (used < depth && rows[start + used] !== NO_ROW && !this.#isMember[rows[start + used]]) used++;
     if (used === depth) {
-      const count = this.#index.nearest(judge, depth);
-      for (let rank = place; rank < depth; rank++) rows[start + rank] = rank < count ? this.#index.found[rank] : NO_ROW;
+      const count = index.nearest(judge, depth);
+      for (let rank = place; rank < depth; rank++) rows[start + rank] = rank < count ? index.found[rank] : NO_ROW;
       used = place;
     }
     const next = rows[start + used];

@@ -25,7 +25,7 @@ class GrowingSet {
   }
 
   addAll(rows: Int32Array): void {
-    const newcomers = new RowIndex(this.#train, rows.filter((row) => !this.isMember[row]).sort());
+    using newcomers = new RowIndex(this.#train, rows.filter((row) => !this.isMember[row]).sort());
     for (const row of rows) this.isMember[row] = 1;
     for (let row = 0; row < this.#train.rows; row++) {
       if (newcomers.nearest(row, 1, row, this.#distances[row]) > 0) {
@@ -36,7 +36,8 @@ class GrowingSet {
 
   /** Adds the candidate only if that lowers the errors, and returns whether it did. */
   addIfUseful(candidate: number): boolean {
-    const distances = new RowIndex(this.#train, []).measure(candidate, allRows(this.#train.rows));
+    using index = new RowIndex(this.#train, []);
+    const distances = index.measure(candidate, allRows(this.#train.rows));
     let change = 0;
     for (let row = 0; row < distances.length; row++) change += this.#errorChange(row, candidate, distances[row]);
     if (change >= 0) return false;

@@ -14,7 +14,7 @@ function condense(train: LabelledPoints, passes: number, progress: Progress): nu
   let recent: number[] = [];
   for (let pass = 0; pass < passes; pass++) {
     // Every row has already met the members from before the last pass.
-    const index = new RowIndex(train, recent);
+    using index = new RowIndex(train, recent);
     const passProgress = passes === 1 ? progress : openEndedStage(progress, pass);
     recent = [];
     for (let row = 0; row < train.rows; row++) {
@@ -80,7 +80,7 @@ export const rnn = defineSelector({
   select(train, _, { progress }) {
     const { y } = train;
     const members = condense(train, Infinity, stage(progress, 0, 0.7));
-    const index = new RowIndex(train, members);
+    using index = new RowIndex(train, members);
     const guideWithout = (row: number, absent: number): number =>
       index.nearest(row, 1, absent) > 0 ? index.found[0] : NO_ROW;
     const followers: number[][] = [];

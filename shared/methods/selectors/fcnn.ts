@@ -35,7 +35,7 @@ export const fcnn = defineSelector({
     const classes = groupByClass(allRows(train.rows), train);
     let batch = Int32Array.from(classes.values(), (group) => nearestToMean(train, group));
     for (let round = 0; batch.length > 0; round++) {
-      const newcomers = new RowIndex(train, batch.sort());
+      using newcomers = new RowIndex(train, batch.sort());
       const roundProgress = openEndedStage(progress, round);
       for (const row of batch) isMember[row] = 1;
       const nearestMistakes = new Map<number, number>();

@@ -16,7 +16,7 @@ function blocks(isGabriel: boolean, toA: number, toB: number, length: number): b
 /** Tries pairs (a, b) and marks the ends of those that no row blocks. The likeliest blockers come first. */
 class EdgeSearch {
   readonly isBorder: Uint8Array;
-  readonly index: RowIndex;
+  readonly #index: RowIndex;
   readonly #train: LabelledPoints;
   readonly #isGabriel: boolean;
   readonly #lists: NeighbourLists;
@@ -28,10 +28,10 @@ class EdgeSearch {
   readonly #middle: Points;
   #lastBlocker = 0;
 
-  constructor(train: LabelledPoints, graph: Graph, lists: NeighbourLists) {
+  constructor(train: LabelledPoints, graph: Graph, lists: NeighbourLists, index: RowIndex) {
     const { depth, rows } = lists;
     this.isBorder = new Uint8Array(train.rows);
-    this.index = new RowIndex(train, allRows(train.rows));
+    this.#index = index;
     this.#train = train;
     this.#isGabriel = graph === 'gabriel';
     this.#lists = lists;
@@ -41,7 +41,7 @@ class EdgeSearch {
     this.#favourites = allRows(train.rows);
     this.#favouriteDistances = new Float64Array(train.rows);
     for (let row = 0; row < train.rows; row++) {
-      const distances = this.index.measure(row, rows.subarray(row * depth, (row + 1) * depth));
+      const distances = this.#index.measure(row, rows.subarray(row * depth, (row + 1) * depth));
       this.#listedDistances.set(distances.subarray(0, depth), row * depth);
     }
   }
@@ -59,7 +59,7 @@ class EdgeSearch {
     const favouriteDistances = this.#favouriteDistances;
     // A row that is not measured stays infinitely far, and blocks nothing yet.
     const fromA = this.#fromA.fill(Infinity);
-    const distances = this.index.measure(a, enemies);
+    const distances = this.#index.measure(a, enemies);
     for (let place = 0; place < enemies.length; place++) fromA[enemies[place]] = distances[place];
     for (let place = 0; place < enemies.length; place++) {
       const b = enemies[place];
@@ -92,9 +92,9 @@ class EdgeSearch {
       if (this.#isBlockedBy(rows[place], a, b, length)) return true;
     }
     if (this.#isBlockedBy(this.#nearestToMiddle(a, b), a, b, length)) return true;
-    const count = this.index.within(a, length);
+    const count = this.#index.within(a, length);
     for (let place = 0; place < count; place++)
-      if (this.#isBlockedBy(this.index.found[place], a, b, length)) return true;
+      if (this.#isBlockedBy(this.#index.found[place], a, b, length)) return true;
     return false;
   }
 
@@ -104,8 +104,8 @@ class EdgeSearch {
     for (let column = 0; column < columns; column++) {
       this.#middle.x[column] = x[a * columns + column] / 2 + x[b * columns + column] / 2;
     }
-    this.index.nearestTo(this.#middle, 0, 1);
-    return this.index.found[0];
+    this.#index.nearestTo(this.#middle, 0, 1);
+    return this.#index.found[0];
   }
 
   #isBlockedBy(third: number, a: number, b: number, length: number): boolean {
@@ -121,11 +121,13 @@ class EdgeSearch {
 /** For each row, 1 if the graph joins it to a row of another class. The graph itself is never built. */
 export function borderMask(train: LabelledPoints, graph: Graph, progress: Progress): Uint8Array {
   const nearest = enemiesOf(train, stage(progress, 0, 0.1));
-  const search = new EdgeSearch(train, graph, neighbourLists(train, DEEP_LISTS, stage(progress, 0.1, 0.2)));
+  const lists = neighbourLists(train, DEEP_LISTS, stage(progress, 0.1, 0.2));
+  using index = new RowIndex(train, allRows(train.rows));
+  const search = new EdgeSearch(train, graph, lists, index);
   for (let a = 0; a < train.rows; a++) search.tryPair(a, nearest.rows[a], nearest.distances[a]);
 
   // Each pair is tried once, from its smaller class. Successive rows are close, so the last blocker often serves again.
-  const bySize = [...groupByClass(search.index.membersByLocation(), train)].sort(([, a], [, b]) => a.length - b.length);
+  const bySize = [...groupByClass(index.membersByLocation(), train)].sort(([, a], [, b]) => a.length - b.length);
   const smaller = bySize.slice(0, -1);
   const total = smaller.reduce((sum, [, group]) => sum + group.length, 0);
   const pairProgress = stage(progress, 0.2, 1);

@@ -68,7 +68,7 @@ function reassign(nearest: Winners, assignment: Assignment): void {
 }
 
 function lloyd(members: LabelledPoints, start: LabelledPoints, maxIterations: number): Clustering {
-  const centres = new Centres(members, start);
+  using centres = new Centres(members, start);
   const nearest = new Winners(centres, 1, 'all');
   const centreOf = new Int32Array(members.rows).fill(NO_CENTRE);
   const distances = new Float64Array(members.rows);

@@ -48,7 +48,7 @@ export const lsbo = defineSelector({
     const members = smoothedRows(train, stage(progress, 0, 0.5));
     const enemies = enemiesWithin(train, members);
     const { reach } = countLocalSets(train, members, enemies, stage(progress, 0.5, 1));
-    const kept = new RowIndex(train, []);
+    using kept = new RowIndex(train, []);
     const keeps = (row: number): boolean => {
       const radius = enemies.distances[row];
       if (kept.nearest(row, 1, row, radius) > 0 && kept.distances[0] < radius) return false;

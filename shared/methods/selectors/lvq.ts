@@ -117,7 +117,8 @@ function squaredLength(values: Float64Array): number {
 function selectBy<Params extends LvqParams>(rule: Rule<Params>) {
   return (train: LabelledPoints, params: Params, { budget, random, progress }: SelectionContext): LabelledPoints => {
     const start = takeRows(train, drawRows(train, budget, random));
-    return learnPrototypes(new Centres(train, start), rule, params, progress);
+    using centres = new Centres(train, start);
+    return learnPrototypes(centres, rule, params, progress);
   };
 }
 

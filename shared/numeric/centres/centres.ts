@@ -1,11 +1,9 @@
-import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, reuseKernel } from '../kernels/load.ts';
+import { KernelPool, type Workspace } from '../kernels/pool.ts';
 import type { LabelledPoints } from '../points.ts';
 import { findBulk } from './bulk.ts';
 import { type Grouping, groupCentres } from './grouping.ts';
 
 interface Kernel {
-  memory: KernelMemory;
   setShape(columns: number, groups: number, groupSize: number): void;
   setRowArrays(box: number, rowCodes: number, bounds: number, found: number): void;
   setGroupArrays(blocks: number, settled: number, strays: number, drifts: number): void;
@@ -24,6 +22,8 @@ const BOUND_BYTES = 64 << 20;
 /** The length at which a shortlist is handed back. */
 const ENOUGH = 4;
 
+const pool = new KernelPool<Kernel>('centres');
+
 /**
  * Centres that move while the same rows ask, pass after pass, which of them are near.
  *
@@ -31,17 +31,15 @@ const ENOUGH = 4;
  * used up the lead (as in Yinyang k-means; Ding et al., 2015). Drift is net displacement, not path length, since LVQ's
  * prototypes mostly tremble in place. A centre's anchor is where it stood when the pass began; a group's stray is the
  * furthest that a member has been from its anchor; and its settled drift adds up the largest displacement of each pass.
- *
- * All instances use one kernel memory, so making a new one ends the last.
  */
-export class Centres {
+export class Centres implements Disposable {
   readonly data: LabelledPoints;
   readonly grouping: Grouping;
   /** After writing to a centre, call `moved`. */
   readonly points: LabelledPoints;
   /** The last shortlist: a count, then slots. */
   readonly found: Int32Array;
-  readonly #kernel: Kernel;
+  readonly #workspace: Workspace<Kernel>;
   readonly #anchors: Float64Array;
   readonly #strays: Float64Array;
   readonly #rowsAt: number;
@@ -56,9 +54,8 @@ export class Centres {
     const pairs = Math.ceil(columns / 2);
     const codeBytes = 4 * (pairs + 1);
 
-    const kernel = reuseKernel<Kernel>('centres');
-    this.#kernel = kernel;
-    const arena = new Arena(kernel.memory);
+    this.#workspace = pool.borrow();
+    const { kernel, arena } = this.#workspace;
     this.#rowsAt = arena.reserve(data.x.byteLength);
     this.#xAt = arena.reserve(start.x.byteLength);
     this.#anchorsAt = arena.reserve(start.x.byteLength);
@@ -87,15 +84,23 @@ export class Centres {
     this.endPass();
   }
 
+  [Symbol.dispose](): void {
+    this.#workspace[Symbol.dispose]();
+  }
+
   moved(centre: number): void {
     const offset = 8 * centre * this.data.columns;
-    this.#kernel.copyCentre(this.#xAt + offset, this.#anchorsAt + offset, this.grouping.slotOf[centre]);
+    this.#workspace.kernel.copyCentre(this.#xAt + offset, this.#anchorsAt + offset, this.grouping.slotOf[centre]);
   }
 
   /** Adds to a centre the offset of one row from another. */
   addOffset(centre: number, row: number, origin: number): void {
     const bytes = 8 * this.data.columns;
-    this.#kernel.addOffsets(this.#xAt + centre * bytes, this.#rowsAt + row * bytes, this.#rowsAt + origin * bytes);
+    this.#workspace.kernel.addOffsets(
+      this.#xAt + centre * bytes,
+      this.#rowsAt + row * bytes,
+      this.#rowsAt + origin * bytes,
+    );
   }
 
   endPass(): void {
@@ -106,18 +111,18 @@ export class Centres {
 
   /** Ends a pass more cheaply, but counts each centre's furthest excursion as drift. For centres that moved once. */
   settle(): void {
-    this.#kernel.settle();
+    this.#workspace.kernel.settle();
     this.#anchors.set(this.points.x);
   }
 
   /** A centre that is roughly the nearest in the groups from `first` up to `end`. */
   guess(row: number, first: number, end: number): number {
-    return this.grouping.centreAt[this.#kernel.guess(row, first, end)];
+    return this.grouping.centreAt[this.#workspace.kernel.guess(row, first, end)];
   }
 
   /** Fills `found` from some of the groups from `first` up to `end`, and returns the group at which to go on. */
   shortlist(row: number, first: number, end: number, squaredReach: number): number {
-    return this.#kernel.shortlist(row, first, end, squaredReach, ENOUGH);
+    return this.#workspace.kernel.shortlist(row, first, end, squaredReach, ENOUGH);
   }
 
   snapshot(): LabelledPoints {

@@ -1,6 +1,10 @@
-import type { KernelMemory } from './load.ts';
+export interface KernelMemory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
 
 const PAGE_BYTES = 65_536;
+const VECTOR_BYTES = 16;
 const CACHE_LINE_BYTES = 64;
 /** The first page holds a kernel's constants. */
 const FIRST_ADDRESS = PAGE_BYTES;
@@ -23,9 +27,11 @@ export class Arena {
     return address;
   }
 
-  /** Frees `address` and all that was reserved after it; with no address, everything. */
-  release(address = FIRST_ADDRESS): void {
-    this.#end = address;
+  /** The address of a copy of `array`, with room after it to read a whole vector. */
+  store(array: ArrayBufferView): number {
+    const address = this.reserve(array.byteLength + VECTOR_BYTES);
+    new Uint8Array(this.#memory.buffer, address).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    return address;
   }
 
   f64(address: number, length: number): Float64Array {

@@ -6,6 +6,7 @@ import {
   cholesky,
   dot,
   type Matrix,
+  matrixPool,
   multiplyTransposed,
   roundUp,
   softmax,
@@ -24,7 +25,7 @@ const LEAST_CURVATURE = 1e-8;
  * its weight is the intercept, which has no penalty. A point holds `width` weights for each output. As in
  * scikit-learn, each class has an output, except that of two classes the second has the fixed score 0.
  */
-export class LogisticLoss implements ConvexFunction {
+export class LogisticLoss implements ConvexFunction, Disposable {
   readonly outputs: number;
   readonly width: number;
   /**
@@ -32,6 +33,7 @@ export class LogisticLoss implements ConvexFunction {
    * its own, and its residual is minus the sum of the others.
    */
   readonly #multiplied: number;
+  readonly #workspace = matrixPool.borrow();
   readonly #data: LabelledPoints;
   readonly #ridge: number;
   readonly #squaredLengths: Float64Array;
@@ -77,7 +79,7 @@ export class LogisticLoss implements ConvexFunction {
       this.#sample,
       this.#sampleByColumn,
       this.#gram,
-    ] = allocate([
+    ] = allocate(this.#workspace, [
       [height, width],
       [width, height],
       [outputs, width],
@@ -94,6 +96,10 @@ export class LogisticLoss implements ConvexFunction {
       for (let column = 0; column < columns; column++) byRow[row * width + column] = x[row * columns + column];
     }
     transpose(this.#byRow, this.#byColumn);
+  }
+
+  [Symbol.dispose](): void {
+    this.#workspace[Symbol.dispose]();
   }
 
   /** The best point with intercepts alone. */

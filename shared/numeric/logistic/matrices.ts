@@ -1,51 +1,57 @@
-import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, reuseKernel } from '../kernels/load.ts';
+import { KernelPool, type Workspace } from '../kernels/pool.ts';
 
 /** Rows of `columns` values, in the kernel's memory. */
 export interface Matrix {
   rows: number;
   columns: number;
   values: Float64Array;
-  kernel: Kernel;
+  workspace: Workspace<Kernel>;
 }
 
 interface Kernel {
-  memory: KernelMemory;
   dotProducts(a: number, aRows: number, b: number, bRows: number, length: number, out: number): void;
   upperGram(a: number, rows: number, length: number, out: number): void;
   transpose(a: number, rows: number, columns: number, out: number): void;
   softmax(scores: number, outputs: number, height: number, tops: number): number;
 }
 
+export const matrixPool = new KernelPool<Kernel>('logistic');
+
 export function roundUp(count: number, multiple: number): number {
   return Math.ceil(count / multiple) * multiple;
 }
 
-/** Matrices of zeros in these shapes. They take the place of all earlier ones. */
-export function allocate(shapes: [rows: number, columns: number][]): Matrix[] {
-  const kernel = reuseKernel<Kernel>('logistic');
-  const arena = new Arena(kernel.memory);
+/** Matrices of zeros in these shapes. */
+export function allocate(workspace: Workspace<Kernel>, shapes: [rows: number, columns: number][]): Matrix[] {
+  const { arena } = workspace;
   const addresses = shapes.map(([rows, columns]) => arena.reserve(8 * rows * columns));
   return shapes.map(([rows, columns], at) => ({
     rows,
     columns,
-    kernel,
+    workspace,
     values: arena.f64(addresses[at], rows * columns).fill(0),
   }));
 }
 
 /** out = a bᵀ, for the first `rows` rows. That and the width must be even, and the row count of `b` a multiple of 4. */
 export function multiplyTransposed(a: Matrix, rows: number, b: Matrix, out: Matrix): void {
-  a.kernel.dotProducts(a.values.byteOffset, rows, b.values.byteOffset, b.rows, a.columns, out.values.byteOffset);
+  a.workspace.kernel.dotProducts(
+    a.values.byteOffset,
+    rows,
+    b.values.byteOffset,
+    b.rows,
+    a.columns,
+    out.values.byteOffset,
+  );
 }
 
 /** The upper triangle of a aᵀ. */
 export function upperGram(a: Matrix, out: Matrix): void {
-  a.kernel.upperGram(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
+  a.workspace.kernel.upperGram(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
 }
 
 export function transpose(a: Matrix, out: Matrix): void {
-  a.kernel.transpose(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
+  a.workspace.kernel.transpose(a.values.byteOffset, a.rows, a.columns, out.values.byteOffset);
 }
 
 /**
@@ -53,7 +59,7 @@ export function transpose(a: Matrix, out: Matrix): void {
  * columns of log Σ exp(score - top).
  */
 export function softmax(scores: Matrix, outputs: number, tops: Matrix): number {
-  return scores.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, tops.values.byteOffset);
+  return scores.workspace.kernel.softmax(scores.values.byteOffset, outputs, scores.columns, tops.values.byteOffset);
 }
 
 /** Two sums, since one would wait for each of its own additions. */

@@ -39,7 +39,7 @@ export function enemiesWithin(
   for (const [label, group] of classes) {
     const queries = doubtful.filter((row) => train.y[row] !== label);
     if (queries.length === 0) continue;
-    const index = new RowIndex(train, group);
+    using index = new RowIndex(train, group);
     for (const row of queries) {
       reportRow(progress, done++, doubtful.length * (classes.size - 1));
       if (index.nearest(row, 1, row, distances[row]) === 0) continue;

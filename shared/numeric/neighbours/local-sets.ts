@@ -17,7 +17,7 @@ export function forEachLocalSet(
 ): void {
   let done = 0;
   for (const group of groupByClass(members, train).values()) {
-    const index = new RowIndex(train, group);
+    using index = new RowIndex(train, group);
     for (const row of index.membersByLocation()) {
       reportRow(progress, done++, members.length);
       visit(row, index.found, index.within(row, enemies.distances[row]));

@@ -22,7 +22,7 @@ export function neighbourLists(points: Points, k: number, progress?: Progress): 
   // A second request means a sweep, in which more will follow.
   const depth = Math.min(known ? Math.max(k, DEEP_LISTS) : k, possible);
   const lists = { depth, rows: new Int32Array(points.rows * depth) };
-  const index = new RowIndex(points, allRows(points.rows));
+  using index = new RowIndex(points, allRows(points.rows));
   searchInto(lists, index, index.membersByLocation(), progress);
   shared.set(points, lists);
   return lists;
@@ -41,7 +41,9 @@ export function neighboursAmong(points: Points, members: Int32Array, queries: In
     }
     return filled < depth;
   });
-  if (unanswered.length > 0) searchInto(lists, new RowIndex(points, members), unanswered);
+  if (unanswered.length === 0) return lists;
+  using index = new RowIndex(points, members);
+  searchInto(lists, index, unanswered);
   return lists;
 }
 

@@ -1,5 +1,5 @@
 import { allRows, type Points } from '../points.ts';
-import { BATCH, type Workspace, workspaceOf } from './workspace.ts';
+import { BATCH, loadPoints, neighbourPool } from './workspace.ts';
 
 export const NO_ROW = -1;
 
@@ -9,33 +9,30 @@ const BATCH_FROM_SHARE = 0.7;
 /** Is called for each query in turn, while `found` and `distances` hold its `count` neighbours. It must not search. */
 type TakeNeighbours = (query: number, count: number) => void;
 
-/** The index that owns the kernel's tree. */
-let live: RowIndex | undefined;
-
 /**
  * Exact search among some rows of `points`, its members. Distances are squared. On equal distances the member that
- * was listed or added first wins. A thread has one tree, so making an index ends the life of the one before.
+ * was listed or added first wins. Declare an index with `using`, so that the next one can have its memory.
  */
-export class RowIndex {
+export class RowIndex implements Disposable {
   /** The rows that the last search found, and for a nearest search their distances. */
   readonly found: Int32Array;
   readonly distances: Float64Array;
-  readonly #workspace: Workspace;
+  readonly #workspace = neighbourPool.borrow();
+  readonly #guests: Float64Array;
   #size: number;
 
   constructor(points: Points, members: ArrayLike<number>) {
-    this.#workspace = workspaceOf(points);
-    this.found = this.#workspace.rows;
-    this.distances = this.#workspace.distances;
+    const { rows, distances, guests } = loadPoints(this.#workspace, points);
+    this.found = rows;
+    this.distances = distances;
+    this.#guests = guests;
     this.#size = members.length;
-    live = this;
     this.found.set(members);
-    this.#kernel.plant(this.found.byteOffset, members.length);
+    this.#workspace.kernel.plant(this.found.byteOffset, members.length);
   }
 
-  get #kernel(): Workspace['kernel'] {
-    if (live !== this) throw new Error('This index was replaced by a later one.');
-    return this.#workspace.kernel;
+  [Symbol.dispose](): void {
+    this.#workspace[Symbol.dispose]();
   }
 
   get size(): number {
@@ -44,24 +41,24 @@ export class RowIndex {
 
   /** A row can be added once only. */
   add(row: number): void {
-    this.#kernel.add(row);
+    this.#workspace.kernel.add(row);
     this.#size++;
   }
 
   remove(member: number): void {
-    this.#kernel.remove(member);
+    this.#workspace.kernel.remove(member);
     this.#size--;
   }
 
   /** Finds the `k` nearest members but `skip`, no further than `limit`, nearest first. Returns how many there are. */
   nearest(row: number, k: number, skip = row, limit = Infinity): number {
-    return this.#kernel.nearest(row, Math.min(k, this.found.length + 1), skip, limit);
+    return this.#workspace.kernel.nearest(row, Math.min(k, this.found.length + 1), skip, limit);
   }
 
   /** The same for a row of other points. */
   nearestTo({ columns, x }: Points, row: number, k: number): number {
-    const kernel = this.#kernel;
-    const { guests } = this.#workspace;
+    const { kernel } = this.#workspace;
+    const guests = this.#guests;
     for (let column = 0; column < columns; column++) guests[column] = x[row * columns + column];
     kernel.encode(this.found.length);
     return this.nearest(this.found.length, k);
@@ -78,9 +75,9 @@ export class RowIndex {
   nearestToPoints({ rows, columns, x }: Points, k: number, take: TakeNeighbours): void {
     const guestRows = allRows(BATCH).map((place) => this.found.length + place);
     for (let first = 0; first < rows; first += BATCH) {
-      const kernel = this.#kernel;
+      const { kernel } = this.#workspace;
       const count = Math.min(BATCH, rows - first);
-      this.#workspace.guests.set(x.subarray(first * columns, (first + count) * columns));
+      this.#guests.set(x.subarray(first * columns, (first + count) * columns));
       for (let place = 0; place < count; place++) kernel.encode(guestRows[place]);
       this.#searchBatch(guestRows.subarray(0, count), first, k, take);
     }
@@ -88,7 +85,7 @@ export class RowIndex {
 
   /** The first row tries the tree, and shows which way suits the others. Both ways find the same neighbours. */
   #searchBatch(rows: Int32Array, firstQuery: number, k: number, take: TakeNeighbours): void {
-    const kernel = this.#kernel;
+    const { kernel } = this.#workspace;
     const wanted = Math.min(k, this.found.length + 1);
     take(firstQuery, this.nearest(rows[0], k));
     if (kernel.scannedShare() <= BATCH_FROM_SHARE) {
@@ -102,12 +99,12 @@ export class RowIndex {
 
   /** Finds the other members nearer than `radius`, in no order. Returns how many there are. */
   within(row: number, radius: number): number {
-    return this.#kernel.within(row, radius);
+    return this.#workspace.kernel.within(row, radius);
   }
 
   /** The distances from a row to the listed rows, members or not. The next search overwrites them. */
   measure(row: number, rows: Int32Array): Float64Array {
-    const kernel = this.#kernel;
+    const { kernel } = this.#workspace;
     this.found.set(rows);
     kernel.measureFrom(row, rows.length);
     return this.distances;
@@ -115,6 +112,6 @@ export class RowIndex {
 
   /** The members of a new index with near ones together: searches in this order stay in the processor's cache. */
   membersByLocation(): Int32Array {
-    return allRows(this.#size).map((slot) => this.#kernel.rowAt(slot));
+    return allRows(this.#size).map((slot) => this.#workspace.kernel.rowAt(slot));
   }
 }

@@ -1,9 +1,7 @@
-import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import { KernelPool, type Workspace } from '../kernels/pool.ts';
 import type { Points } from '../points.ts';
 
 interface NeighbourKernel {
-  memory: KernelMemory;
   attachRows(rows: number, columns: number, values: number, centre: number, codes: number, norms: number): void;
   attachTree(members: number, slotOfRow: number, panels: number, nodes: number, keys: number, moments: number): void;
   attachResults(rows: number, ranks: number, distances: number, sortedSlots: number): void;
@@ -23,9 +21,8 @@ interface NeighbourKernel {
   measureFrom(row: number, count: number): void;
 }
 
-/** The kernel with one set of points in its memory, and views of what goes in and out. */
-export interface Workspace {
-  kernel: NeighbourKernel;
+/** What goes in and out of a kernel that has a set of points in its memory. */
+interface Views {
   /** The rows after the last, for a batch of queries from outside. */
   guests: Float64Array;
   rows: Int32Array;
@@ -38,22 +35,20 @@ export const BATCH = 25;
 /** For the guests, and because the kernel works four entries at a time. */
 const SPARE_ROWS = BATCH + 8;
 
-let kernel: NeighbourKernel | undefined;
-/** Holds one entry: a thread has one kernel, whose memory is reused. */
-let resident = new WeakMap<Points, Workspace>();
+export const neighbourPool = new KernelPool<NeighbourKernel>('neighbours', { keptBytes: Infinity });
 
-export function workspaceOf(points: Points): Workspace {
-  const known = resident.get(points);
+/** The points that each instance was last given: successive indexes mostly search the same ones. */
+const resident = new WeakMap<NeighbourKernel, WeakMap<Points, Views>>();
+
+export function loadPoints(workspace: Workspace<NeighbourKernel>, points: Points): Views {
+  const known = resident.get(workspace.kernel)?.get(points);
   if (known) return known;
-  resident = new WeakMap();
-  kernel ??= loadKernel<NeighbourKernel>('neighbours');
-  const workspace = layOut(kernel, points);
-  resident.set(points, workspace);
-  return workspace;
+  const views = layOut(workspace, points);
+  resident.set(workspace.kernel, new WeakMap([[points, views]]));
+  return views;
 }
 
-function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspace {
-  const arena = new Arena(kernel.memory);
+function layOut({ kernel, arena }: Workspace<NeighbourKernel>, { rows, columns, x }: Points): Views {
   const room = rows + SPARE_ROWS;
   const pairs = Math.ceil(columns / 2);
   const panels = Math.ceil(room / PANEL_SLOTS);
@@ -74,7 +69,6 @@ function layOut(kernel: NeighbourKernel, { rows, columns, x }: Points): Workspac
   kernel.attachRows(rows, columns, values, centre, codes, norms);
   kernel.attachTree(members, slotOfRow, panelsAt, nodes, keys, moments);
   return {
-    kernel,
     guests: arena.f64(values + 8 * rows * columns, BATCH * columns),
     rows: arena.i32(foundRows, rows),
     distances: arena.f64(foundDistances, rows),

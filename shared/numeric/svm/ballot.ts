@@ -1,6 +1,6 @@
 import { oneAgainstOneScore } from '../class-scores.ts';
 import { differLittle, type Ladder, type Solution } from './path.ts';
-import { type PlacedRows, padToTiles, TILE_ROWS, tileRow, type Workspace } from './workspace.ts';
+import { type PlacedRows, padToTiles, type SvmWorkspace, TILE_ROWS, tileRow } from './workspace.ts';
 
 const TILE_BYTES = TILE_ROWS * 4;
 
@@ -29,7 +29,7 @@ interface BallotSize {
 
 /** Collects the votes of all pairs of classes, for every cell and test row. */
 export class Ballot {
-  readonly #workspace: Workspace;
+  readonly #workspace: SvmWorkspace;
   readonly #train: PlacedRows;
   readonly #size: BallotSize;
   readonly #testRows: number;
@@ -45,7 +45,7 @@ export class Ballot {
   #lastShares?: Float64Array;
   #views?: { points: Int32Array; supports: Int32Array; weights: Float64Array };
 
-  constructor(workspace: Workspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
+  constructor(workspace: SvmWorkspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
     const { arena } = workspace;
     const { classes, cells, rows, batchWeights, givesScores } = size;
     const padded = padToTiles(testRows);

@@ -3,7 +3,7 @@ import { Ballot } from './ballot.ts';
 import { type PairProblem, pairLoader } from './pair-problem.ts';
 import { GridPath, type Ladder, type Solution } from './path.ts';
 import { distinctRows, originOf, toSingles } from './training-set.ts';
-import { emptyWorkspace, padToTiles } from './workspace.ts';
+import { padToTiles, svmPool } from './workspace.ts';
 
 interface SvmCell {
   readonly C: number;
@@ -41,11 +41,10 @@ export function predictBySvm(
   grid: readonly SvmCell[],
   { scores, cacheBytes = 384_000_000, batchWeights = 8_000_000, stepLimit = 200_000_000, inspect }: SvmOptions = {},
 ): Int32Array[] {
-  const workspace = emptyWorkspace();
+  using workspace = svmPool.borrow();
   const origin = originOf(train);
   const x = toSingles(train, origin);
-  const placed = { rows: train.rows, columns: train.columns, x, address: workspace.arena.reserve(x.byteLength) };
-  workspace.arena.f32(placed.address, x.length).set(x);
+  const placed = { rows: train.rows, columns: train.columns, x, address: workspace.arena.store(x) };
 
   const classes = distinctRows(train, x);
   const sizes = classes.map(({ rows }) => rows.length).sort((a, b) => b - a);

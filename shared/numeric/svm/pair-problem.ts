@@ -1,5 +1,5 @@
 import type { ClassRows } from './training-set.ts';
-import { type PlacedRows, padToTiles, tileRow, type Workspace } from './workspace.ts';
+import { type PlacedRows, padToTiles, type SvmWorkspace, tileRow } from './workspace.ts';
 
 /** The most members that a working set has, as in `svm-smo.ts`. */
 const WORKING_SET = 512;
@@ -16,7 +16,7 @@ export interface PairProblem {
 
 /** Reserves room for pairs of up to `capacity` rows. The function returned hands the kernel a pair of `classes`. */
 export function pairLoader(
-  { arena, kernel }: Workspace,
+  { arena, kernel }: SvmWorkspace,
   { x, columns, address }: PlacedRows,
   classes: ClassRows[],
   capacity: number,

@@ -1,6 +1,6 @@
 import { OperationError } from '../../errors.ts';
 import type { PairProblem } from './pair-problem.ts';
-import type { Workspace } from './workspace.ts';
+import type { SvmWorkspace } from './workspace.ts';
 
 /** The cells of one gamma, by ascending C. Cells are numbered through all ladders, by ascending gamma. */
 export interface Ladder {
@@ -34,13 +34,13 @@ const FEW_BOUNDED = 0.7;
 
 /** Walks a pair of classes through the grid, starting each cell from a neighbour's solution. */
 export class GridPath {
-  readonly #workspace: Workspace;
+  readonly #workspace: SvmWorkspace;
   readonly #ladders: Ladder[];
   readonly #stepLimit: number;
   readonly #at;
 
   /** `capacity` is the most rows that a pair has. */
-  constructor(workspace: Workspace, ladders: Ladder[], capacity: number, stepLimit: number) {
+  constructor(workspace: SvmWorkspace, ladders: Ladder[], capacity: number, stepLimit: number) {
     const { arena } = workspace;
     const rungs = ladders.reduce((most, { costs }) => Math.max(most, costs.length), 0);
     this.#workspace = workspace;

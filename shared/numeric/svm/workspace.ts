@@ -1,5 +1,4 @@
-import { Arena } from '../kernels/arena.ts';
-import { loadKernel } from '../kernels/load.ts';
+import { KernelPool, type Workspace } from '../kernels/pool.ts';
 
 /** Arrays are passed as addresses. `assembly/svm-*.ts` describe each function. */
 interface SvmKernel {
@@ -21,24 +20,11 @@ interface SvmKernel {
   vote(threshold: number, first: number, second: number, cells: number, stride: number): void;
 }
 
-export interface Workspace {
-  kernel: SvmKernel;
-  arena: Arena;
-}
+export type SvmWorkspace = Workspace<SvmKernel>;
+
+export const svmPool = new KernelPool<SvmKernel>('svm', { keptBytes: Infinity });
 
 export const TILE_ROWS = 16;
-
-let workspace: Workspace | undefined;
-
-/** The thread's one instance, emptied. It is kept because touching fresh pages costs more than filling them. */
-export function emptyWorkspace(): Workspace {
-  if (!workspace) {
-    const kernel = loadKernel<SvmKernel>('svm');
-    workspace = { kernel, arena: new Arena(kernel.memory) };
-  }
-  workspace.arena.release();
-  return workspace;
-}
 
 export function padToTiles(rows: number): number {
   return Math.ceil(rows / TILE_ROWS) * TILE_ROWS;

@@ -1,14 +1,12 @@
 import { InputError } from '../../errors.ts';
 import { setShares } from '../class-scores.ts';
-import { Arena } from '../kernels/arena.ts';
-import { type KernelMemory, loadKernel } from '../kernels/load.ts';
+import { KernelPool, type Workspace } from '../kernels/pool.ts';
 import { allRows, argMax, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
 import type { Random } from '../random.ts';
 import { xLogXTable } from './entropy.ts';
 import { rankColumns } from './ranks.ts';
 
 interface ForestKernel {
-  memory: KernelMemory;
   setShape(rows: number, columns: number, classes: number, tests: number): void;
   setTraining(labels: number, ranks: number, values: number, firstValues: number): void;
   setTest(columns: number, votes: number): void;
@@ -18,12 +16,10 @@ interface ForestKernel {
   growTree(seed: number, tests: number, count: number): void;
 }
 
-const VECTOR_BYTES = 16;
 /** The kernel's addresses must stay below 2 GiB. `checkSize` bounds what it lays out from above. */
 const MOST_BYTES = 2000 * (1 << 20);
-const KEPT_KERNEL_BYTES = 64 << 20;
 
-let keptKernel: ForestKernel | undefined;
+const pool = new KernelPool<ForestKernel>('forest', { keptBytes: 64 << 20 });
 
 function checkSize(train: LabelledPoints, test: Points): void {
   const { rows, columns, classCount } = train;
@@ -34,9 +30,9 @@ function checkSize(train: LabelledPoints, test: Points): void {
   );
 }
 
-/** A growing forest, of which only the votes on the test rows are kept. All share one kernel, so only the newest can be used. */
-class Forest {
-  readonly #kernel: ForestKernel;
+/** A growing forest, of which only the votes on the test rows are kept. */
+export class Forest implements Disposable {
+  readonly #workspace: Workspace<ForestKernel>;
   /** The test rows that the next tree is grown for come first. */
   readonly open: Int32Array;
   readonly #votes: Int32Array;
@@ -45,42 +41,45 @@ class Forest {
   constructor(train: LabelledPoints, test: Points) {
     checkSize(train, test);
     const { rows, columns, classCount } = train;
-    const kernel = keptKernel ?? loadKernel<ForestKernel>('forest');
-    const arena = new Arena(kernel.memory);
+    this.#workspace = pool.borrow();
+    const { kernel, arena } = this.#workspace;
     const order = new Int32Array(rows);
     let filled = 0;
     for (const group of rowsByClass(train.y, classCount)) {
       order.set(group, filled);
       filled += group.length;
     }
-    const store = (array: Int32Array | Float64Array): number => {
-      const address = arena.reserve(array.byteLength + VECTOR_BYTES);
-      (array instanceof Int32Array ? arena.i32(address, array.length) : arena.f64(address, array.length)).set(array);
-      return address;
-    };
 
-    const xLogX = store(xLogXTable(rows));
+    const xLogX = arena.store(xLogXTable(rows));
     const { ranks, values, firstValues } = rankColumns(train, order);
     kernel.setShape(rows, columns, classCount, test.rows);
-    kernel.setTraining(store(order.map((row) => train.y[row])), store(ranks), store(values), store(firstValues));
-    const votes = store(new Int32Array(test.rows * classCount));
-    const open = store(allRows(test.rows));
-    kernel.setTest(store(byColumn(test)), votes);
-    const workspace = arena.reserve(0);
-    arena.reserve(kernel.layOut(workspace) - workspace);
+    kernel.setTraining(
+      arena.store(order.map((row) => train.y[row])),
+      arena.store(ranks),
+      arena.store(values),
+      arena.store(firstValues),
+    );
+    const votes = arena.store(new Int32Array(test.rows * classCount));
+    const open = arena.store(allRows(test.rows));
+    kernel.setTest(arena.store(byColumn(test)), votes);
+    const scratch = arena.reserve(0);
+    arena.reserve(kernel.layOut(scratch) - scratch);
     kernel.start(xLogX);
 
-    keptKernel = kernel.memory.buffer.byteLength <= KEPT_KERNEL_BYTES ? kernel : undefined;
-    this.#kernel = kernel;
     this.open = arena.i32(open, test.rows);
     this.#votes = arena.i32(votes, test.rows * classCount);
     this.#classCount = classCount;
   }
 
+  [Symbol.dispose](): void {
+    this.#workspace[Symbol.dispose]();
+  }
+
   /** Adds a tree's votes on the first `openCount` open rows. */
   growTree(seed: number, openCount: number): void {
-    this.#kernel.drawBag(seed);
-    this.#kernel.growTree(seed, this.open.byteOffset, openCount);
+    const { kernel } = this.#workspace;
+    kernel.drawBag(seed);
+    kernel.growTree(seed, this.open.byteOffset, openCount);
   }
 
   /** The votes for each class. */
@@ -119,7 +118,7 @@ export function forestPredictions(
   random: Random,
   scores?: Float64Array[],
 ): Int32Array[] {
-  const forest = new Forest(train, test);
+  using forest = new Forest(train, test);
   const { open } = forest;
   const allTrees = treeCounts.reduce((most, count) => Math.max(most, count), 0);
   const predictions: Int32Array[] = [];

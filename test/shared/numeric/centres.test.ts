@@ -4,7 +4,7 @@ import { Winners } from '../../../shared/numeric/centres/winners.ts';
 import { labelled } from '../../support/points.ts';
 
 test('a centre that was seen far off wins again after returning within the same pass', () => {
-  const centres = new Centres(labelled([0], 'B'), labelled([5, 1], 'AB'));
+  using centres = new Centres(labelled([0], 'B'), labelled([5, 1], 'AB'));
   const nearest = new Winners(centres, 1, 'all');
   const place = (position) => {
     centres.points.x[1] = position;

@@ -66,7 +66,7 @@ test('the weights are the optimum, in tall, wide and many-class problems', () =>
         row < classes ? row : random.below(classes),
       );
       const rows = labels.map(() => [1, ...Array.from({ length: columns }, () => random.below(3) - 1)]);
-      const loss = new LogisticLoss(labelled(rows, labels), ridge);
+      using loss = new LogisticLoss(labelled(rows, labels), ridge);
       const found = minimise(loss, loss.start(), 1e-5);
       const weights = Array.from({ length: loss.outputs }, (_, output) =>
         rows[0].map((_, column) => found[output * loss.width + column]),

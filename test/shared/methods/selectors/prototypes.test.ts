@@ -64,7 +64,8 @@ test.each([
   });
   fc.assert(
     fc.property(problems, settings, fc.constantFrom(undefined, 1000), ({ rows, train, start }, params, boundBytes) => {
-      const learned = learnPrototypes(new Centres(train, takeRows(train, start), boundBytes), rule, params);
+      using centres = new Centres(train, takeRows(train, start), boundBytes);
+      const learned = learnPrototypes(centres, rule, params);
       expectPrototypes(learned, plainLvq(name, rows, [...start], params));
     }),
     { seed: 1, numRuns: 80 },

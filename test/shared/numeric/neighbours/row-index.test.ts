@@ -39,7 +39,7 @@ it('finds what a full scan finds, while members come and go', () => {
     const random = randomStream(recipe, 'shuffle');
     const waiting = shuffle([...allRows(train.rows)], random);
     const members = waiting.splice(0, random.below(train.rows + 1));
-    const index = new RowIndex(train, members);
+    using index = new RowIndex(train, members);
     for (let step = 0; members.length + waiting.length > 0; step++) {
       if (step % 60 === 0) expectExactSearches(index, train, members, random);
       if (waiting.length > 0 && (members.length === 0 || random.below(4) > 0)) {
@@ -55,7 +55,8 @@ it('is exact with 2,400 columns', () => {
   check(awkwardPoints({ maxRows: 200, columns: [2400] }), 6, (recipe) => {
     const train = recipe.make();
     const members = [...allRows(train.rows)];
-    const [index, random] = [new RowIndex(train, members), randomStream(recipe, 'shuffle')];
+    using index = new RowIndex(train, members);
+    const random = randomStream(recipe, 'shuffle');
     for (let query = 0; query < 10; query++) expectExactSearches(index, train, members, random);
   });
 });
@@ -65,7 +66,7 @@ it('is exact for queries from outside, however far out of range', () => {
     const [train, near] = [recipe.make(), recipe.make(10)];
     const test = { ...near, x: near.x.map((value) => value * factor) };
     const members = [...allRows(train.rows)];
-    const index = new RowIndex(train, members);
+    using index = new RowIndex(train, members);
     for (let row = 0; row < test.rows; row++) {
       expect(results(index, index.nearestTo(test, row, 5))).toEqual(ranked(train, members, test, row).slice(0, 5));
     }
@@ -77,7 +78,7 @@ it('finds the same for queries in batches, from inside and outside, after remova
     const [train, near] = [recipe.make(), recipe.make(30)];
     const test = { ...near, x: near.x.map((value) => value * factor) };
     const members = [...allRows(train.rows)];
-    const index = new RowIndex(train, members);
+    using index = new RowIndex(train, members);
     for (const row of members.splice(0, recipe.seed % Math.min(train.rows, 70))) index.remove(row);
     const rows = allRows(train.rows).slice(-30);
     const found = [];
@@ -97,7 +98,7 @@ it('is exact where every coordinate rounds the wrong way', () => {
   const rows = [3750, -0.52, 0.49, 1.49, -0.51, 0.51].flatMap((value) => [filled(value), filled(-value)]);
   const train = points(rows);
   const members = [...allRows(train.rows)];
-  const index = new RowIndex(train, members);
+  using index = new RowIndex(train, members);
   for (const row of members) {
     for (const [, radius] of ranked(train, members, train, row)) {
       const others = ranked(train, members, train, row).filter(([member]) => member !== row);
@@ -112,12 +113,7 @@ it('measures all distances from a row to the last bit', () => {
     const train = recipe.make();
     const row = recipe.seed % train.rows;
     const expected = Array.from(allRows(train.rows), (other) => squaredDistance(train, row, train, other));
-    expect([...new RowIndex(train, []).measure(row, allRows(train.rows))]).toEqual(expected);
+    using index = new RowIndex(train, []);
+    expect([...index.measure(row, allRows(train.rows))]).toEqual(expected);
   });
-});
-
-it('refuses to search an index that a later one replaced', () => {
-  const first = new RowIndex(points([0, 1]), [0, 1]);
-  new RowIndex(points([5, 6, 7]), [0]);
-  expect(() => first.nearest(0, 1)).toThrow('replaced');
 });
