@@ -13,18 +13,13 @@ interface WorkerOptions extends ServerOptions {
 
 const USUAL_GRACE_SECONDS = 20;
 const USUAL_IDLE_SECONDS = 300;
-const HARD_KILL_MS = 5_000;
 
 async function work(options: WorkerOptions): Promise<void> {
-  const [{ createLog }, { withCluster }, { onStopSignal }, { Slot }, { defaultThreadCount }, { Worker }] =
-    await Promise.all([
-      import('../logger.ts'),
-      import('../../api/cluster.ts'),
-      import('../signals.ts'),
-      import('../../worker/pool/slot.ts'),
-      import('../../worker/pool/thread-count.ts'),
-      import('../../worker/worker.ts'),
-    ]);
+  const [{ createLog }, { killSelfUnlessExited, runWorker }, { onStopSignal }] = await Promise.all([
+    import('../logger.ts'),
+    import('../../api/worker.ts'),
+    import('../signals.ts'),
+  ]);
   const log = createLog({ timestamps: true });
   const exitWhenIdleSeconds = options.exitWhenIdle === true ? USUAL_IDLE_SECONDS : options.exitWhenIdle;
   const plugins = options.plugin
@@ -32,20 +27,15 @@ async function work(options: WorkerOptions): Promise<void> {
     : [];
   for (const { location, name, version } of plugins) log.info(`plug-in ${location}:${name} has the hash ${version}`);
 
-  await withCluster(options, 'wait', log, async (cluster) => {
-    const slots = Array.from({ length: options.threads ?? defaultThreadCount() }, () => new Slot(log, plugins));
-    const worker = new Worker(cluster, slots, { exitWhenIdleSeconds, plugins: plugins.map(({ version }) => version) });
+  await runWorker({ ...options, exitWhenIdleSeconds }, plugins, log, (worker, threads) => {
     onStopSignal((count) => {
       log.info(count > 1 ? 'giving running tasks back' : `draining: running tasks have ${options.grace} s to finish`);
       worker.drain(count > 1 ? 0 : options.grace);
     });
-    log.info(`worker ready with ${slots.length} thread(s)`);
-    await worker.run();
-    await Promise.all(slots.map((slot) => slot.close()));
+    log.info(`worker ready with ${threads} thread(s)`);
   });
   log.info('worker stopped');
-  // A thread inside a native call would hold up even process.exit.
-  setTimeout(() => process.kill(process.pid, 'SIGKILL'), HARD_KILL_MS).unref();
+  killSelfUnlessExited();
 }
 
 export function addWorkerCommand(program: Command): void {
