@@ -22,12 +22,12 @@ function readPem(file: string | undefined): string | undefined {
 
 /** Node takes any text for an authority, and would then blame the server's certificate. */
 function checkPems(tls: TlsFiles): void {
-  if (tls.ca?.includes('-----BEGIN') === false) throw new InputError('--tls-ca must name a certificate in PEM form');
+  if (tls.ca?.includes('-----BEGIN') === false) throw new InputError('`tlsCa` must name a certificate in PEM form');
   try {
     createSecureContext(tls);
   } catch (error) {
     throw new InputError(
-      `--tls-cert and --tls-key must be a certificate and its key in PEM form (${messageOf(error)})`,
+      `\`tlsCert\` and \`tlsKey\` must be a certificate and its key in PEM form (${messageOf(error)})`,
     );
   }
 }
@@ -36,7 +36,7 @@ function settingsFor(server: 'NATS' | 'Redis', options: ServerOptions, patience:
   const url = server === 'NATS' ? options.nats : options.redis;
   if (!url) {
     throw new InputError(
-      `the ${server} address is missing: give --${server.toLowerCase()} or set PROTOSIFT_${server.toUpperCase()}`,
+      `the ${server} address is missing: give \`${server.toLowerCase()}\` (commands also read PROTOSIFT_${server.toUpperCase()})`,
     );
   }
   parseServerUrl(server, url);
@@ -45,7 +45,7 @@ function settingsFor(server: 'NATS' | 'Redis', options: ServerOptions, patience:
   if ((tlsCa || tlsCert) && !isSecure) {
     throw new InputError('TLS files are given, but nothing would be encrypted: use tls:// and rediss:// addresses');
   }
-  if (!tlsCert !== !tlsKey) throw new InputError('--tls-cert and --tls-key go together');
+  if (!tlsCert !== !tlsKey) throw new InputError('`tlsCert` and `tlsKey` go together');
   const tls = {
     ...(tlsCa && { ca: readPem(tlsCa) }),
     ...(tlsCert && { cert: readPem(tlsCert), key: readPem(tlsKey) }),

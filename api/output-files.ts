@@ -1,5 +1,5 @@
-import { accessSync, type BigIntStats, constants, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { type BigIntStats, mkdtempSync, rmdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { codeOf, InputError } from '../shared/errors.ts';
 
 function statOf(path: string): BigIntStats | undefined {
@@ -12,14 +12,15 @@ function statOf(path: string): BigIntStats | undefined {
 
 /** The folder need not exist yet. */
 export function checkOutFolder(folder: string): void {
-  if (folder === '') throw new InputError('--out must name a folder');
+  if (folder === '') throw new InputError('`out` must name a folder');
   let existing = resolve(folder);
   while (!statOf(existing) && existing !== dirname(existing)) existing = dirname(existing);
   const refuse = (cause: string): InputError =>
-    new InputError(`${existing} ${cause}; name another folder with --out`, { file: folder });
+    new InputError(`${existing} ${cause}; name another folder with \`out\``, { file: folder });
   if (!statOf(existing)?.isDirectory()) throw refuse('is a file');
   try {
-    accessSync(existing, constants.W_OK);
+    // Permissions do not tell all: root may not write under /proc either.
+    rmdirSync(mkdtempSync(join(existing, '.protosift-')));
   } catch (error) {
     throw refuse(`cannot be written to (${codeOf(error)})`);
   }
@@ -38,5 +39,5 @@ export async function refuseRunFolder(folder: string): Promise<void> {
   checkOutFolder(folder);
   const { isRunFolder } = await import('../coordinator/results/run-folder.ts');
   if (isRunFolder(folder))
-    throw new InputError('holds the outputs of a run; name another folder with --out', { file: folder });
+    throw new InputError('holds the outputs of a run; name another folder with `out`', { file: folder });
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSubset, type View, viewOf } from '../coordinator/analysis/view.ts';
-import { writeOutputs } from '../coordinator/report/outputs.ts';
+import { type Outputs, writeOutputs } from '../coordinator/report/outputs.ts';
 import { readRunFolder } from '../coordinator/results/run-folder.ts';
 import type { RunResults } from '../coordinator/results/run-results.ts';
 import { storedResults } from '../coordinator/results/stored-results.ts';
@@ -10,8 +10,8 @@ import type { Log } from '../shared/log.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { refuseRunFolder } from './output-files.ts';
 
-/** Writes every output of a run, finished or not, and gives the text for the terminal. */
-export async function writeRunOutputs(results: RunResults, outDir: string): Promise<string> {
+/** Writes every output of a run, finished or not. */
+export async function writeRunOutputs(results: RunResults, outDir: string): Promise<Outputs> {
   const meta = results.manifest.meta && (await import('../coordinator/meta-learning/supplement.ts'));
   return writeOutputs(results, outDir, meta?.metaSupplement);
 }
@@ -27,7 +27,7 @@ export async function reportOnRun(
   const outDir = out ?? (isSubset(view) ? join(folder, 'subset') : folder);
   const isForeign = !existsSync(outDir) || realpathSync(outDir) !== realpathSync(folder);
   if (isForeign) await refuseRunFolder(outDir);
-  const text = await writeRunOutputs(results, outDir);
+  const { text } = await writeRunOutputs(results, outDir);
   const { missingResults, failures } = await surveyRun(new RunLayout(results.manifest), journal);
   return { text, outDir, complete: missingResults + failures.length === 0 };
 }

@@ -4,6 +4,7 @@ import type { Failure, RunScores } from '../coordinator/analysis/scores.ts';
 import type { StudyInput } from '../coordinator/study/schema.ts';
 import { silentLog } from '../shared/log.ts';
 import type { Metric } from '../shared/study/analysis-settings.ts';
+import { SECONDS, THREADS } from './limits.ts';
 import { checkedOptions } from './options.ts';
 import type { ServerOptions } from './server-options.ts';
 
@@ -53,11 +54,11 @@ const callback = z.custom((value) => typeof value === 'function', 'must be a fun
 const runOptionsSchema = z
   .strictObject({
     ...{ out: text, dataDir: text, python: text, nats: text, redis: text, tlsCa: text, tlsCert: text, tlsKey: text },
-    threads: z.int().min(1).max(1_024),
+    threads: z.int().min(THREADS.min).max(THREADS.max),
     maxRows: z.int().min(1),
     measureTime: z.boolean(),
     retry: z.boolean(),
-    timeout: z.number().min(0.1).max(2_000_000),
+    timeout: z.number().min(SECONDS.min).max(SECONDS.max),
     signal: z.instanceof(AbortSignal),
     onProgress: callback,
     log: z.object({ info: callback, warn: callback }),
@@ -85,33 +86,24 @@ function* scoreRows({ manifest, datasets }: RunScores): Iterable<ScoreRow> {
 /** Runs or resumes a study, given as an object, a file or a built-in name, and writes its outputs. */
 export async function runStudy(study: StudyInput | string, options: RunOptions = {}): Promise<StudyResult> {
   checkedOptions(runOptionsSchema, options);
-  // Most of the program lies behind these, and one who only selects needs none of it.
-  const [{ prepareSweep, sweep }, { readRunFolder }, { storedResults }, { scoreRun }, { analyse }] = await Promise.all([
-    import('./sweep/sweep.ts'),
-    import('../coordinator/results/run-folder.ts'),
-    import('../coordinator/results/stored-results.ts'),
-    import('../coordinator/analysis/scores.ts'),
-    import('../coordinator/analysis/analyse.ts'),
-  ]);
+  // Most of the program lies behind it, and one who only selects needs none of that.
+  const { prepareSweep, sweep } = await import('./sweep/sweep.ts');
   const { signal, onProgress, log = silentLog } = options;
   const { dataDir = process.env.PROTOSIFT_DATA_DIR, python = process.env.PROTOSIFT_PYTHON } = options;
   const settings = { ...options, dataDir, python };
   const prepared = await prepareSweep(study, settings, log);
   signal?.throwIfAborted();
-  const conclusion = await sweep(prepared, settings, {
+  const { text, analysis, missingResults, failures } = await sweep(prepared, settings, {
     log,
     stop: signal,
     onStatus: ({ fraction }) => onProgress?.(fraction),
   });
-
-  const { journal } = readRunFolder(prepared.out, log);
-  const scores = await scoreRun(storedResults(prepared.layout, journal)).finally(() => journal.close());
   return {
     out: prepared.out,
-    complete: conclusion?.missingResults === 0 && conclusion.failures.length === 0,
-    text: conclusion?.text ?? '',
-    scores: [...scoreRows(scores)],
-    rankings: analyse(scores).measures,
-    failures: scores.failures,
+    complete: missingResults === 0 && failures.length === 0,
+    text,
+    scores: [...scoreRows(analysis)],
+    rankings: analysis.measures,
+    failures: analysis.failures,
   };
 }

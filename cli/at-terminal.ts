@@ -1,7 +1,7 @@
 import type { SweepOptions, Watcher } from '../api/sweep/settings.ts';
-import { type Conclusion, type PreparedSweep, sweep } from '../api/sweep/sweep.ts';
+import { type Conclusion, type PreparedSweep, sweep, sweepDetached } from '../api/sweep/sweep.ts';
 import type { Dashboard } from '../coordinator/dashboard/server.ts';
-import { describeProgress } from '../coordinator/dispatch/run-status.ts';
+import { describeProgress, type RunStatus } from '../coordinator/dispatch/run-status.ts';
 import { describeFailures } from '../coordinator/results/failures.ts';
 import type { BackEnd } from '../shared/back-end.ts';
 import type { Log } from '../shared/log.ts';
@@ -27,7 +27,7 @@ export async function withWatcher<Result>(
   }
 }
 
-export function printConclusion({ text, missingResults, failures }: Conclusion, out: string, log: Log): void {
+export function printConclusion({ text, missingResults, failures, out }: Conclusion, log: Log): void {
   process.stdout.write(text);
   log.info(`outputs are in ${out}`);
   if (failures.length > 0) {
@@ -39,11 +39,19 @@ export function printConclusion({ text, missingResults, failures }: Conclusion, 
   if (failures.length > 0 || missingResults > 0) process.exitCode = 1;
 }
 
+export function printDetached({ id, state, tended }: RunStatus, log: Log): void {
+  console.log(id);
+  if (state === 'active' && !tended)
+    log.warn('no coordinator is tending it, so it may stall: start "protosift serve".');
+  log.info(`Watch it with "protosift status ${id}", and fetch it with "protosift collect ${id}".`);
+}
+
 export async function sweepAtTerminal(
   prepared: PreparedSweep,
   options: SweepOptions & { dashboard?: number },
   log: Log,
 ): Promise<void> {
+  if (options.detach) return printDetached(await sweepDetached(prepared, options, log), log);
   const advice = 'Stored results are kept: run the same command again to resume.';
   const { id } = prepared.layout.manifest;
   let dashboard: Dashboard | undefined;
@@ -54,10 +62,5 @@ export async function sweepAtTerminal(
     console.error(`the dashboard is at ${dashboard.url}?run=${id}`);
   };
   const watched = withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, onLaunch }));
-  const conclusion = await watched.finally(() => dashboard?.close());
-  if (conclusion) return printConclusion(conclusion, prepared.out, log);
-  console.log(id);
-  log.info(
-    `"protosift serve" tends it. Watch with "protosift status ${id}", and fetch with "protosift collect ${id}".`,
-  );
+  printConclusion(await watched.finally(() => dashboard?.close()), log);
 }

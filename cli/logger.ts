@@ -1,6 +1,7 @@
 import winston from 'winston';
 import { type Log, withoutRepeats } from '../shared/log.ts';
 import { withoutCredentials } from '../shared/servers.ts';
+import { withFlagNames } from './flag-names.ts';
 
 export interface LogStyle {
   quiet?: boolean;
@@ -28,7 +29,7 @@ export function createLog({ quiet = false, timestamps = false }: LogStyle = {}):
     transports: [new winston.transports.Console({ stderrLevels: ['info', 'warn'] })],
   });
   return withoutRepeats({
-    info: (message) => logger.info(withoutCredentials(message)),
-    warn: (message) => logger.warn(withoutCredentials(message)),
+    info: (message) => logger.info(withoutCredentials(withFlagNames(message))),
+    warn: (message) => logger.warn(withoutCredentials(withFlagNames(message))),
   });
 }

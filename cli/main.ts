@@ -4,6 +4,7 @@ import { InputError, OperationError } from '../shared/errors.ts';
 import { packageVersion } from '../shared/package-files.ts';
 import { withoutCredentials } from '../shared/servers.ts';
 import { commands } from './commands/index.ts';
+import { learnFlags, withFlagNames } from './flag-names.ts';
 import { withoutTypedSecrets } from './stray-addresses.ts';
 
 const EXIT_FAILED = 1;
@@ -15,7 +16,9 @@ function exitStatusOf(error: unknown): number {
   // A system call's own message, such as "no space left on device", says all that a user can act on.
   const isSystemError = error instanceof Error && 'syscall' in error;
   const isExplained = error instanceof InputError || error instanceof OperationError || isSystemError;
-  const text = isExplained ? `protosift: ${error.message}` : String(error instanceof Error ? error.stack : error);
+  const text = isExplained
+    ? `protosift: ${withFlagNames(error.message)}`
+    : String(error instanceof Error ? error.stack : error);
   console.error(withoutCredentials(text));
   return error instanceof InputError ? EXIT_BAD_INPUT : EXIT_FAILED;
 }
@@ -31,6 +34,10 @@ const program = new Command('protosift')
   .configureOutput({ outputError: (text, write) => write(withoutTypedSecrets(text, process.argv)) })
   .exitOverride();
 for (const addCommand of commands) addCommand(program);
+// Stored failures and stalled runs advise on the flags of `run`, whichever command shows them.
+program.hook('preAction', (_, running) =>
+  learnFlags(program.commands.filter((command) => command === running || command.name() === 'run')),
+);
 
 try {
   await program.parseAsync();

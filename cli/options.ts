@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { SECONDS, THREADS } from '../api/limits.ts';
 import { InputError } from '../shared/errors.ts';
+import { DEFAULT_PLAN_SETTINGS } from '../shared/study/tasks.ts';
 
 export function wholeNumber(min: number, max = 0xffffffff): (text: string) => number {
   return (text) => {
@@ -28,20 +30,20 @@ export function dataDirOption(): Option {
   return new Option('--data-dir <dir>', 'where catalogue datasets are looked up first').env('PROTOSIFT_DATA_DIR');
 }
 
-/** Timers overflow past 24 days. */
 export function seconds(text: string): number {
-  if (Number(text) >= 0.1 && Number(text) <= 2_000_000) return Number(text);
-  throw new InvalidArgumentError('It must be a number of seconds from 0.1 to 2000000.');
+  if (Number(text) >= SECONDS.min && Number(text) <= SECONDS.max) return Number(text);
+  throw new InvalidArgumentError(`It must be a number of seconds from ${SECONDS.min} to ${SECONDS.max}.`);
 }
 
 export function threadsOption(): Option {
   return new Option('--threads <n>', 'how many results are computed at once (default: one a core)').argParser(
-    wholeNumber(1, 1_024),
+    wholeNumber(THREADS.min, THREADS.max),
   );
 }
 
 export function timeoutOption(): Option {
-  return new Option('--timeout <seconds>', 'a result that takes longer fails (default: 3600)').argParser(seconds);
+  const about = `a result that takes longer fails (default: ${DEFAULT_PLAN_SETTINGS.timeoutSeconds})`;
+  return new Option('--timeout <seconds>', about).argParser(seconds);
 }
 
 export function pythonOption(): Option {

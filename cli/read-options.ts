@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { READ_OPTION_HELP as HELP, type ReadOptions } from '../coordinator/datasets/read-options.ts';
 import type { ReadTable } from '../coordinator/datasets/reading/read-table.ts';
-import { InputError } from '../shared/errors.ts';
+import { withFlagNames } from './flag-names.ts';
 import { dataDirOption, wholeNumber } from './options.ts';
 
 export interface ReadFlags extends ReadOptions {
@@ -48,19 +48,6 @@ export function withReadOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
-/** Messages name an option as a study file does. Here `foldColumn` is `--fold-column`. */
-export function withFlagNames(message: string): string {
-  return message
-    .replace('set `header` to true or false', 'give --header or --no-header')
-    .replace(/`(\w+)`/g, (whole, name) =>
-      Object.hasOwn(HELP, name) ? `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}` : whole,
-    );
-}
-
-export function rethrowWithFlagNames(error: unknown): never {
-  throw error instanceof InputError ? new InputError(withFlagNames(error.message)) : error;
-}
-
 /** Reads a dataset, and says on standard error what was understood. */
 export async function readWithFlags(
   location: string,
@@ -68,9 +55,7 @@ export async function readWithFlags(
   { wholeFoldSet = true } = {},
 ): Promise<ReadTable> {
   const { describeTable, readDataset } = await import('../coordinator/datasets/load.ts');
-  const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet }).catch(
-    rethrowWithFlagNames,
-  );
+  const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet });
   console.error(`${location}: ${describeTable(read.table)}`);
   for (const note of read.source.notes) console.error(`note: ${withFlagNames(note)}`);
   return read;

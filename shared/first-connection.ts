@@ -51,10 +51,10 @@ function explain(error: unknown, { server, secure, secret }: ServerAddress): str
   }
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') return `its certificate is for another name (${cause})`;
   if (isRefusedCertificate(error)) {
-    return `it refused the client certificate (${cause}); check --tls-cert and --tls-key`;
+    return `it refused the client certificate (${cause}); check \`tlsCert\` and \`tlsKey\``;
   }
   if (/SELF_SIGNED|^UNABLE_TO_|^CERT_/.test(code)) {
-    return `its certificate is not trusted (${cause}); use a ${scheme} address, and give its authority with --tls-ca`;
+    return `its certificate is not trusted (${cause}); use a ${scheme} address, and give its authority with \`tlsCa\``;
   }
   if (!isUnanswered(error)) return cause;
   const question = secure ? 'does it speak TLS, and need a client certificate' : `does it need ${scheme}`;

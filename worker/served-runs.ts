@@ -56,7 +56,8 @@ export class ServedRuns {
   }
 
   /**
-   * Threads are shared, and then time, but not pulls: taking runs in turn would starve the one with shorter tasks.
+   * The run that has the fewest of this worker's threads, and then has had the least thread time.
+   * Taking runs in turn would starve the one with shorter tasks.
    * Runs with no backlog are still pulled when there is no other, since a message that awaits redelivery is in no backlog.
    */
   choose(): ServedRun | undefined {
@@ -96,7 +97,7 @@ export class ServedRuns {
     );
     if (lacking) {
       throw new OperationError(
-        `the worker has no --plugin with the hash of ${lacking.plugin?.target} (${lacking.version})`,
+        `the worker was given no plug-in with the hash of ${lacking.plugin?.target} (${lacking.version})`,
       );
     }
   }

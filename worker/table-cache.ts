@@ -1,41 +1,19 @@
+import { LRUCache } from 'lru-cache';
 import type { Store } from '../shared/store/store.ts';
 
 const MAX_BYTES = 512 * 1_024 * 1_024;
 
-interface Entry {
-  table: Promise<Uint8Array | undefined>;
-  bytes: number;
-}
+/** Gives a table by its hash, or nothing if the store lacks it. */
+export type TableCache = (hash: string) => Promise<Uint8Array | undefined>;
 
-/** Each table is fetched once for all threads. Past the limit, the one unused for longest goes. */
-export class TableCache {
-  readonly #store: Store;
-  readonly #entries = new Map<string, Entry>();
-
-  constructor(store: Store) {
-    this.#store = store;
-  }
-
-  async get(hash: string): Promise<Uint8Array | undefined> {
-    const entry = this.#entries.get(hash) ?? { table: this.#store.getTable(hash), bytes: 0 };
-    this.#entries.delete(hash);
-    this.#entries.set(hash, entry);
-    const isNew = entry.bytes === 0;
-    try {
-      entry.bytes = (await entry.table)?.length ?? 0;
-    } finally {
-      if (entry.bytes === 0) this.#entries.delete(hash);
-    }
-    if (isNew) this.#trim();
-    return entry.table;
-  }
-
-  #trim(): void {
-    let total = [...this.#entries.values()].reduce((sum, { bytes }) => sum + bytes, 0);
-    for (const [hash, { bytes }] of this.#entries) {
-      if (total <= MAX_BYTES || this.#entries.size === 1) return;
-      this.#entries.delete(hash);
-      total -= bytes;
-    }
-  }
+/** Each table is fetched once for all threads. One past the limit is kept too, alone. */
+export function tableCache(store: Store): TableCache {
+  const tables = new LRUCache<string, Uint8Array>({
+    maxSize: MAX_BYTES,
+    sizeCalculation: ({ length }) => Math.min(length, MAX_BYTES),
+    fetchMethod: (hash) => store.getTable(hash),
+    // A fetch whose entry is pushed out by another table must still answer.
+    ignoreFetchAbort: true,
+  });
+  return (hash) => tables.fetch(hash);
 }

@@ -73,7 +73,7 @@ export class TaskResults {
     const { layout, plan } = this.#run;
     const isShort = this.#losses === 0 && (this.#task.cost ?? Infinity) < LONG_SECONDS;
     const part = isShort ? whole : await this.#withoutStored(whole);
-    const table = await this.#context.tables.get(layout.manifest.datasets[part.place.dataset].hash);
+    const table = await this.#context.tables(layout.manifest.datasets[part.place.dataset].hash);
     if (table && this.#losses < MAX_LOSSES) {
       const isolated = this.#context.isolated || this.#losses > 0 || plan.plugins.length > 0;
       const work = { layout, table, part, isolated, timeoutSeconds: plan.timeoutSeconds };
@@ -84,7 +84,7 @@ export class TaskResults {
       ? failureRecord('crash', `${this.#losses} workers were lost while they ran this task.`, 0)
       : failureRecord(
           'error',
-          'The dataset is missing from the store or damaged; run the study again with --retry.',
+          'The dataset is missing from the store or damaged; run the study again with `retry`.',
           0,
         );
     this.#results.push(

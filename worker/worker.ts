@@ -8,7 +8,7 @@ import { pause, within } from '../shared/waiting.ts';
 import { attemptTask, type Workplace } from './attempt.ts';
 import type { Slot } from './pool/slot.ts';
 import { type ServedRun, ServedRuns } from './served-runs.ts';
-import { TableCache } from './table-cache.ts';
+import { tableCache } from './table-cache.ts';
 
 const REFRESH_MS = 250;
 const ANNOUNCE_MS = 2_000;
@@ -42,7 +42,7 @@ export class Worker {
     setMaxListeners(0, this.#draining.signal, abandon);
     this.#slots = slots;
     this.#settings = settings;
-    this.#workplace = { ...backEnd, tables: new TableCache(backEnd.store), isolated, abandon, onCommitError };
+    this.#workplace = { ...backEnd, tables: tableCache(backEnd.store), isolated, abandon, onCommitError };
     this.#runs = new ServedRuns(backEnd, plugins);
   }
 

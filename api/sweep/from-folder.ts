@@ -10,7 +10,7 @@ export function prepareAgain(folder: string, options: SweepOptions, log: Log): P
   const { builtIn, file, dataDir, maxRows, python } = readOrigin(folder);
   const study = file ?? builtIn;
   if (study === undefined) {
-    throw new InputError(`does not say which study file made it; use "protosift run STUDY --out ${folder} --retry"`, {
+    throw new InputError(`does not say which study file made it; run its study with \`out: ${folder}\` and \`retry\``, {
       file: folder,
     });
   }

@@ -1,11 +1,11 @@
-import { followRun } from '../../coordinator/dispatch/follow.ts';
+import { followRun, leaveRun } from '../../coordinator/dispatch/follow.ts';
 import { launch, replan } from '../../coordinator/dispatch/launch.ts';
-import { RepairLoop } from '../../coordinator/dispatch/repair-loop.ts';
-import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
+import { describeLaunch, type RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import { clearFailures } from '../../coordinator/dispatch/steering.ts';
 import { collectResults, copyResults, Mirror } from '../../coordinator/results/mirror.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import type { Log } from '../../shared/log.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { unlessAborted } from '../../shared/waiting.ts';
@@ -15,13 +15,14 @@ import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 /** Results can go missing from a finished plan, as when one is damaged, or a run that shared them is deleted. */
 const MAX_PLANS = 3;
 
+/** Sends the folder's results and the datasets to the cluster, and launches the run. */
 async function start(
   layout: RunLayout,
   { tables }: ResolvedStudy,
   folder: RunFolder,
   options: SweepOptions,
   cluster: Cluster,
-) {
+): Promise<RunRecord> {
   // A failure here says little about the cluster's machines, so they get their own try.
   await copyResults(
     layout,
@@ -31,16 +32,18 @@ async function start(
   );
   const isRetry = options.retry && (await clearFailures(layout, cluster.store)) > 0;
   for (const [hash, bytes] of tables) await cluster.store.putTable(hash, bytes);
-  return (isRetry ? replan : launch)(layout, planSettingsOf(options), cluster);
+  const run = await (isRetry ? replan : launch)(layout, planSettingsOf(options), cluster);
+  cluster.log.info(describeLaunch(run));
+  return run;
 }
 
-async function see(
+async function followAndCollect(
   run: RunRecord,
   layout: RunLayout,
   folder: RunFolder,
   cluster: Cluster,
   { onStatus, stop }: Watcher,
-) {
+): Promise<void> {
   const route = { from: cluster.store, to: folder.journal, log: cluster.log };
   const mirror = new Mirror(layout, route);
   for (let plans = 1; ; plans++) {
@@ -52,7 +55,19 @@ async function see(
   }
 }
 
-/** Sends the folder's results and the datasets to the cluster, and unless detached brings all results back. */
+export function launchOnCluster(
+  layout: RunLayout,
+  study: ResolvedStudy,
+  folder: RunFolder,
+  options: SweepOptions,
+  log: Log,
+): Promise<RunStatus> {
+  return withCluster(options, 'reconnect', log, async (cluster) =>
+    leaveRun(await start(layout, study, folder, options, cluster), cluster),
+  );
+}
+
+/** Launches the run, tends it to its end, and brings all results back. */
 export function computeOnCluster(
   layout: RunLayout,
   study: ResolvedStudy,
@@ -62,10 +77,8 @@ export function computeOnCluster(
 ): Promise<void> {
   const compute = async (cluster: Cluster): Promise<void> => {
     const run = await start(layout, study, folder, options, cluster);
-    watcher.log.info(describeLaunch(run));
     await watcher.onLaunch?.(cluster);
-    if (options.detach) await new RepairLoop(run.id, cluster).pass();
-    else await see(run, layout, folder, cluster, watcher);
+    await followAndCollect(run, layout, folder, cluster, watcher);
   };
   return withCluster(options, 'reconnect', watcher.log, (cluster) => unlessAborted(watcher.stop, compute(cluster)));
 }

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import { clearFailures } from '../../coordinator/dispatch/steering.ts';
 import { checkOutputsFit } from '../../coordinator/report/output-names.ts';
+import type { Outputs } from '../../coordinator/report/outputs.ts';
 import { type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
 import { type Origin, RunFolder, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { storedResults } from '../../coordinator/results/stored-results.ts';
@@ -25,9 +27,8 @@ export interface PreparedSweep {
   out: string;
 }
 
-export interface Conclusion {
-  /** The rank table and its notes. */
-  text: string;
+export interface Conclusion extends Outputs {
+  out: string;
   missingResults: number;
   failures: FailureGroup[];
 }
@@ -37,14 +38,17 @@ export function usualFolder(name: string): string {
   return join('runs', name.replace(/[^\p{L}\p{N}._-]+|^\.+/gu, '_').slice(0, 60));
 }
 
-/** An edited study keeps its folder. Another study of the same name gets it only when `--out` says so. */
+export function replaceAdvice(out: string): string {
+  return `Give \`out\` another folder, or \`out: ${out}\` to replace its tables.`;
+}
+
+/** An edited study keeps its folder. Another study of the same name gets it only when `out` says so. */
 function checkOwner(out: string, origin: Origin): void {
   const { builtIn, file } = readOrigin(out);
   const isMoved = file !== undefined && !existsSync(file);
   if ((builtIn ?? file) === undefined || isMoved || (builtIn === origin.builtIn && file === origin.file)) return;
   throw new InputError(
-    `${out} holds a run of another study with this name (${file ?? `the built-in ${builtIn}`}). ` +
-      `Give --out another folder, or --out ${out} to replace its tables.`,
+    `${out} holds a run of another study with this name (${file ?? `the built-in ${builtIn}`}). ${replaceAdvice(out)}`,
   );
 }
 
@@ -55,7 +59,7 @@ export async function prepareSweep(
   log: Log,
 ): Promise<PreparedSweep> {
   if (options.detach && !usesCluster(options))
-    throw new InputError('--detach needs a cluster: give --nats and --redis');
+    throw new InputError('`detach` needs a cluster: give `nats` and `redis`');
   const source = typeof given === 'string' ? readStudyFile(studyFileOf(given)) : studyFromValue(given);
   const study = await resolveStudy(source, options, log);
   const origin: Origin = {
@@ -73,31 +77,47 @@ export async function prepareSweep(
 
 /** Writes the outputs from the folder's journal. */
 export async function conclude(layout: RunLayout, folder: RunFolder): Promise<Conclusion> {
-  const text = await writeRunOutputs(storedResults(layout, folder.journal), folder.path);
+  const outputs = await writeRunOutputs(storedResults(layout, folder.journal), folder.path);
   const { missingResults, failures } = await surveyRun(layout, folder.journal);
-  return { text, missingResults, failures: groupFailures(layout, failures) };
+  return { ...outputs, out: folder.path, missingResults, failures: groupFailures(layout, failures) };
 }
 
-/** Computes what is missing and writes the outputs. A detached run has no conclusion yet. */
-export async function sweep(
-  { study, layout, origin, out }: PreparedSweep,
+/** Gives the output folder to `use`, locked and cleared of what is to be computed again. */
+async function inFolder<Result>(
+  { layout, origin, out }: PreparedSweep,
   options: SweepOptions,
-  watcher: Watcher,
-): Promise<Conclusion | undefined> {
-  const folder = new RunFolder(out, watcher.log);
+  log: Log,
+  use: (folder: RunFolder) => Promise<Result>,
+): Promise<Result> {
+  const folder = new RunFolder(out, log);
   try {
     folder.begin(layout.manifest, origin);
     if (options.retry) await clearFailures(layout, folder.journal);
+    return await use(folder);
+  } finally {
+    folder.close();
+  }
+}
+
+/** Computes what is missing and writes the outputs. */
+export function sweep(prepared: PreparedSweep, options: SweepOptions, watcher: Watcher): Promise<Conclusion> {
+  const { study, layout } = prepared;
+  return inFolder(prepared, options, watcher.log, async (folder) => {
     const isWhole = async (): Promise<boolean> => {
       const { missingResults, failures } = await surveyRun(layout, folder.journal);
       return missingResults === 0 && failures.length === 0;
     };
     // A run that is whole here needs no cluster, which may be gone by now.
-    const needsCluster = usesCluster(options) && (options.detach || !(await isWhole()));
+    const needsCluster = usesCluster(options) && !(await isWhole());
     const compute = needsCluster ? (await import('./on-cluster.ts')).computeOnCluster : computeHere;
     await compute(layout, study, folder, options, watcher);
-    return options.detach ? undefined : await conclude(layout, folder);
-  } finally {
-    folder.close();
-  }
+    return conclude(layout, folder);
+  });
+}
+
+/** Launches the run on the cluster, and says how it stands there. */
+export async function sweepDetached(prepared: PreparedSweep, options: SweepOptions, log: Log): Promise<RunStatus> {
+  const { launchOnCluster } = await import('./on-cluster.ts');
+  const { study, layout } = prepared;
+  return inFolder(prepared, options, log, (folder) => launchOnCluster(layout, study, folder, options, log));
 }

@@ -7,7 +7,14 @@ export function addCancelCommand(program: Command): void {
     .command('cancel')
     .description('stop a run on a cluster; its stored results are kept')
     .argument('<run>', 'its id or name');
-  addServerOptions(command).action(async (run: string, options: ServerOptions) =>
-    (await import('../steering/end-run.ts')).cancel(run, options),
-  );
+  addServerOptions(command).action(async (run: string, options: ServerOptions) => {
+    const [{ createLog }, { cancel }] = await Promise.all([
+      import('../logger.ts'),
+      import('../../api/steering/end-run.ts'),
+    ]);
+    const { id, name, state } = await cancel(run, options, createLog());
+    console.log(
+      `run ${name} (${id}) ${state === 'active' ? 'is cancelled; its stored results are kept' : `was ${state} already`}`,
+    );
+  });
 }

@@ -9,7 +9,12 @@ export function addCollectCommand(program: Command): void {
     .argument('<run>', 'the id or name of a run on the cluster')
     .option('--out <dir>', "the output folder (default: runs/ and the run's name)");
   addServerOptions(command).action(async (run: string, options: ServerOptions & { out?: string }) => {
-    const [{ createLog }, { collect }] = await Promise.all([import('../logger.ts'), import('../steering/collect.ts')]);
-    await collect(run, options, createLog());
+    const [{ createLog }, { collectRun }, { printConclusion }] = await Promise.all([
+      import('../logger.ts'),
+      import('../../api/steering/collect.ts'),
+      import('../at-terminal.ts'),
+    ]);
+    const log = createLog();
+    printConclusion(await collectRun(run, options, log), log);
   });
 }

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import type { CompareFileOptions } from '../../api/compare.ts';
 import { TEST_SETTINGS } from '../../shared/study/analysis-settings.ts';
 import { withAnalysisOptions } from '../analysis-options.ts';
+import { withFlagNames } from '../flag-names.ts';
 import { positiveNumber } from '../options.ts';
-import { rethrowWithFlagNames, withFlagNames, withTableOptions } from '../read-options.ts';
+import { withTableOptions } from '../read-options.ts';
 
 async function compare(file: string, flags: CompareFileOptions & { json?: boolean }): Promise<void> {
   const { compareFile } = await import('../../api/compare.ts');
-  const { comparison, text, caveats, notes } = await compareFile(file, flags).catch(rethrowWithFlagNames);
+  const { comparison, text, caveats, notes } = await compareFile(file, flags);
   for (const note of [...notes.map(withFlagNames), ...(flags.json ? caveats : [])]) console.error(`note: ${note}`);
   process.stdout.write(flags.json ? `${JSON.stringify(comparison, null, 2)}\n` : text);
 }

@@ -8,7 +8,12 @@ export function addDeleteCommand(program: Command): void {
     .description('remove a run from a cluster, with the results that no other run names')
     .argument('<run>', 'its id or name')
     .option('--force', 'even if it is active');
-  addServerOptions(command).action(async (run: string, options: ServerOptions & { force?: boolean }) =>
-    (await import('../steering/end-run.ts')).remove(run, options),
-  );
+  addServerOptions(command).action(async (run: string, options: ServerOptions & { force?: boolean }) => {
+    const [{ createLog }, { remove }] = await Promise.all([
+      import('../logger.ts'),
+      import('../../api/steering/end-run.ts'),
+    ]);
+    const { id, name } = await remove(run, options, createLog());
+    console.log(`run ${name} (${id}) is deleted, with the results and datasets that no other run names`);
+  });
 }

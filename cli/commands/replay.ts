@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { ReplayOptions } from '../../api/steering/replay.ts';
 import { dataDirOption, pluginOption, pythonOption, wholeNumber } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
-import type { ReplayOptions } from '../steering/replay.ts';
 
 export function addReplayCommand(program: Command): void {
   const command = program
@@ -13,7 +13,11 @@ export function addReplayCommand(program: Command): void {
     .addOption(pluginOption())
     .addOption(pythonOption());
   addServerOptions(command).action(async (run: string, failure: number, options: ReplayOptions) => {
-    const [{ createLog }, { replay }] = await Promise.all([import('../logger.ts'), import('../steering/replay.ts')]);
-    await replay(run, failure, options, createLog({ quiet: true }));
+    const [{ createLog }, { replay }] = await Promise.all([
+      import('../logger.ts'),
+      import('../../api/steering/replay.ts'),
+    ]);
+    console.log(JSON.stringify(await replay(run, failure, options, createLog())));
+    console.error('It succeeded this time. Nothing was stored: "protosift retry" does that.');
   });
 }

@@ -1,14 +1,16 @@
 import type { Command } from 'commander';
 import type { ServerOptions } from '../../api/server-options.ts';
+import { withFlagNames } from '../flag-names.ts';
 import { addServerOptions } from '../server-options.ts';
 
 async function show(run: string | undefined, options: ServerOptions & { json?: boolean }): Promise<void> {
-  const [{ createLog }, { describeStatus, statusReport }] = await Promise.all([
+  const [{ createLog }, { statusReport }, { describeStatus }] = await Promise.all([
     import('../logger.ts'),
-    import('../steering/status.ts'),
+    import('../../api/steering/status.ts'),
+    import('../status-text.ts'),
   ]);
   const report = await statusReport(run, options, createLog());
-  console.log(options.json ? JSON.stringify(report, null, 2) : describeStatus(report));
+  console.log(withFlagNames(options.json ? JSON.stringify(report, null, 2) : describeStatus(report)));
 }
 
 export function addStatusCommand(program: Command): void {

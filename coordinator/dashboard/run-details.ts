@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import { analyse } from '../analysis/analyse.ts';
 import { scoreRun } from '../analysis/scores.ts';
@@ -44,7 +45,7 @@ async function detailsOf(store: Store, { id, results }: RunStatus): Promise<RunD
 /** The rank tables and failures of the runs that someone is looking at. */
 export class RunDetailsCache {
   readonly #store: Store;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new LRUCache<string, Entry>({ max: RUNS_KEPT });
 
   constructor(store: Store) {
     this.#store = store;
@@ -53,10 +54,7 @@ export class RunDetailsCache {
   /** Waits only the first time; later it gives the latest details while newer ones are made. */
   async get(run: RunStatus): Promise<RunDetails> {
     const entry = this.#entries.get(run.id) ?? { basis: '', restUntil: 0 };
-    this.#entries.delete(run.id);
     this.#entries.set(run.id, entry);
-    const [oldest] = this.#entries.keys();
-    if (this.#entries.size > RUNS_KEPT) this.#entries.delete(oldest);
 
     const basis = JSON.stringify([run.results, run.tasks.total, run.tasks.done]);
     const isDue = run.state !== 'active' || performance.now() >= entry.restUntil;

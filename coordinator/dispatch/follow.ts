@@ -2,19 +2,33 @@ import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf, OperationError } from '../../shared/errors.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import { pause } from '../../shared/waiting.ts';
+import { requireRun } from './launch.ts';
 import { RepairLoop } from './repair-loop.ts';
-import { clusterStatus, type RunStatus } from './run-status.ts';
+import { type RunStatus, runStatus } from './run-status.ts';
 
 const PASS_MS = 100;
 const STATUS_MS = 250;
 /** Workers need a moment to notice a new run. */
 const STALL_MS = 3_000;
+/** And so does `serve`. */
+const TAKE_UP_MS = 1_500;
 
 export interface Following {
   onStatus?(status: RunStatus): void;
   onPass?(run: RunRecord): Promise<void>;
   passMs?: number;
   stop?: AbortSignal;
+}
+
+/** Fills the queue once, for a launcher that does not stay. A `serve` has a moment to show that it tends the run. */
+export async function leaveRun({ id }: RunRecord, backEnd: BackEnd): Promise<RunStatus> {
+  let run = await new RepairLoop(id, backEnd).pass();
+  const deadline = performance.now() + TAKE_UP_MS;
+  while (run.state === 'active' && !run.tended && performance.now() < deadline) {
+    await pause(PASS_MS);
+    run = await requireRun(backEnd.store, id);
+  }
+  return runStatus(backEnd.store, run);
 }
 
 /** Tends a run until it is done or cancelled. It warns when nobody works on it. */
@@ -24,12 +38,12 @@ export async function followRun(id: string, backEnd: BackEnd, following: Followi
   let reportedAt = performance.now();
   let servedAt = reportedAt;
 
-  const report = async (): Promise<void> => {
+  const report = async (run: RunRecord): Promise<void> => {
     reportedAt = performance.now();
-    const status = (await clusterStatus(backEnd.store, 'active')).runs.find((run) => run.id === id);
-    if (!status?.stalled) servedAt = reportedAt;
+    const status = await runStatus(backEnd.store, run);
+    if (!status.stalled) servedAt = reportedAt;
     else if (reportedAt - servedAt > STALL_MS) backEnd.log.warn(`run ${status.name} is waiting: ${status.stalled}`);
-    if (status) onStatus?.(status);
+    onStatus?.(status);
   };
 
   for (;;) {
@@ -37,8 +51,9 @@ export async function followRun(id: string, backEnd: BackEnd, following: Followi
     try {
       const run = await loop.pass();
       if (run.state !== 'active') return run;
+      await backEnd.store.tend(id);
       await onPass?.(run);
-      if (performance.now() - reportedAt >= STATUS_MS) await report();
+      if (performance.now() - reportedAt >= STATUS_MS) await report(run);
     } catch (error) {
       stop?.throwIfAborted();
       if (error instanceof OperationError) throw error;

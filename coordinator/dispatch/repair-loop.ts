@@ -34,7 +34,6 @@ export class RepairLoop {
       await store.endPlan(run.id, run.plan.id, 'done');
       run = await requireRun(store, this.#id);
     }
-    if (run.state === 'active') await store.tend(run.id);
     try {
       await (run.state === 'active' ? this.#topUp(run) : queue.remove(run.id));
     } catch (error) {

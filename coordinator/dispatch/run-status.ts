@@ -18,6 +18,8 @@ export interface RunStatus {
   /** Those that can serve this run. */
   workers: number;
   threads: number;
+  /** Whether a coordinator keeps its queue filled. */
+  tended: boolean;
   /** Why an active run makes no progress. */
   stalled: string | null;
 }
@@ -37,7 +39,7 @@ function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | 
   }
   return run.tended
     ? null
-    : 'no coordinator is tending it; start "protosift serve", or run the study again without --detach';
+    : 'no coordinator is tending it; start "protosift serve", or run the study again without `detach`';
 }
 
 /** Thread-seconds. Tasks with no estimate are taken to last as long as those of them that are done. */
@@ -77,6 +79,7 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns =
     etaSeconds: usableThreads > 0 && isMeasured ? remainingSeconds / usableThreads : null,
     workers: able.length,
     threads,
+    tended: run.tended,
     stalled: whyStalled(run, workers),
   };
 }
@@ -90,6 +93,11 @@ export async function clusterStatus(store: Store, which: 'all' | 'active'): Prom
   const [runs, workers] = await Promise.all([store.runs(which), store.workers()]);
   const active = runs.filter(({ state }) => state === 'active').length;
   return { runs: runs.map((run) => statusOf(run, workers, active)), workers };
+}
+
+export async function runStatus(store: Store, run: RunRecord): Promise<RunStatus> {
+  const [active, workers] = await Promise.all([store.runs('active'), store.workers()]);
+  return statusOf(run, workers, active.length);
 }
 
 /** `45 s`, `3 min 10 s`, `2 h 5 min` */

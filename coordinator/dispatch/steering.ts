@@ -5,10 +5,15 @@ import type { ResultStore, RunRecord, Store } from '../../shared/store/store.ts'
 import { RunLayout } from '../../shared/study/layout.ts';
 import { surveyRun } from '../results/survey.ts';
 
-/** By id, the start of one, or name. Where several runs answer to it, none is picked. */
+/** By name, or by id or the start of one. */
+export function answersTo({ id, name }: Pick<RunRecord, 'id' | 'name'>, wanted: string): boolean {
+  return name === wanted || (wanted.length >= 4 && id.startsWith(wanted));
+}
+
+/** Where several runs answer to it, none is picked. */
 export async function findRun(store: Store, wanted: string): Promise<RunRecord> {
   const runs = await store.runs('all');
-  const found = runs.filter(({ id, name }) => name === wanted || (wanted.length >= 4 && id.startsWith(wanted)));
+  const found = runs.filter((run) => answersTo(run, wanted));
   const exact = found.find(({ id }) => id === wanted);
   if (exact || found.length === 1) return exact ?? found[0];
   if (found.length === 0)

@@ -1,4 +1,4 @@
-import { analyse } from '../analysis/analyse.ts';
+import { type Analysis, analyse } from '../analysis/analyse.ts';
 import { type RunScores, scoreRun } from '../analysis/scores.ts';
 import type { RunResults } from '../results/run-results.ts';
 import { csvText } from './csv.ts';
@@ -20,12 +20,23 @@ export interface Supplement {
 
 type Supplier = (results: RunResults, scores: RunScores) => Promise<Supplement>;
 
-/** Writes every output of a run, finished or not, and gives the text for the terminal. */
-export async function writeOutputs(results: RunResults, outDir: string, supplier?: Supplier): Promise<string> {
-  return terminalText(await replaceOutputs(outDir, (append) => writeAll(results, append, supplier)));
+export interface Outputs {
+  /** For the terminal: the rank table and its notes. */
+  text: string;
+  analysis: Analysis;
 }
 
-async function writeAll(results: RunResults, append: Append, supplier?: Supplier): Promise<(string | TextTable)[]> {
+/** Writes every output of a run, finished or not. */
+export async function writeOutputs(results: RunResults, outDir: string, supplier?: Supplier): Promise<Outputs> {
+  let analysis!: Analysis;
+  const terminal = await replaceOutputs(outDir, async (append) => {
+    analysis = await writeScores(results, append);
+    return writeFindings(results, analysis, append, supplier);
+  });
+  return { text: terminalText(terminal), analysis };
+}
+
+async function writeScores(results: RunResults, append: Append): Promise<Analysis> {
   const { manifest } = results;
   const growing = Object.entries(DATASET_FILES);
   for (const [path, { header }] of growing) append(path, csvText([header]));
@@ -36,8 +47,16 @@ async function writeAll(results: RunResults, append: Append, supplier?: Supplier
   append('ranks.csv', csvText(rankRows(analysis)));
   append('pairs.csv', csvText(pairRows(analysis)));
   append('analysis.json', analysisJson(analysis));
+  return analysis;
+}
 
-  const supplement = await supplier?.(results, scores);
+async function writeFindings(
+  results: RunResults,
+  analysis: Analysis,
+  append: Append,
+  supplier?: Supplier,
+): Promise<(string | TextTable)[]> {
+  const supplement = await supplier?.(results, analysis);
   for (const [path, text] of Object.entries(supplement?.files ?? {})) append(path, text);
 
   // Loaded late, since it brings the PDF library.
@@ -47,7 +66,7 @@ async function writeAll(results: RunResults, append: Append, supplier?: Supplier
   return [
     rankTable(analysis),
     ...caveats(analysis),
-    `Protocol: ${describeProtocol(manifest)}.`,
+    `Protocol: ${describeProtocol(results.manifest)}.`,
     ...(supplement?.terminal ?? []),
     ...fileNotes,
   ];

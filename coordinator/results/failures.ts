@@ -39,7 +39,7 @@ export function describeFailures(groups: readonly FailureGroup[]): string {
     .slice(0, CAUSES_SHOWN)
     .map((group) => `${failureHeading(group)}\n${failureDetail(group).replace(/^/gm, '  ')}`);
   const hidden = groups.length - shown.length;
-  return [...shown, ...(hidden > 0 ? [`and ${hidden} more causes; "protosift status --json" lists them`] : [])].join(
+  return [...shown, ...(hidden > 0 ? [`and ${hidden} more causes; "protosift status" lists them as JSON`] : [])].join(
     '\n',
   );
 }

@@ -46,7 +46,7 @@ export function lockHolder(folder: string): string | undefined {
 export function lockFolder(folder: string, shownAs: string): FolderLock {
   const inUse = (name: string): InputError =>
     new InputError(
-      `${shownAs} is in use by process ${name.replace('@', ' on ')}. Wait for it or give another --out; ` +
+      `${shownAs} is in use by process ${name.replace('@', ' on ')}. Wait for it or give another \`out\`; ` +
         `if that is no protosift, delete ${join(folder, name)}.`,
     );
   const ownName = `${process.pid}@${encodeURIComponent(hostname())}`;

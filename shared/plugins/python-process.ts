@@ -57,7 +57,7 @@ class PythonProcess {
     });
     this.#child.on('error', ({ message }) =>
       this.#end(
-        new InputError(`the Python interpreter ${python} cannot be started (${message}); name one with --python`),
+        new InputError(`the Python interpreter ${python} cannot be started (${message}); name one with \`python\``),
       ),
     );
     const onEnd = (status: number | null, signal: string | null): void => {
@@ -139,7 +139,7 @@ export class Interpreters {
     } catch (error) {
       if (!(error instanceof PluginError)) throw error;
       throw new InputError(
-        `${place.location} cannot be loaded by ${place.python} (--python names another interpreter):\n${error.stack}`,
+        `${place.location} cannot be loaded by ${place.python} (\`python\` names another interpreter):\n${error.stack}`,
       );
     } finally {
       clearTimeout(timer);

@@ -66,7 +66,7 @@ describe.concurrent('a run ends as if undisturbed after', () => {
     const rig = await clusterRig(test);
     const { run, record } = await inMidRun(rig);
     const stored = async () =>
-      JSON.parse((await rig.start(['status', 'out', '--json']).finished).stdout).runs[0].results.done;
+      JSON.parse((await rig.start(['status', 'out', '--json']).finished).stdout).runs.at(-1).results.done;
     await until('the folder has the results', async () => (await stored()) === record.done.results);
     await rig.servers.redis.restart(rig.servers.redis.wipe);
     expect(await run.finished).toMatchObject({ status: 1, stderr: expect.stringContaining('Redis lost its data') });

@@ -60,7 +60,9 @@ describe('a run on a cluster', () => {
 
   it('is tended by serve when detached, and collected with no study file; an idle worker then leaves', async () => {
     await here('run', writeStudy(folder.path), '--out', 'local');
-    const id = (await onCluster('run', 'study.yaml', '--detach')).stdout.trim();
+    const detached = await onCluster('run', 'study.yaml', '--detach');
+    const id = detached.stdout.trim();
+    expect(detached.stderr).toContain('no coordinator is tending it');
     rmSync(at('study.yaml'));
     const serve = start('serve', '--port', '0');
     const [url] = await until('serve listens', () => /http:\S+/.exec(serve.stderr));
@@ -70,6 +72,7 @@ describe('a run on a cluster', () => {
     expect((await start('worker', '--threads', '1', '--exit-when-idle', '2').finished).status).toBe(0);
     expect(await metrics()).toMatch(/^protosift_remaining_tasks 0$/m);
     expect(await runsNow()).toMatchObject([{ id, state: 'done', results: { total: 54, done: 54, failed: 0 } }]);
+    expect((await onCluster('status', 'runs/small')).stdout).toMatch(/done: 54\/54.*in the folder runs.small: 0\/54/s);
     expect((await onCluster('collect', id, '--out', 'collected')).status).toBe(0);
     expect(scoresIn(at('collected'))).toBe(scoresIn(at('local')));
   });

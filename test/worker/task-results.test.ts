@@ -28,7 +28,7 @@ async function smallTask(stepMs) {
       },
     };
     const delivery = { ticket: { run: id, plan: plan.id, task: 0 }, ack() {}, nak() {}, working() {} };
-    const tables = { get: async () => new Uint8Array(1) };
+    const tables = async () => new Uint8Array(1);
     return attemptTask(delivery, { layout, plan }, slot, { ...backEnd, tables, abandon });
   };
   const stored = async () => 9 - (await surveyRun(layout, backEnd.store)).missingResults;

@@ -15,5 +15,5 @@ export function pythonAlarm(): { seconds: number; message: string } | undefined 
 }
 
 export function timeoutMessage(seconds: number): string {
-  return `No result within ${seconds} s; --timeout raises the limit.`;
+  return `No result within ${seconds} s; \`timeout\` raises the limit.`;
 }

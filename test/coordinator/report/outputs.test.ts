@@ -14,7 +14,7 @@ afterAll(scratch.remove);
 
 async function write(name, run) {
   const folder = join(scratch.path, name);
-  const text = await writeOutputs(run, folder);
+  const { text } = await writeOutputs(run, folder);
   const read = (path) => readFileSync(join(folder, path), 'utf8');
   const rows = (path) => Papa.parse(read(path), { header: true, skipEmptyLines: true }).data;
   const files = () =>

@@ -1,6 +1,3 @@
-import { namedPlugins } from '../../api/plugins.ts';
-import { prepareAgain } from '../../api/sweep/from-folder.ts';
-import type { SweepOptions } from '../../api/sweep/settings.ts';
 import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
 import { readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
@@ -9,8 +6,12 @@ import { InputError, OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
+import type { ResultRecord } from '../../shared/study/records.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
+import { namedPlugins } from '../plugins.ts';
+import { prepareAgain } from '../sweep/from-folder.ts';
+import type { SweepOptions } from '../sweep/settings.ts';
 import { isFolder } from './run-source.ts';
 
 export interface ReplayOptions extends SweepOptions {
@@ -39,7 +40,7 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
     );
     return { ...failure, plugins };
   }
-  const { withStore } = await import('../../api/cluster.ts');
+  const { withStore } = await import('../cluster.ts');
   const failure = await withStore(options, log, async (store) =>
     findFailure(await layoutOf(store, (await findRun(store, run)).id), store, number),
   );
@@ -47,11 +48,9 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
 }
 
 /** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
-export async function replay(run: string, number: number, options: ReplayOptions, log: Log): Promise<void> {
+export async function replay(run: string, number: number, options: ReplayOptions, log: Log): Promise<ResultRecord> {
   const { layout, place, step, table, plugins } = await failureOf(run, number, options, log);
   const methods = methodsWith([...plugins, ...(await namedPlugins(options.plugin, options.python))]);
-  console.error(`replaying ${layout.describe(place, step)}`);
-  const record = await new Evaluator(layout.manifest, table, place, methods).evaluate(step);
-  console.log(JSON.stringify(record));
-  console.error('It succeeded this time. Nothing was stored: "protosift retry" does that.');
+  log.info(`replaying ${layout.describe(place, step)}`);
+  return new Evaluator(layout.manifest, table, place, methods).evaluate(step);
 }

@@ -1,30 +1,27 @@
-import { withStore } from '../../api/cluster.ts';
-import type { ServerOptions } from '../../api/server-options.ts';
-import { conclude, usualFolder } from '../../api/sweep/sweep.ts';
 import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
 import { collectResults } from '../../coordinator/results/mirror.ts';
 import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
-import { printConclusion } from '../at-terminal.ts';
+import { withStore } from '../cluster.ts';
+import type { ServerOptions } from '../server-options.ts';
+import { type Conclusion, conclude, replaceAdvice, usualFolder } from '../sweep/sweep.ts';
 
 /** Needs neither the study file nor its data. */
-export function collect(run: string, options: ServerOptions & { out?: string }, log: Log): Promise<void> {
+export function collectRun(run: string, options: ServerOptions & { out?: string }, log: Log): Promise<Conclusion> {
   return withStore(options, log, async (store) => {
     const { id, name } = await findRun(store, run);
     const layout = await layoutOf(store, id);
     const out = options.out ?? usualFolder(name);
     const isOwn = !isRunFolder(out) || readLayout(out).manifest.id === id;
     if (!isOwn && options.out === undefined) {
-      throw new InputError(
-        `${out} holds another run. Give --out another folder, or --out ${out} to replace its tables.`,
-      );
+      throw new InputError(`${out} holds another run. ${replaceAdvice(out)}`);
     }
     const folder = new RunFolder(out, log);
     try {
       folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
       await collectResults(layout, { from: store, to: folder.journal, log });
-      printConclusion(await conclude(layout, folder), out, log);
+      return await conclude(layout, folder);
     } finally {
       folder.close();
     }
