@@ -1,10 +1,18 @@
 import { decodePoints, type Prototype } from '../coordinator/datasets/decoding.ts';
+import { prepareSplit } from '../coordinator/datasets/splitting.ts';
+import { protectionFault } from '../coordinator/study/selectors.ts';
+import { INNER_FOLDS, studyFolds } from '../shared/data/folds.ts';
 import type { Table } from '../shared/data/table.ts';
 import { encodeWhole } from '../shared/data/whole-dataset.ts';
+import { InputError } from '../shared/errors.ts';
 import type { Params } from '../shared/methods/parameters.ts';
-import { isKeptRows, runSelector, type Selector } from '../shared/methods/selectors/selector.ts';
-import { classSizes } from '../shared/numeric/points.ts';
-import { randomStream } from '../shared/numeric/random.ts';
+import { isKeptRows } from '../shared/methods/selectors/selector.ts';
+import { argMax, classSizes } from '../shared/numeric/points.ts';
+import type { Protocol, SelectorSpec } from '../shared/study/manifest.ts';
+import { variantsOf } from '../shared/study/variants.ts';
+import { Fold } from '../worker/evaluation/fold.ts';
+import { TrainingSet } from '../worker/evaluation/training-set.ts';
+import type { LoneSelector } from './lone-selector.ts';
 
 export interface ReduceOptions {
   seed?: number;
@@ -28,29 +36,54 @@ export interface Reduction {
   prototypes?: Prototype[];
   compression: number;
   classes: ClassReduction[];
+  /** What tuning chose. */
+  chosen?: Params;
 }
 
-/** Runs a selector on all rows of a table. `params` are complete and checked. */
-export async function reduceTable(
-  table: Table,
-  selector: Selector,
-  params: Params,
-  options: ReduceOptions = {},
-): Promise<Reduction> {
-  const { seed = 1, scale = true, shuffle = true, progress } = options;
-  const { points, order, encoding } = encodeWhole(table, seed, { scale: scale ? 'range' : 'none', shuffled: shuffle });
-  const selection = await runSelector(selector, points, params, {
-    random: randomStream({ seed }, 'selection'),
-    progress,
-  });
+/** The variant with which the classifier, in its best cell, gets the most rows right in cross-validation. */
+async function tune(
+  given: Table,
+  { spec, classifier, methods }: LoneSelector,
+  seed: number,
+): Promise<{ spec: SelectorSpec; chosen?: Params }> {
+  if (!classifier) return { spec };
+  const variants = variantsOf(spec, classifier);
+  if (!spec.candidates) return { spec: variants[0] };
+  const protocol: Protocol = { folds: INNER_FOLDS, repeats: 1, tuning: 'nested', preprocess: 'per-fold', seed };
+  const { table } = prepareSplit(given, protocol);
+  const folds = studyFolds(table, protocol.folds, seed, 0);
+  const cells = classifier.grid.length;
+  const right = new Float64Array(variants.length * cells);
+  for (let index = 0; index < folds.count; index++) {
+    const fold = new Fold(table, folds, { repeat: 0, fold: index }, protocol, methods);
+    for (const [variant, candidate] of variants.entries()) {
+      const { outer } = await fold.score(candidate, classifier, false);
+      for (const [cell, correct] of outer.correct.entries())
+        for (const rows of correct) right[variant * cells + cell] += rows;
+    }
+  }
+  const best = Math.floor(argMax(right) / cells);
+  return { spec: variants[best], chosen: spec.candidates[best].values };
+}
 
-  const labels = isKeptRows(selection) ? selection.map((point) => points.y[point]) : selection.y;
+/** Runs a selector on all rows of a table. */
+export async function reduceTable(table: Table, lone: LoneSelector, options: ReduceOptions = {}): Promise<Reduction> {
+  const { seed = 1, scale = true, shuffle = true, progress } = options;
+  const fault = protectionFault(lone.spec, [{ name: 'data', classes: table.classes }]);
+  if (fault) throw new InputError(fault);
+  const { spec, chosen } = await tune(table, lone, seed);
+  const { points, order, encoding } = encodeWhole(table, seed, { scale: scale ? 'range' : 'none', shuffled: shuffle });
+  const train = new TrainingSet(points, { table, rows: order, address: { seed } }, { methods: lone.methods, progress });
+  const { selection, points: left } = await train.reduce(spec);
+
+  const labels = left.y;
   const [before, after] = [table.labels, labels].map((y) => classSizes(y, table.classes.length));
   return {
     ...(isKeptRows(selection)
       ? { rows: selection.map((point) => order[point]).sort() }
       : { prototypes: decodePoints(table, encoding, selection) }),
     compression: 1 - labels.length / table.rows,
-    classes: table.classes.map((label, place) => ({ label, before: before[place], after: after[place] })),
+    classes: table.classes.map((label, index) => ({ label, before: before[index], after: after[index] })),
+    ...(chosen && { chosen }),
   };
 }

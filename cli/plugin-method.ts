@@ -1,16 +1,9 @@
 import { findStudyPlugins } from '../coordinator/study/plugin-entries.ts';
 import { argumentSource } from '../coordinator/study/study-source.ts';
-import type { ParameterValue } from '../shared/methods/parameters.ts';
-import { languageOf } from '../shared/plugins/finder.ts';
+import { InputError } from '../shared/errors.ts';
 import type { Role } from '../shared/plugins/plugin.ts';
 import { hostOf } from '../worker/plugins/host.ts';
-import { splitSetting } from './options.ts';
-
-/** Python reads a number's text itself, and so keeps `1.0` apart from `1`. */
-function readValue(text: string, isPython: boolean): ParameterValue {
-  if (text === 'true' || text === 'false') return text === 'true';
-  return isPython || Number.isNaN(Number(text)) ? text : Number(text);
-}
+import { methodEntry } from './method-entry.ts';
 
 /** A plug-in that a command line names, with the parameters from its `--set`, ready to run in this process. */
 export async function pluginMethod(
@@ -18,12 +11,13 @@ export async function pluginMethod(
   role: Role,
   { set = [], python }: { set?: string[]; python?: string },
 ) {
-  const isPython = languageOf(target) === 'python';
-  const settings = set.map(splitSetting).map(([name, text]) => [name, readValue(text, isPython)]);
-  const entry = { ...Object.fromEntries(settings), [isPython ? 'python' : 'plugin']: target };
+  const entry = await methodEntry(target, set);
   const [found] = (
     await findStudyPlugins(argumentSource, { selectors: [], classifiers: [], [`${role}s`]: [entry] }, python)
   ).values();
+  if (!found) throw new InputError(`${target} is no plug-in; name one as in ./mine.py:select or ./mine.mjs`);
+  const written = found.axes.filter(({ form }) => form !== 'default');
+  const params = Object.fromEntries(written.map(({ name, values }) => [name, values[0]]));
   const { selector, classifier } = hostOf(found.local);
-  return { selector, classifier, params: found.expand(1)[0], local: found.local };
+  return { selector, classifier, params, local: found.local };
 }

@@ -1,7 +1,17 @@
 import type { BackEnd } from '../shared/back-end.ts';
-import { type Completion, isFailureText, NO_TOTALS, recordText, type StoredResult } from '../shared/store/store.ts';
+import {
+  type Completion,
+  isFailureText,
+  NO_TOTALS,
+  recordText,
+  type StoredResult,
+  supersedes,
+} from '../shared/store/store.ts';
+import { selectionField, selectorId } from '../shared/study/keys.ts';
+import type { RunLayout } from '../shared/study/layout.ts';
+import { methodsIn } from '../shared/study/manifest.ts';
 import { batchPieces, type Piece, type Task } from '../shared/study/tasks.ts';
-import { failureRecord } from './pool/job.ts';
+import { failureRecord, type Job } from './pool/job.ts';
 import { resultsOf, type Slot } from './pool/slot.ts';
 import type { ServedRun } from './served-runs.ts';
 import type { TableCache } from './table-cache.ts';
@@ -15,6 +25,8 @@ const SPLIT_SECONDS = 1;
 /** A task this long may have stored results before an earlier worker left it. */
 const LONG_SECONDS = 1;
 
+const NO_RECORDS: ReadonlyMap<string, string> = new Map();
+
 export interface TaskContext extends BackEnd {
   tables: TableCache;
   /** Runs every task in a child process. */
@@ -23,6 +35,17 @@ export interface TaskContext extends BackEnd {
 
 function sumOf(parts: readonly Piece[], name: 'results' | 'cost'): number {
   return parts.reduce((sum, part) => sum + (part[name] ?? 0), 0);
+}
+
+/** The successes among `records` that the part's selectors, or their inputs, can use. */
+function storedSelections(layout: RunLayout, { steps }: Piece, records: ReadonlyMap<string, string>): Job['stored'] {
+  if (records.size === 0) return undefined;
+  const ids = steps
+    .map((index) => layout.steps[index])
+    .flatMap((step) => (step.kind === 'selection' ? methodsIn(step.spec) : []))
+    .flatMap((spec) => ('grid' in spec ? [] : [selectorId(spec), selectorId({ ...spec, protect: undefined })]));
+  const texts = ids.map((id) => [id, records.get(selectionField(id))] as const);
+  return Object.fromEntries(texts.filter((entry): entry is [string, string] => !!entry[1] && !isFailureText(entry[1])));
 }
 
 /** The computing of one claimed task, and the results that it has given so far. */
@@ -72,12 +95,18 @@ export class TaskResults {
   async #computePart(whole: Piece, slot: Slot, abort: AbortSignal): Promise<void> {
     const { layout, plan } = this.#run;
     const isShort = this.#losses === 0 && (this.#task.cost ?? Infinity) < LONG_SECONDS;
-    const part = isShort ? whole : await this.#withoutStored(whole);
+    const [records] =
+      isShort && !whole.reuses ? [NO_RECORDS] : await this.#context.store.read([layout.groupOf(whole.place)]);
+    const part = this.#withoutStored(whole, records);
     const table = await this.#context.tables(layout.manifest.datasets[part.place.dataset].hash);
     if (table && this.#losses < MAX_LOSSES) {
       const isolated = this.#context.isolated || this.#losses > 0 || plan.plugins.length > 0;
       const work = { layout, table, part, isolated, timeoutSeconds: plan.timeoutSeconds };
-      for await (const result of slot.run(work, abort)) this.#results.push(result);
+      for await (const result of slot.run({ ...work, stored: storedSelections(layout, part, records) }, abort)) {
+        const earlier = records.get(result.field);
+        if (earlier === undefined || isFailureText(earlier) || supersedes(result.text, earlier))
+          this.#results.push(result);
+      }
       return;
     }
     const failure = table
@@ -96,18 +125,19 @@ export class TaskResults {
     );
   }
 
-  /** The first step stays as long as any other does, since they need its selection. */
-  async #withoutStored(part: Piece): Promise<Piece> {
+  /** A stored selection stays among the steps as long as a step that needs it does. */
+  #withoutStored(part: Piece, records: ReadonlyMap<string, string>): Piece {
+    if (records.size === 0) return part;
     const { layout } = this.#run;
     const group = layout.groupOf(part.place);
-    const [records] = await this.#context.store.read([group]);
-    const missing = part.steps.filter((step) => {
-      const { field } = layout.steps[step];
-      const text = records.get(field);
-      if (text === undefined || isFailureText(text)) return true;
-      this.#results.push({ group, field, text });
-      return false;
-    });
-    return { ...part, steps: missing.length === 0 ? [] : [...new Set([part.steps[0], ...missing])] };
+    const needed = new Set<number>();
+    for (const index of part.steps) {
+      const step = layout.steps[index];
+      const text = records.get(step.field);
+      if (text === undefined || isFailureText(text))
+        needed.add(index).add('selection' in step ? step.selection : index);
+      else if (step.kind !== 'selection') this.#results.push({ group, field: step.field, text });
+    }
+    return { ...part, steps: part.steps.filter((index) => needed.has(index)) };
   }
 }

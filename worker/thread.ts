@@ -25,6 +25,7 @@ export default async function runJob({
   table,
   place,
   steps,
+  stored,
   timeLimit,
 }: Job): Promise<JobReply> {
   if (manifest) layout = new RunLayout(manifest);
@@ -36,6 +37,7 @@ export default async function runJob({
   const key = JSON.stringify([run, place]);
   if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methods) };
 
+  if (stored) current.evaluator.recall(stored);
   setTimeLimit(timeLimit);
   const start = performance.now();
   const records: string[] = [];

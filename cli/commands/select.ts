@@ -4,23 +4,16 @@ import { refuseToReplace } from '../../api/output-files.ts';
 import type { Reduction } from '../../api/reduce.ts';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
 import type { Table } from '../../shared/data/table.ts';
-import { InputError, unknownName } from '../../shared/errors.ts';
-import {
-  accepts,
-  defaultsOf,
-  describeAccepted,
-  type ParameterValue,
-  type Params,
-} from '../../shared/methods/parameters.ts';
-import type { Selector } from '../../shared/methods/selectors/selector.ts';
+import { InputError } from '../../shared/errors.ts';
 import { quotedList } from '../../shared/wording.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
-import { collect, pythonOption, splitSetting, wholeNumber } from '../options.ts';
+import { collect, pythonOption, wholeNumber } from '../options.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
 interface SelectFlags extends ReadFlags {
   method: string;
   set?: string[];
+  for?: string;
   python?: string;
   out?: string;
   indices?: boolean;
@@ -31,33 +24,7 @@ interface SelectFlags extends ReadFlags {
   seed: number;
 }
 
-function paramsOf({ name: method, parameters, conflict }: Selector, settings: string[] = []): Params {
-  const params: Record<string, ParameterValue> = { ...defaultsOf(parameters) };
-  for (const [name, text] of settings.map(splitSetting)) {
-    if (!Object.hasOwn(parameters, name))
-      throw new InputError(`${method}: ${unknownName('parameter', name, Object.keys(parameters))}`);
-    const readings = [text, Number(text), text === 'true' || (text === 'false' ? false : text)];
-    const value = readings.find((reading) => accepts(parameters[name], reading));
-    if (value === undefined)
-      throw new InputError(
-        `${method}: ${name} must be ${describeAccepted(parameters[name])}, not ${JSON.stringify(text)}`,
-      );
-    params[name] = value;
-  }
-  const cause = conflict?.(params);
-  if (cause) throw new InputError(`${method}: ${cause}`);
-  return params;
-}
-
-/** Built-in names have at most a dot before a digit, as in lvq2.1. */
-async function methodOf(flags: SelectFlags): Promise<{ selector: Selector; params: Params }> {
-  if (/\.\D/.test(flags.method))
-    return (await import('../plugin-method.ts')).pluginMethod(flags.method, 'selector', flags);
-  const selector = (await import('../../shared/methods/selectors/registry.ts')).findSelector(flags.method);
-  return { selector, params: paramsOf(selector, flags.set) };
-}
-
-async function summaryOf(method: string, { classes, rows }: Reduction): Promise<string> {
+async function summaryOf(method: string, { classes, rows, chosen = {} }: Reduction): Promise<string> {
   const { terminalText } = await import('../../coordinator/report/terminal.ts');
 
   const [before, after] = (['before', 'after'] as const).map((when) =>
@@ -78,6 +45,7 @@ async function summaryOf(method: string, { classes, rows }: Reduction): Promise<
         percent(sizes.before, sizes.after),
       ]),
     },
+    ...Object.entries(chosen).map(([name, value]) => `tuning chose ${name}=${value}`),
     ...(vanished.length > 0 ? [`warning: no row is left of class ${quotedList(vanished)}; it has vanished`] : []),
   ]);
 }
@@ -98,6 +66,8 @@ async function plotter(
 }
 
 async function select(location: string, flags: SelectFlags): Promise<void> {
+  const { resolveLoneSelector } = await import('../../api/lone-selector.ts');
+  const { methodEntry } = await import('../method-entry.ts');
   const { reduceTable } = await import('../../api/reduce.ts');
   const { prototypeRows, sourceRowsOf, writerFor } = await import('../../coordinator/datasets/write-rows.ts');
 
@@ -106,17 +76,19 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   if (flags.test) throw new InputError('select reduces one file, and tests nothing; leave out --test');
   if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
   if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
-  const { selector, params } = await methodOf(flags);
-  const noIndices = new InputError(`${selector.name} constructs new rows, which have no numbers; leave out --indices`);
-  if (indices && selector.family === 'prototypes') throw noIndices;
+  const classifier = flags.for === undefined ? undefined : await methodEntry(flags.for);
+  const lone = await resolveLoneSelector(await methodEntry(flags.method, flags.set), classifier, flags.python);
+  const name = lone.spec.inputs ? lone.spec.label : lone.spec.method;
+  const noIndices = new InputError(`${name} constructs new rows, which have no numbers; leave out --indices`);
+  if (indices && lone.output === 'prototypes') throw noIndices;
 
   const read = await readWithFlags(location, flags, { wholeFoldSet: false });
   for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
   const write = await writerFor(read.source, out ?? '');
-  const draw = plot ? await plotter(read.table, selector.name, { file: plot, columns: flags.plotColumns }) : undefined;
+  const draw = plot ? await plotter(read.table, name, { file: plot, columns: flags.plotColumns }) : undefined;
 
-  const bar = createProgress(selector.name);
-  const reduction = await reduceTable(read.table, selector, params, {
+  const bar = createProgress(name);
+  const reduction = await reduceTable(read.table, lone, {
     seed,
     scale,
     shuffle,
@@ -130,7 +102,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
   else if (!out) process.stdout.write(content());
   await draw?.(reduction);
-  (out && !indices ? process.stdout : process.stderr).write(await summaryOf(selector.name, reduction));
+  (out && !indices ? process.stdout : process.stderr).write(await summaryOf(name, reduction));
 }
 
 export function addSelectCommand(program: Command): void {
@@ -140,9 +112,10 @@ export function addSelectCommand(program: Command): void {
     .argument('<file>', 'a data file or a catalogue name')
     .requiredOption(
       '--method <name>',
-      'a selector that `protosift methods` lists, or a plug-in such as ./mine.py:select',
+      'a selector that `protosift methods` lists, a plug-in such as ./mine.py:select, or an entry as in a study',
     )
     .option('--set <name=value>', 'a parameter of the selector; may be repeated', collect)
+    .option('--for <classifier>', 'the classifier that a tuned or guided selector serves')
     .addOption(pythonOption())
     .option('--out <file>', 'where the reduced data goes (default: standard output)')
     .option('--indices', "print the kept rows' numbers, counted from 0, one a line")

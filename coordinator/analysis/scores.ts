@@ -1,8 +1,10 @@
 import { METRICS, type Metric } from '../../shared/study/analysis-settings.ts';
 import { type DatasetSpec, isCrossValidated, type Manifest } from '../../shared/study/manifest.ts';
-import type { FailureRecord, ResultRecord, ScoreRecord, SelectionRecord } from '../../shared/study/records.ts';
-import type { DatasetResults, Outcome, RunResults } from '../results/run-results.ts';
+import type { FailureRecord, ResultRecord, SelectionRecord } from '../../shared/study/records.ts';
+import { variesByClassifier } from '../../shared/study/variants.ts';
+import type { DatasetResults, Outcome, PairRecord, RunResults } from '../results/run-results.ts';
 import { mean, median, sum } from '../statistics/sums.ts';
+import { isEmptyAt, variantAt } from './choices.ts';
 import { chosenCells, countsAt, foldValues, overFolds, pooled } from './fold-metrics.ts';
 import { positiveClass } from './positive-class.ts';
 
@@ -21,7 +23,7 @@ export interface Measured {
 /** `value` and `folds` are in the study's metric. `folds` is what the tests on a single dataset compare. */
 export interface Score extends Measured {
   metrics: Record<Metric, number>;
-  /** For each fold, the chosen cell of the classifier's grid. */
+  /** For each fold, the chosen cell: an index into `cellsOf` the pair. */
   cells: number[];
   /** By class, over all folds and repeats. A class without test rows has a recall of NaN. */
   recalls: number[];
@@ -30,6 +32,8 @@ export interface Score extends Measured {
   emptyFolds: number;
   /** The median over the folds of what the classifier took in the sweep, for its whole grid. */
   seconds: number;
+  /** What a tuned or guided selector kept for this classifier. The selector's own figures are means of these. */
+  selected?: SelectionScores;
 }
 
 /** A class's training rows, as means over the folds. */
@@ -40,12 +44,15 @@ export interface ClassRows {
   emptiedFolds: number;
 }
 
-export interface SelectorScores {
+export interface SelectionScores {
   compression: Measured | Gap;
   /** By class. Absent unless every fold's selection stored them. */
   classRows?: ClassRows[];
   /** Selection time, alone and uncached. */
   seconds: Measured | Gap;
+}
+
+export interface SelectorScores extends SelectionScores {
   /** By classifier. */
   scores: (Score | Gap)[];
 }
@@ -73,7 +80,7 @@ export function isResult<Result extends ResultRecord>(outcome: Outcome<Result>):
 }
 
 function scoreOf(
-  records: ScoreRecord[],
+  records: PairRecord[],
   { protocol, analysis }: Manifest,
   { folds }: DatasetSpec,
   positive: number,
@@ -92,9 +99,38 @@ function scoreOf(
     cells,
     recalls: actual.map((rows, label) => correct[label] / rows),
     predicted,
-    emptyFolds: records.filter((record) => record.empty).length,
+    emptyFolds: records.filter((record, fold) => isEmptyAt(record, cells[fold])).length,
     seconds: median(records.map(({ ms }) => ms)) / 1000,
+    ...(records[0].variants && { selected: selectedAt(records, cells) }),
   };
+}
+
+function selectedAt(records: PairRecord[], cells: number[]): SelectionScores {
+  const chosen = records.flatMap((record, fold) => variantAt(record, cells[fold]) ?? []);
+  const timings = chosen.map(({ timing }) => timing);
+  return {
+    compression: measured(chosen.map(({ selection }) => compressionOf(selection))),
+    classRows: classRowsOf(chosen.map(({ selection }) => selection)),
+    seconds: timings.every(isResult) ? measured(timings.map(({ ms }) => ms / 1000)) : { status: 'pending' },
+  };
+}
+
+/** The mean over the classifiers of what was kept for each. `own` says why there is no figure, if there is none. */
+function overClassifiers(own: SelectionScores, scores: (Score | Gap)[]): SelectionScores {
+  const gap = scores.find((score): score is Gap => !isMeasured(score));
+  const all = scores.filter(isMeasured).flatMap(({ selected }) => selected ?? []);
+  const meanOf = (name: 'compression' | 'seconds'): Measured | Gap => {
+    const whole = own[name];
+    if (!isMeasured(whole) || gap) return gap && isMeasured(whole) ? gap : whole;
+    const parts = all.map((selected) => selected[name]).filter(isMeasured);
+    return measured(whole.folds.map((_, fold) => mean(parts.map(({ folds }) => folds[fold]))));
+  };
+  const classRows = (gap ? undefined : own.classRows)?.map(({ before }, label) => {
+    const parts = all.flatMap((selected) => selected.classRows?.[label] ?? []);
+    const emptiedFolds = Math.max(...parts.map((part) => part.emptiedFolds));
+    return { before, after: mean(parts.map(({ after }) => after)), emptiedFolds };
+  });
+  return { compression: meanOf('compression'), classRows, seconds: meanOf('seconds') };
 }
 
 export function compressionOf({ before, after }: { before: number; after: number }): number {
@@ -133,7 +169,7 @@ export function positiveOf(
   return positiveClass(dataset, analysis.positive, testRows);
 }
 
-function scoreDataset(run: RunScores, dataset: DatasetSpec, results: DatasetResults): SelectorScores[] {
+export function scoreDataset(run: RunScores, dataset: DatasetSpec, results: DatasetResults): SelectorScores[] {
   const { manifest, progress } = run;
   const { folds } = results;
   const positive = positiveOf(manifest, dataset, results);
@@ -163,27 +199,32 @@ function scoreDataset(run: RunScores, dataset: DatasetSpec, results: DatasetResu
 
     const selections = folds.map((fold) => fold.selections[index]);
     const timings = folds.map((fold) => fold.timings[index]);
-    return {
+    const own = {
       compression: summarise('selection', selections, (records) => measured(records.map(compressionOf))),
       classRows: classRowsOf(selections),
       seconds: manifest.measureTime
         ? summarise('timing', timings, (records) => measured(records.map(({ ms }) => ms / 1000)))
         : NOT_ASKED,
-      scores: manifest.classifiers.map(({ label }, classifier) => {
-        const outcomes = folds.map((fold) => fold.scores[index][classifier]);
-        return summarise(label, outcomes, (records) => scoreOf(records, manifest, dataset, positive as number));
-      }),
     };
+    const scores = manifest.classifiers.map(({ label }, classifier) => {
+      const outcomes = folds.map((fold) => fold.scores[index][classifier]);
+      return summarise(label, outcomes, (records) => scoreOf(records, manifest, dataset, positive as number));
+    });
+    return { ...(variesByClassifier(selector) ? overClassifiers(own, scores) : own), scores };
   });
 }
 
 /** Sees each dataset's raw results, which are dropped afterwards. */
 export type DatasetVisitor = (dataset: DatasetSpec, results: DatasetResults, scores: SelectorScores[]) => void;
 
+export function unscored(manifest: Manifest): RunScores {
+  return { manifest, datasets: [], failures: [], progress: { complete: 0, failed: 0, pending: 0 } };
+}
+
 /** Chooses each classifier's cell and sums up the folds. */
 export async function scoreRun(results: RunResults, visit?: DatasetVisitor): Promise<RunScores> {
   const { manifest } = results;
-  const run: RunScores = { manifest, datasets: [], failures: [], progress: { complete: 0, failed: 0, pending: 0 } };
+  const run = unscored(manifest);
   for (const [index, dataset] of manifest.datasets.entries()) {
     const read = await results.readDataset(index);
     run.datasets.push(scoreDataset(run, dataset, read));

@@ -1,10 +1,15 @@
 import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import type { Shape } from '../../shared/methods/method.ts';
-import { selectors } from '../../shared/methods/selectors/registry.ts';
-import { isTunedInside } from '../../shared/study/keys.ts';
 import type { Step } from '../../shared/study/layout.ts';
-import type { DatasetSpec, Manifest, SelectorSpec } from '../../shared/study/manifest.ts';
+import {
+  type ClassifierSpec,
+  type DatasetSpec,
+  definitionOf,
+  type Manifest,
+  type SelectorSpec,
+} from '../../shared/study/manifest.ts';
+import { budgetOf } from '../../shared/study/variants.ts';
 
 const STEP_SECONDS = 0.000_1;
 /** Five inner training sets of four fifths each, and the outer one. */
@@ -14,15 +19,28 @@ const USUAL_SHARE_KEPT: Record<string, number> = { 'noise filter': 0.8, condense
 /** The cost of a plug-in. It carries through sums and products. */
 const UNKNOWN = Number.NaN;
 
-function selectionCost(spec: SelectorSpec, shape: Shape): number {
-  const own = (spec.plugin ? undefined : selectors.find(({ name }) => name === spec.method))?.cost(shape, spec.params);
-  return (own ?? UNKNOWN) + (spec.match ? selectionCost(spec.match, shape) : 0);
+function classifierCost({ method, plugin, grid }: ClassifierSpec, shape: Shape): number {
+  return (plugin ? undefined : classifiers.find(({ name }) => name === method))?.cost(shape, grid) ?? UNKNOWN;
 }
 
-function shareKept({ method, params, match }: SelectorSpec): number {
-  if (match) return shareKept(match);
-  if (typeof params.keep === 'number') return params.keep;
-  return USUAL_SHARE_KEPT[selectors.find(({ name }) => name === method)?.family ?? ''] ?? 1;
+function selectionCost(spec: SelectorSpec, shape: Shape): number {
+  const { match, guide, inputs = [] } = spec;
+  const definition = definitionOf(spec);
+  const params = definition?.budget ? { ...spec.params, keep: shareKept(spec, shape) } : spec.params;
+  const { times, share } = definition?.calls?.(shape, params) ?? { times: 1, share: 1 };
+  const part = { ...shape, rows: Math.ceil(share * shape.rows) };
+  const calls = inputs.map((input) => selectionCost(input, part));
+  if (typeof guide === 'object') calls.push(classifierCost({ ...guide, grid: guide.grid.slice(0, 1) }, part));
+  const own = definition?.cost(shape, params) ?? UNKNOWN;
+  return calls.reduce((sum, call) => sum + times * call, own) + (match ? selectionCost(match, shape) : 0);
+}
+
+function shareKept(spec: SelectorSpec, shape: Shape): number {
+  const source = spec.match ?? spec.inputs?.at(-1);
+  if (source) return shareKept(source, shape);
+  const size = budgetOf(spec);
+  if (size) return 'keep' in size ? size.keep : Math.min(1, size.rows / shape.rows);
+  return USUAL_SHARE_KEPT[definitionOf(spec)?.family ?? ''] ?? 1;
 }
 
 function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
@@ -30,21 +48,12 @@ function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
   if (step.kind === 'features') {
     return featureSets.find(({ name }) => name === manifest.meta?.featureSets[step.set].name)?.cost(whole) ?? UNKNOWN;
   }
-  const selector = manifest.selectors[step.selector];
-  if (step.kind === 'compression') return selectionCost(selector, whole);
-  const train = { ...whole, rows: Math.ceil(dataset.rows * (1 - 1 / dataset.folds)) };
-  if (step.kind !== 'score') {
-    const isNested =
-      step.kind === 'selection' && manifest.classifiers.some((spec) => isTunedInside(spec, manifest.protocol));
-    return selectionCost(selector, train) * (isNested ? NESTED_FACTOR : 1);
-  }
-  const spec = manifest.classifiers[step.classifier];
-  const reduced = { ...train, rows: Math.ceil(train.rows * shareKept(selector)) };
-  const own = (spec.plugin ? undefined : classifiers.find(({ name }) => name === spec.method))?.cost(
-    reduced,
-    spec.grid,
-  );
-  return (own ?? UNKNOWN) * (isTunedInside(spec, manifest.protocol) ? NESTED_FACTOR : 1);
+  if (step.kind === 'compression') return selectionCost(step.spec, whole);
+  const train = { ...whole, rows: Math.ceil(dataset.rows * (1 - 1 / Math.max(dataset.folds, 3))) };
+  const factor = step.hasInner ? NESTED_FACTOR : 1;
+  if (step.kind !== 'score') return selectionCost(step.spec, train) * factor;
+  const reduced = { ...train, rows: Math.ceil(train.rows * shareKept(step.spec, train)) };
+  return classifierCost(manifest.classifiers[step.classifier], reduced) * factor;
 }
 
 /** Rough seconds on one core, if known. It orders and batches tasks and feeds time estimates; no result depends on it. */

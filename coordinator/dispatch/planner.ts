@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { codeHash, packageVersion } from '../../shared/package-files.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
-import { pluginVersions } from '../../shared/study/manifest.ts';
+import { pluginVersions, type SelectorSpec } from '../../shared/study/manifest.ts';
 import {
   batchPieces,
   type Piece,
@@ -10,6 +10,7 @@ import {
   type Task,
   type TaskPart,
 } from '../../shared/study/tasks.ts';
+import { curveId, outputOfSpec } from '../../shared/study/variants.ts';
 import type { Survey } from '../results/survey.ts';
 import { stepCost } from './costs.ts';
 
@@ -17,9 +18,19 @@ import { stepCost } from './costs.ts';
 const TASK_SECONDS = { least: 0.1, most: 5 };
 const TASKS_WANTED = 200;
 
+/** The budgets of one ranking, or of one wrapper, share most of their work. Gives what each selection step shares. */
+function sharedWorkOf({ steps }: RunLayout): (string | undefined)[] {
+  const sharesWork = (spec: SelectorSpec): boolean => spec.inputs !== undefined || outputOfSpec(spec) === 'ranking';
+  return steps.map((step) => (step.kind === 'selection' && sharesWork(step.spec) ? curveId(step.spec) : undefined));
+}
+
+function sum(first: number | undefined, second: number | undefined): number | undefined {
+  return first === undefined || second === undefined ? undefined : first + second;
+}
+
 function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
   const { manifest, steps } = layout;
-  const selectionSteps = steps.flatMap(({ kind }, step) => (kind === 'selection' ? [step] : []));
+  const sharedWork = sharedWorkOf(layout);
   const pieces: Piece[] = [];
   let costs: { dataset: number; seconds: (number | undefined)[] } = { dataset: -1, seconds: [] };
 
@@ -28,22 +39,26 @@ function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
     if (costs.dataset !== dataset) {
       costs = { dataset, seconds: steps.map((step) => stepCost(manifest, manifest.datasets[dataset], step)) };
     }
-    let piece: Piece | undefined;
+    const reuses = wanted.length < layout.stepsAt(place).length || undefined;
+    const open = new Map<string | number, { piece: Piece; selection: number }>();
     for (const index of wanted) {
       const step = steps[index];
-      // A stored selection keeps no rows, so it is made again for a score that is missing.
-      const first = step.kind === 'score' || step.kind === 'timing' ? selectionSteps[step.selector] : index;
-      const [selectionCost, cost] = [costs.seconds[first], costs.seconds[index]];
+      // The selection's own step comes first even if it is stored: it reads the rows, and adds any that are lacking.
+      const selection = 'selection' in step ? step.selection : index;
+      const key = sharedWork[selection] ?? selection;
+      const selectionCost = costs.seconds[selection];
+      const last = open.get(key);
       // Making a quick selection again is the price of giving each plug-in classifier a thread of its own.
-      const splitsOff = piece?.cost === undefined && (selectionCost ?? Infinity) < TASK_SECONDS.least;
-      if (piece?.steps[0] !== first || splitsOff) {
-        piece = { place, steps: [first], results: 0, cost: selectionCost };
-        pieces.push(piece);
-      }
+      const splitsOff = last?.piece.cost === undefined && (selectionCost ?? Infinity) < TASK_SECONDS.least;
+      const piece: Piece =
+        last && !splitsOff ? last.piece : { place, steps: [], results: 0, cost: selectionCost, reuses };
+      if (piece !== last?.piece) pieces.push(piece);
+      if (piece !== last?.piece || last.selection !== selection) piece.steps.push(selection);
+      open.set(key, { piece, selection });
       piece.results++;
-      if (index === first) continue;
+      if (index === selection) continue;
       piece.steps.push(index);
-      piece.cost = piece.cost === undefined || cost === undefined ? undefined : piece.cost + cost;
+      piece.cost = sum(piece.cost, costs.seconds[index]);
     }
   }
   return pieces;

@@ -1,7 +1,9 @@
 import type { Params } from '../../shared/methods/parameters.ts';
 import { isOfPositiveClass, METRICS } from '../../shared/study/analysis-settings.ts';
 import type { DatasetSpec, Manifest } from '../../shared/study/manifest.ts';
+import { variesByClassifier } from '../../shared/study/variants.ts';
 import type { Analysis } from '../analysis/analyse.ts';
+import { cellsOf, isEmptyAt, variantAt } from '../analysis/choices.ts';
 import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
 import { compressionOf, isMeasured, isResult, positiveOf, type SelectorScores } from '../analysis/scores.ts';
 import type { DatasetResults } from '../results/run-results.ts';
@@ -45,16 +47,17 @@ const scoresFile: DatasetFile = {
     for (const [selector, { compression, scores }] of bySelector.entries()) {
       for (const [classifier, score] of scores.entries()) {
         if (score.status === 'not-asked') continue;
-        const { label, grid } = classifiers[classifier];
         const known = score.status === 'complete' ? score : undefined;
+        const removed = known?.selected?.compression ?? compression;
         yield [
           dataset.name,
           selectors[selector].label,
-          label,
+          classifiers[classifier].label,
           ...scoreCells({
             ...known?.metrics,
-            compression: isMeasured(compression) ? compression.value : undefined,
-            parameters: known && describeParams(grid[commonest(known.cells)]),
+            compression: isMeasured(removed) ? removed.value : undefined,
+            parameters:
+              known && describeParams(cellsOf(selectors[selector], classifiers[classifier])[commonest(known.cells)]),
             'empty-folds': known?.emptyFolds,
             status: score.status,
             positive,
@@ -71,8 +74,9 @@ const foldsFile: DatasetFile = {
     const { selectors, classifiers, protocol, analysis } = manifest;
     const positive = positiveOf(manifest, dataset, results) ?? -1;
     const known = METRICS.filter((metric) => positive >= 0 || !isOfPositiveClass(metric));
-    const cellNames = classifiers.map(({ grid }) => grid.map(describeParams));
     for (const [selector, { scores }] of bySelector.entries()) {
+      const cellNames = classifiers.map((spec) => cellsOf(selectors[selector], spec).map(describeParams));
+      const varies = variesByClassifier(selectors[selector]);
       for (const [classifier, score] of scores.entries()) {
         if (score.status === 'not-asked') continue;
         // Under best-of-grid a fold's cell is not known until all the folds are.
@@ -80,7 +84,7 @@ const foldsFile: DatasetFile = {
           (protocol.tuning === 'nested' && known.includes(analysis.metric)) || cellNames[classifier].length === 1;
         for (const [place, fold] of results.folds.entries()) {
           const outcome = fold.scores[selector][classifier];
-          const selection = fold.selections[selector];
+          const selection = varies ? undefined : fold.selections[selector];
           const record = isResult(outcome) ? outcome : undefined;
           let cell = score.status === 'complete' ? score.cells[place] : undefined;
           if (record && choosesAlone) cell ??= nestedCell(record, { metric: analysis.metric, positive });
@@ -93,6 +97,9 @@ const foldsFile: DatasetFile = {
           if (record && cell !== undefined) {
             for (const metric of known) fields[metric] = cellMetric(record.outer, cell, { metric, positive });
             fields.parameters = cellNames[classifier][cell];
+            fields['empty-folds'] = Number(isEmptyAt(record, cell));
+            const variant = variantAt(record, cell);
+            if (variant) fields.compression = compressionOf(variant.selection);
             fields.status = 'complete';
           }
           yield [

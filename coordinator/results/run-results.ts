@@ -10,6 +10,14 @@ import type {
 /** A result; its failure; or nothing, when it is not computed yet or the run does not ask for it. */
 export type Outcome<Result> = Result | FailureRecord | undefined;
 
+export interface VariantRecords extends Pick<ScoreRecord, 'empty'> {
+  selection: SelectionRecord;
+  timing: Outcome<TimingRecord>;
+}
+
+/** A selector under a classifier. If it is tuned or guided, what it kept depends on the cell, and stands in `variants`. */
+export type PairRecord = ScoreRecord & { variants?: VariantRecords[] };
+
 /** Lists follow the manifest's order. */
 export interface FoldResults {
   repeat: number;
@@ -17,7 +25,7 @@ export interface FoldResults {
   selections: Outcome<SelectionRecord>[];
   timings: Outcome<TimingRecord>[];
   /** By selector, then classifier. */
-  scores: Outcome<ScoreRecord>[][];
+  scores: Outcome<PairRecord>[][];
 }
 
 export interface DatasetResults {

@@ -1,6 +1,5 @@
 import { OperationError } from '../../shared/errors.ts';
 import type { ResultReader } from '../../shared/store/store.ts';
-import { isTunedInside } from '../../shared/study/keys.ts';
 import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
 import type {
@@ -12,8 +11,10 @@ import type {
   TimingRecord,
 } from '../../shared/study/records.ts';
 import { parseStored, recordSchema } from '../../shared/study/validation.ts';
+import { variesByClassifier } from '../../shared/study/variants.ts';
 import type { DatasetResults, FoldResults, Outcome, RunResults } from './run-results.ts';
 import { readPlaces, type StoredPlace } from './survey.ts';
+import { joinedOutcome, joinedScore, type VariantOutcomes } from './variant-results.ts';
 
 const KIND_OF_RECORD = {
   selection: 'selection',
@@ -31,7 +32,7 @@ function fits(record: ResultRecord, step: Step, manifest: Manifest, dataset: num
   const isWhole = (counts?: Counts): boolean =>
     counts?.actual.length === manifest.datasets[dataset].classes.length &&
     counts.correct.length === classifier.grid.length;
-  return isWhole(record.outer) && (!isTunedInside(classifier, manifest.protocol) || isWhole(record.inner));
+  return isWhole(record.outer) && (!step.hasInner || isWhole(record.inner));
 }
 
 /** `group` and `dataset` say where the text was stored. */
@@ -50,16 +51,40 @@ export function parseResult(
   return record;
 }
 
-function* recordsAt(layout: RunLayout, { place, group, records }: StoredPlace): Generator<[Step, ResultRecord]> {
+/** By step. */
+function recordsAt(layout: RunLayout, { place, group, records }: StoredPlace): Map<number, ResultRecord> {
+  const parsed = new Map<number, ResultRecord>();
   for (const index of layout.stepsAt(place)) {
     const step = layout.steps[index];
     const text = records.get(step.field);
-    if (text !== undefined) yield [step, parseResult(text, step, group, layout.manifest, place.dataset)];
+    if (text !== undefined) parsed.set(index, parseResult(text, step, group, layout.manifest, place.dataset));
   }
+  return parsed;
+}
+
+function foldResults(layout: RunLayout, records: Map<number, ResultRecord>): Omit<FoldResults, 'repeat' | 'fold'> {
+  const { selectors, classifiers, measureTime } = layout.manifest;
+  const made = selectors.map((): Omit<VariantOutcomes, 'score'>[] => []);
+  const scored = selectors.map(() => classifiers.map((): VariantOutcomes[] => []));
+  for (const [index, step] of layout.steps.entries()) {
+    if (step.kind !== 'selection' && step.kind !== 'score') continue;
+    const selection = records.get(step.selection) as Outcome<SelectionRecord>;
+    const timing = (measureTime ? records.get(step.selection + 1) : undefined) as Outcome<TimingRecord>;
+    const score = records.get(index) as Outcome<ScoreRecord>;
+    if (step.kind === 'score') scored[step.selector][step.classifier][step.variant] = { selection, timing, score };
+    else made[step.selector].push({ selection, timing });
+  }
+  return {
+    selections: made.map((variants) => joinedOutcome(variants.map(({ selection }) => selection))),
+    timings: made.map((variants) => joinedOutcome(variants.map(({ timing }) => timing))),
+    scores: scored.map((pairs, selector) =>
+      pairs.map(variesByClassifier(selectors[selector]) ? joinedScore : ([{ score }]) => score),
+    ),
+  };
 }
 
 async function readDataset(layout: RunLayout, store: ResultReader, dataset: number): Promise<DatasetResults> {
-  const { selectors, classifiers, meta } = layout.manifest;
+  const { selectors, meta } = layout.manifest;
   const blanks = (list: readonly unknown[]): undefined[] => list.map(() => undefined);
   const results: DatasetResults = {
     folds: [],
@@ -70,19 +95,13 @@ async function readDataset(layout: RunLayout, store: ResultReader, dataset: numb
   for await (const batch of readPlaces(layout, store, layout.placesOf(dataset))) {
     for (const stored of batch) {
       const { repeat = 0, fold } = stored.place;
-      const inFold: Omit<FoldResults, 'repeat' | 'fold'> = {
-        selections: blanks(selectors),
-        timings: blanks(selectors),
-        scores: selectors.map(() => blanks(classifiers)),
-      };
-      for (const [step, record] of recordsAt(layout, stored)) {
-        if (step.kind === 'score') inFold.scores[step.selector][step.classifier] = record as Outcome<ScoreRecord>;
-        else if (step.kind === 'features') results.features[step.set] = record as Outcome<DatasetRecord>;
-        else if (step.kind === 'selection') inFold.selections[step.selector] = record as Outcome<SelectionRecord>;
-        else if (step.kind === 'timing') inFold.timings[step.selector] = record as Outcome<TimingRecord>;
-        else results.compressions[step.selector] = record as Outcome<DatasetRecord>;
+      const records = recordsAt(layout, stored);
+      if (fold !== undefined) results.folds.push({ repeat, fold, ...foldResults(layout, records) });
+      for (const [index, record] of records) {
+        const step = layout.steps[index];
+        if (step.kind === 'features') results.features[step.set] = record as Outcome<DatasetRecord>;
+        if (step.kind === 'compression') results.compressions[step.selector] = record as Outcome<DatasetRecord>;
       }
-      if (fold !== undefined) results.folds.push({ repeat, fold, ...inFold });
     }
   }
   return results;

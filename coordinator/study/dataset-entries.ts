@@ -14,8 +14,8 @@ import { LIMITS } from '../datasets/limits.ts';
 import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
 import type { ReadOptions } from '../datasets/read-options.ts';
 import { copyNotes, prepareSplit, type SplitSettings, type SplitTable } from '../datasets/splitting.ts';
+import { checkDistinct } from './entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
-import { checkDistinct } from './method-entries.ts';
 import { datasetEntrySchema } from './schema.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 

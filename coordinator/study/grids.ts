@@ -42,12 +42,18 @@ export function acceptedValues(parameter: Parameter, setting: Setting, refuse: R
   return values;
 }
 
-/** Every combination, the last parameter changing fastest. */
-export function combinations(axes: [string, readonly ParameterValue[]][], limit: number, refuse: Refuse): Params[] {
-  const count = axes.reduce((product, [, values]) => product * values.length, 1);
-  if (count > limit) throw refuse(`has ${count} combinations of values; the limit is ${limit}`);
-  return axes.reduce<Params[]>(
-    (cells, [name, values]) => cells.flatMap((cell) => values.map((value) => ({ ...cell, [name]: value }))),
-    [{}],
-  );
+/** Every way to take one item of each list, the last list changing fastest. */
+export function product<Item>(lists: readonly (readonly Item[])[], limit: number, refuse: Refuse): Item[][] {
+  const count = lists.reduce((total, list) => total * list.length, 1);
+  if (count > limit) throw refuse(`has ${count} combinations of values; the limit is ${Math.floor(limit)}`);
+  return lists.reduce<Item[][]>((rows, list) => rows.flatMap((row) => list.map((item) => [...row, item])), [[]]);
+}
+
+export function combinations(
+  axes: readonly { name: string; values: readonly ParameterValue[] }[],
+  limit: number,
+  refuse: Refuse,
+): Params[] {
+  const pairs = axes.map(({ name, values }) => values.map((value) => [name, value] as const));
+  return product(pairs, limit, refuse).map((cell) => Object.fromEntries(cell));
 }

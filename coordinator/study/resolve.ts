@@ -8,12 +8,14 @@ import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { FORMAT } from '../../shared/study/format.ts';
 import { isTunedInside, runId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
+import { variantsOf, variesByClassifier } from '../../shared/study/variants.ts';
 import { positiveClassProblem } from '../analysis/positive-class.ts';
+import { resolveClassifiers } from './classifiers.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
-import { findSelectorSpec, resolveClassifiers, resolveSelectors } from './method-entries.ts';
 import { findStudyPlugins } from './plugin-entries.ts';
-import { studySchema } from './schema.ts';
+import { type Study, studySchema } from './schema.ts';
+import { findSelectorSpec, type Located, protectionFault, resolveSelectors } from './selectors.ts';
 import { checked, type StudySource } from './study-source.ts';
 
 export interface ResolveSettings extends LoadSettings {
@@ -38,6 +40,25 @@ function baselineOf(source: StudySource, selectors: SelectorSpec[], written: str
   throw source.mistake(['analysis', 'baseline'], cause);
 }
 
+function protocolFault(spec: SelectorSpec, { tuning, meta }: Study): string | undefined {
+  if (spec.candidates && tuning !== 'nested')
+    return `${spec.label} is tuned in the inner folds, which tuning: ${tuning} does not have; list the values without tune`;
+  if (meta && variesByClassifier(spec))
+    return `meta needs one compression of all rows, and that of ${spec.label} depends on the classifier`;
+  return undefined;
+}
+
+function checkSelectors(
+  source: StudySource,
+  all: Located[],
+  faultOf: (spec: SelectorSpec) => string | undefined,
+): void {
+  for (const { spec, path } of all) {
+    const fault = faultOf(spec);
+    if (fault) throw source.mistake(path, fault);
+  }
+}
+
 /** Checks the whole study, and only then reads its data. */
 export async function resolveStudy(source: StudySource, settings: ResolveSettings, log: Log): Promise<ResolvedStudy> {
   const study = checked(source, studySchema, source.value);
@@ -51,19 +72,24 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     ...(!isDeepStrictEqual(encoding, DEFAULT_ENCODING) && { encoding }),
   };
   const plugins = await findStudyPlugins(source, study, settings.python);
-  const selectors = resolveSelectors(source, study.selectors, plugins);
   const classifiers = resolveClassifiers(source, study.classifiers, plugins);
+  const located = resolveSelectors({ source, plugins, classifiers }, study.selectors);
+  checkSelectors(source, located, (spec) => protocolFault(spec, study));
+  const selectors = located.map(({ spec }) => spec);
   const analysis = { ...study.analysis, baseline: baselineOf(source, selectors, study.analysis.baseline) };
   if (study.meta && !selectors.some(isNoSelection)) {
     throw source.mistake(['meta'], 'meta needs the selector none, whose accuracy it sets against compression');
   }
   const requests = requestDatasets(source, study.datasets);
-  const results = requests.length * repeats * folds * selectors.length * (classifiers.length + 1);
+  const variants = selectors.flatMap((spec) => variantsOf(spec, classifiers[0]));
+  const results = requests.length * repeats * folds * variants.length * (classifiers.length + 1);
   if (results > STUDY_LIMITS.results) {
     throw source.mistake([], `the study has ${results} results; the limit is ${STUDY_LIMITS.results}`);
   }
 
-  const isTuned = classifiers.some((classifier) => isTunedInside(classifier, protocol));
+  const isTuned = classifiers.some((classifier) =>
+    selectors.some((selector) => isTunedInside(classifier, protocol, selector)),
+  );
   const { datasets, leftOut, tables } = await loadDatasets(
     source,
     requests,
@@ -73,6 +99,7 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
   );
   const noPositive = positiveClassProblem(datasets, analysis.positive);
   if (noPositive) throw source.mistake(['analysis', 'positive'], noPositive);
+  checkSelectors(source, located, (spec) => protectionFault(spec, datasets));
   const content: Omit<Manifest, 'id'> = {
     format: FORMAT,
     name: study.name ?? source.defaultName,

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import { DEFAULT_ENCODING, NOMINAL_ENCODINGS, SCALINGS } from '../../shared/data/encoding.ts';
 import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { Method } from '../../shared/methods/method.ts';
-import { describeAccepted, type Parameter, type ParameterValue } from '../../shared/methods/parameters.ts';
-import { selectors } from '../../shared/methods/selectors/registry.ts';
+import {
+  describeAccepted,
+  type Parameter,
+  type Parameters,
+  type ParameterValue,
+} from '../../shared/methods/parameters.ts';
+import { budgetParameters } from '../../shared/methods/selectors/budget.ts';
+import { selectors, wrappers } from '../../shared/methods/selectors/registry.ts';
+import type { Selector } from '../../shared/methods/selectors/selector.ts';
 import { readOptionsShape } from '../datasets/read-options-schema.ts';
 import { COPY_RULES } from '../datasets/splitting.ts';
 import { analysisSchema } from './analysis-schema.ts';
@@ -22,36 +29,45 @@ const rangeSchema = z.strictObject({ from: z.number(), to: z.number(), step: z.n
 export type Range = z.infer<typeof rangeSchema>;
 export type Setting = ParameterValue | ParameterValue[] | Range;
 
+/** Values from which the inner folds choose. */
+export type Tuned<Values = Setting> = { tune: Values };
+
+export function isTuned(setting: unknown): setting is Tuned {
+  return typeof setting === 'object' && setting !== null && 'tune' in setting;
+}
+
+/** One value, several, or several to tune. */
+function settingSchema(value: z.ZodType, hasRanges: boolean, accepted: string): z.ZodType {
+  const several = [z.array(value).min(1, 'must not be empty'), ...(hasRanges ? [rangeSchema] : [])];
+  const error = `must be ${accepted}; or a list of such values${hasRanges ? ', {from, to, step}' : ''}, or {tune: [...]}`;
+  return z.union([value, ...several, z.strictObject({ tune: z.union(several) })], { error });
+}
+
 /** Bounds are checked on the expanded values, where a range's members are known. */
-function settingSchema(parameter: Parameter): z.ZodType<Setting | undefined> {
-  const accepted = describeAccepted(parameter);
-  const isNumber = parameter.kind === 'integer' || parameter.kind === 'number';
-  const value = parameter.kind === 'choice' ? z.enum(parameter.choices) : isNumber ? z.number() : z.boolean();
-  const error = `must be ${accepted}; or a list of such values${isNumber ? ', or {from, to, step}' : ''}`;
-  return z
-    .union([value, z.array(value).min(1, 'must not be empty'), ...(isNumber ? [rangeSchema] : [])], { error })
-    .optional()
-    .describe(`${parameter.about} (${accepted})`);
+function parameterSchemas(parameters: Parameters): z.ZodRawShape {
+  const schemaOf = (parameter: Parameter): z.ZodType => {
+    const accepted = describeAccepted(parameter);
+    const isNumber = parameter.kind === 'integer' || parameter.kind === 'number';
+    const value = parameter.kind === 'choice' ? z.enum(parameter.choices) : isNumber ? z.number() : z.boolean();
+    return settingSchema(value, isNumber, accepted).optional().describe(`${parameter.about} (${accepted})`);
+  };
+  return Object.fromEntries(Object.entries(parameters).map(([key, parameter]) => [key, schemaOf(parameter)]));
 }
 
-export interface MethodEntry {
-  method: string;
+/** The keys of a selector's entry that are no parameters. */
+export interface SelectorKeys {
   label?: string;
-  /** For the selector `random`: the labels of the selectors whose numbers of rows it is to draw. */
+  /** The labels of the selectors whose numbers of rows are its budget. */
   match?: string | string[];
-  [parameter: string]: Setting | undefined;
+  /** `minority`, or classes. All their rows stay. */
+  protect?: ParameterValue | ParameterValue[];
+  /** The classifier that guides it. */
+  for?: ClassifierInput;
 }
 
-export function methodEntrySchema({ name, about, parameters }: Method): z.ZodObject {
-  const match = z.union([text, z.array(text).min(1)], { error: "must be a selector's label, or a list of them" });
-  return z
-    .strictObject({
-      method: z.literal(name),
-      label: label.optional().describe('Its name in tables.'),
-      ...(name === 'random' && { match: match.optional().describe('Draw as many rows as this selector keeps.') }),
-      ...Object.fromEntries(Object.entries(parameters).map(([key, parameter]) => [key, settingSchema(parameter)])),
-    })
-    .describe(about);
+export interface MethodEntry extends SelectorKeys {
+  method: string;
+  [parameter: string]: Setting | Tuned | ClassifierInput | undefined;
 }
 
 /** Null is Python's None. */
@@ -61,24 +77,84 @@ export type PluginSetting = ParameterValue | null | (ParameterValue | null)[] | 
 export type PluginEntry = ({ plugin: string } | { python: string }) & {
   label?: string;
   files?: string[];
-  [parameter: string]: PluginSetting | undefined;
+  [parameter: string]: PluginSetting | Tuned<PluginSetting> | undefined;
 };
 
-function pluginEntrySchema(target: z.ZodRawShape, value: z.ZodType): z.ZodObject {
-  const error = 'must be a number, text, true or false; or a list of such values, or {from, to, step}';
-  return z
-    .object({
-      ...target,
-      label: label.optional().describe('Its name in tables.'),
-      files: z
-        .array(text, { error: 'must be a list of files' })
-        .optional()
-        .describe('Files that it reads. Editing one computes its results again.'),
-    })
-    .catchall(z.union([value, z.array(value).min(1, 'must not be empty'), rangeSchema], { error }));
+/** As in `{ chain: [enn, cnn] }` or `{ bagging: drop3, rounds: 10 }`. */
+export interface WrapperEntry {
+  label?: string;
+  [key: string]: SelectorInput | SelectorInput[] | Setting | Tuned | undefined;
+}
+
+export type ClassifierInput = string | MethodEntry | PluginEntry;
+export type SelectorInput = string | MethodEntry | PluginEntry | WrapperEntry;
+
+export function isPluginEntry(value: unknown): value is PluginEntry {
+  return typeof value === 'object' && value !== null && ('plugin' in value || 'python' in value);
+}
+
+export function wrapperOf(value: unknown): Selector | undefined {
+  if (typeof value !== 'object' || value === null || 'method' in value || isPluginEntry(value)) return undefined;
+  return wrappers.find(({ name }) => name in value);
+}
+
+/** A wrapper's entry holds those of its inputs. Each comes with its path. */
+export function inputsOf(value: unknown, path: readonly PropertyKey[]): [unknown, PropertyKey[]][] {
+  const name = wrapperOf(value)?.name;
+  if (name === undefined) return [];
+  const given = (value as Record<string, unknown>)[name];
+  return Array.isArray(given)
+    ? given.map((input, index) => [input, [...path, name, index]])
+    : [[given, [...path, name]]];
 }
 
 const scalar = z.union([z.number(), z.string(), z.boolean()]);
+const labelKey = { label: label.optional().describe('Its name in tables.') };
+const oneOrMore = (item: z.ZodType, error: string) => z.union([item, z.array(item).min(1)], { error }).optional();
+const nested = (error: string) => z.union([text, z.record(z.string(), z.unknown())], { error });
+
+export const selectorKeySchemas = {
+  match: oneOrMore(text, "must be a selector's label, or a list of them").describe(
+    'Keep as many rows as this selector.',
+  ),
+  protect: oneOrMore(scalar, 'must be minority, or a list of classes').describe('Classes whose rows all stay.'),
+};
+
+export function classifierEntrySchema({ name, about, parameters }: Method): z.ZodObject {
+  return z.strictObject({ method: z.literal(name), ...labelKey, ...parameterSchemas(parameters) }).describe(about);
+}
+
+export function selectorEntrySchema({ name, about, parameters, budget, inputs, guide }: Selector): z.ZodObject {
+  const several = 'must be a list of two selectors or more, each written out';
+  const wrapped =
+    inputs?.count === 'one'
+      ? nested('must be one selector')
+      : z.array(nested('must be a selector'), { error: several }).min(2, several);
+  return z
+    .strictObject({
+      ...(inputs ? { [name]: wrapped } : { method: z.literal(name) }),
+      ...labelKey,
+      ...(budget && { ...parameterSchemas(budgetParameters), match: selectorKeySchemas.match }),
+      ...parameterSchemas(parameters),
+      protect: selectorKeySchemas.protect,
+      ...(guide && { for: nested('must be a classifier').optional().describe('The classifier that guides it.') }),
+    })
+    .describe(about);
+}
+
+export const budgetSchemas = parameterSchemas(budgetParameters);
+
+function pluginEntrySchema(target: z.ZodRawShape, value: z.ZodType): z.ZodObject {
+  const files = z.array(text, { error: 'must be a list of files' }).optional();
+  return z
+    .object({
+      ...target,
+      ...labelKey,
+      files: files.describe('Files that it reads. Editing one computes its results again.'),
+    })
+    .catchall(settingSchema(value, true, 'a number, text, true or false'));
+}
+
 export const pluginEntrySchemas = {
   plugin: pluginEntrySchema({ plugin: text.describe('A JavaScript or TypeScript file, as in ./mine.mjs.') }, scalar),
   python: pluginEntrySchema(
@@ -139,18 +215,18 @@ export type Study = z.infer<typeof studySchema>;
 /** A study as a user writes it. */
 export type StudyInput = Omit<z.input<typeof studySchema>, 'datasets' | 'selectors' | 'classifiers'> & {
   datasets: (string | DatasetEntry)[];
-  selectors: (string | MethodEntry | PluginEntry)[];
-  classifiers: (string | MethodEntry | PluginEntry)[];
+  selectors: SelectorInput[];
+  classifiers: ClassifierInput[];
 };
 
 /** The same schema, for editors. */
 export function studyJsonSchema(): object {
-  const anyOf = (methods: readonly Method[]): z.ZodType =>
-    z.union([
-      z.enum(methods.map(({ name }) => name)),
-      ...methods.map(methodEntrySchema),
-      ...Object.values(pluginEntrySchemas),
-    ]);
-  const schema = studySchemaWith<z.ZodType>(z.union([text, datasetEntrySchema]), anyOf(selectors), anyOf(classifiers));
+  const anyOf = (methods: readonly Method[], entries: z.ZodType[]): z.ZodType =>
+    z.union([z.enum(methods.map(({ name }) => name)), ...entries, ...Object.values(pluginEntrySchemas)]);
+  const schema = studySchemaWith<z.ZodType>(
+    z.union([text, datasetEntrySchema]),
+    anyOf(selectors, [...selectors, ...wrappers].map(selectorEntrySchema)),
+    anyOf(classifiers, classifiers.map(classifierEntrySchema)),
+  );
   return z.toJSONSchema(schema.meta({ title: 'protosift study' }), { io: 'input', target: 'draft-7' });
 }

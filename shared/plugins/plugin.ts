@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { hashBytes } from '../hash.ts';
+import type { ScoreKind } from '../methods/classifiers/classifier.ts';
 import type { PluginRef } from '../study/manifest.ts';
 
 export type Language = PluginRef['language'];
@@ -12,7 +13,7 @@ export const LOAD_LIMIT_SECONDS = 300;
 export interface Offer {
   name: string;
   /** The roles that it can play, each with the parameters that it takes where those can be known. */
-  roles: Partial<Record<Role, { accepted?: string[]; required?: string[] }>>;
+  roles: Partial<Record<Role, { accepted?: string[]; required?: string[]; scores?: ScoreKind }>>;
 }
 
 /** What loading a module showed. */

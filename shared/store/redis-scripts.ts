@@ -1,4 +1,4 @@
-import { FAILURE_PREFIX } from './store.ts';
+import { DETAIL_MARKS, FAILURE_PREFIX } from './store.ts';
 
 // ioredis sends a command again when its reply was lost, so each script is safe to run twice.
 // A Lua error keeps the writes before it, and a full Redis refuses only a script's first write: check first, write last.
@@ -10,9 +10,16 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
 const PUT_RESULT = `
 local function isFailure(text) return string.sub(text, 1, ${FAILURE_PREFIX.length}) == '${FAILURE_PREFIX}' end
+local function supersedes(text, stored)
+  if isFailure(stored) then return not isFailure(text) end
+  for _, mark in ipairs({${DETAIL_MARKS.map((mark) => `'${mark}'`)}}) do
+    if string.find(text, mark, 1, true) and not string.find(stored, mark, 1, true) then return true end
+  end
+  return false
+end
 local function putResult(group, field, text)
   local stored = redis.call('HGET', group, field)
-  if not stored or (isFailure(stored) and not isFailure(text)) then redis.call('HSET', group, field, text) end
+  if not stored or supersedes(text, stored) then redis.call('HSET', group, field, text) end
 end`;
 
 const ATTEMPT = `

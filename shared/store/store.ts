@@ -18,9 +18,14 @@ export function isFailureText(text: string): boolean {
   return text.startsWith(FAILURE_PREFIX);
 }
 
-/** The first write wins, except that a success replaces a failure. */
+/** A selection may be stored again with more of its rows. No quote stands bare in JSON text, so these are keys. */
+export const DETAIL_MARKS = ['"kept":', '"innerKept":'];
+
+/** The first write wins, except that a success replaces a failure, and a selection one with less detail. */
 export function supersedes(text: string, stored: string | undefined): boolean {
-  return stored === undefined || (isFailureText(stored) && !isFailureText(text));
+  if (stored === undefined) return true;
+  if (isFailureText(stored)) return !isFailureText(text);
+  return DETAIL_MARKS.some((mark) => text.includes(mark) && !stored.includes(mark));
 }
 
 export interface ResultReader {

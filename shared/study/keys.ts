@@ -37,14 +37,18 @@ export function selectorId(spec: SelectorSpec): string {
   return hashValue([method, version, params, match && selectorId(match), ...used], ID_DIGITS);
 }
 
-/** A single cell needs no tuning, so its result serves both modes. */
-export function isTunedInside({ grid }: ClassifierSpec, { tuning }: Protocol): boolean {
-  return tuning === 'nested' && grid.length > 1;
+/** A single cell needs no tuning, so its result serves both modes, unless the selector is tuned. */
+export function isTunedInside({ grid }: ClassifierSpec, { tuning }: Protocol, selector?: SelectorSpec): boolean {
+  return tuning === 'nested' && (grid.length > 1 || selector?.candidates !== undefined);
 }
 
-export function classifierId(classifier: ClassifierSpec, protocol: Protocol): string {
+export function classifierId(classifier: ClassifierSpec, protocol: Protocol, selector?: SelectorSpec): string {
   const { method, version, grid } = classifier;
-  return hashValue([method, version, grid, isTunedInside(classifier, protocol)], ID_DIGITS);
+  return hashValue([method, version, grid, isTunedInside(classifier, protocol, selector)], ID_DIGITS);
+}
+
+export function selectionField(id: string): string {
+  return `selection.${id}`;
 }
 
 export function featureSetId({ name, version }: FeatureSetSpec): string {

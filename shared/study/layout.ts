@@ -1,32 +1,64 @@
-import { classifierId, featureSetId, groupOf, type Place, selectorId } from './keys.ts';
-import { isCrossValidated, isNoSelection, type Manifest } from './manifest.ts';
+import { classifierId, featureSetId, groupOf, isTunedInside, type Place, selectionField, selectorId } from './keys.ts';
+import { isCrossValidated, isNoSelection, type Manifest, type SelectorSpec } from './manifest.ts';
+import { variantsOf, variesByClassifier } from './variants.ts';
 
-/** The computing of one result. Its numbers are places in the manifest's lists. */
+interface OfSelector {
+  selector: number;
+  /** What is run: the manifest's selector, or one of its variants. */
+  spec: SelectorSpec;
+}
+
+interface InFold extends OfSelector {
+  /** The step that makes the selection. If that is timed, the next step does it. */
+  selection: number;
+  /** Whether the inner folds are needed too. */
+  hasInner: boolean;
+}
+
+/** The computing of one result. Its numbers are indices into the manifest's lists, and into the layout's steps. */
 export type Step = { field: string } & (
-  | { kind: 'selection' | 'timing' | 'compression'; selector: number }
-  | { kind: 'score'; selector: number; classifier: number }
+  | ({ kind: 'selection' | 'timing' } & InFold)
+  | ({ kind: 'score'; classifier: number; variant: number } & InFold)
+  | ({ kind: 'compression' } & OfSelector)
   | { kind: 'features'; set: number }
 );
 
 /** Selector by selector, so that one selection serves all that follows it. */
 function foldSteps({ selectors, classifiers, protocol, measureTime }: Manifest): Step[] {
-  const classifierIds = classifiers.map((classifier) => classifierId(classifier, protocol));
-  return selectors
-    .map(selectorId)
-    .flatMap((id, selector): Step[] => [
-      { kind: 'selection', selector, field: `selection.${id}` },
-      ...(measureTime ? [{ kind: 'timing' as const, selector, field: `timing.${id}` }] : []),
-      ...classifierIds.map(
-        (other, classifier): Step => ({ kind: 'score', selector, classifier, field: `${id}.${other}` }),
-      ),
-    ]);
+  const steps: Step[] = [];
+  const plainIds = classifiers.map((classifier) => classifierId(classifier, protocol));
+  for (const [selector, whole] of selectors.entries()) {
+    const scored = new Map<string, { spec: SelectorSpec; pairs: { classifier: number; variant: number }[] }>();
+    const plain = variesByClassifier(whole) ? undefined : selectorId(whole);
+    for (const [classifier, other] of classifiers.entries()) {
+      for (const [variant, spec] of (plain ? [whole] : variantsOf(whole, other)).entries()) {
+        const id = plain ?? selectorId(spec);
+        const entry = scored.get(id) ?? { spec, pairs: [] };
+        entry.pairs.push({ classifier, variant });
+        scored.set(id, entry);
+      }
+    }
+    const isTuned = classifiers.map((classifier) => isTunedInside(classifier, protocol, whole));
+    const ids = whole.candidates ? classifiers.map((other) => classifierId(other, protocol, whole)) : plainIds;
+    for (const [id, { spec, pairs }] of scored) {
+      const common = { selector, spec, selection: steps.length };
+      const hasInner = pairs.some(({ classifier }) => isTuned[classifier]);
+      steps.push({ kind: 'selection', ...common, hasInner, field: selectionField(id) });
+      if (measureTime) steps.push({ kind: 'timing', ...common, hasInner: false, field: `timing.${id}` });
+      for (const pair of pairs) {
+        const field = `${id}.${ids[pair.classifier]}`;
+        steps.push({ kind: 'score', ...common, ...pair, hasInner: isTuned[pair.classifier], field });
+      }
+    }
+  }
+  return steps;
 }
 
 function wholeDatasetSteps({ selectors, meta }: Manifest): Step[] {
   if (!meta) return [];
   return [
     ...selectors.flatMap((spec, selector): Step[] =>
-      isNoSelection(spec) ? [] : [{ kind: 'compression', selector, field: `compression.${selectorId(spec)}` }],
+      isNoSelection(spec) ? [] : [{ kind: 'compression', selector, spec, field: `compression.${selectorId(spec)}` }],
     ),
     ...meta.featureSets.map((spec, set): Step => ({ kind: 'features', set, field: `features.${featureSetId(spec)}` })),
   ];

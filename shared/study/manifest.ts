@@ -35,6 +35,8 @@ export interface DatasetSpec {
   copies?: number;
   /** The most rows that a fold does not train on, since time or ready-made folds part them from a tested copy. */
   withheld?: number;
+  /** The file's rows that are not in the table, such as blank ones, counted from 0. */
+  skippedRows?: number[];
   /** Made from a public definition, and not a copy of a public file. */
   generated: boolean;
 }

@@ -1,3 +1,5 @@
+import type { PackedSelection } from './packed-selections.ts';
+
 /** Per class: the test rows; and per cell of the grid and class, the true positives and the rows predicted. */
 export interface Counts {
   actual: number[];
@@ -27,6 +29,10 @@ export interface SelectionRecord extends Cost {
   /** For each class, its rows before and after. The first release did not store them. */
   classes?: { before: number[]; after: number[] };
   fingerprint: string;
+  /** Absent for prototypes that are cheaper to make again, and in what the first release stored. */
+  kept?: PackedSelection;
+  /** For each inner fold, once a classifier has been tuned on them. */
+  innerKept?: PackedSelection[];
 }
 
 /** A selector's `compression` of all rows, or the values of one set of meta-features. */

@@ -6,12 +6,14 @@ export interface TaskPart {
   steps: number[];
 }
 
-/** Steps that belong in one task: a selector's in a fold, since they share its selection. */
+/** Steps that belong in one task: a selector's in a fold, since they share its selection or its ranking. */
 export interface Piece extends TaskPart {
   /** How many missing results it gives. A selection that is stored already but needed again does not count. */
   results: number;
   /** Estimated seconds. Absent where nothing is known, as of a plug-in. */
   cost?: number;
+  /** Whether the place has stored results, among which may be selections that it needs. */
+  reuses?: true;
 }
 
 /** What one thread does between a claim and a commit. The other fields are sums over the parts. */

@@ -54,6 +54,7 @@ function isCounts(value: unknown): value is Counts {
 }
 
 const counts = z.custom<Counts>(isCounts);
+const packed = z.union([z.string(), z.object({ x: z.string(), y: z.array(count) })]);
 const cost = { ms: z.number(), host: z.string() };
 
 export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind', [
@@ -70,6 +71,8 @@ export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind'
     after: count,
     classes: z.object({ before: z.array(count), after: z.array(count) }).optional(),
     fingerprint: z.string(),
+    kept: packed.optional(),
+    innerKept: z.array(packed).optional(),
     ...cost,
   }),
   z.object({ kind: z.literal('dataset'), values: z.record(z.string(), z.number()), ...cost }),

@@ -1,6 +1,7 @@
 import { requestedSize, withoutBudget } from '../methods/selectors/budget.ts';
+import { type Output, outputOf } from '../methods/selectors/selector.ts';
 import { selectorId } from './keys.ts';
-import { type ClassifierSpec, methodsIn, type SelectorSpec } from './manifest.ts';
+import { type ClassifierSpec, definitionOf, methodsIn, type SelectorSpec } from './manifest.ts';
 
 function guidedBy(classifier: ClassifierSpec, spec: SelectorSpec): SelectorSpec {
   const inputs = spec.inputs?.map((input) => guidedBy(classifier, input));
@@ -16,6 +17,12 @@ export function variesByClassifier(spec: SelectorSpec): boolean {
 export function variantsOf(spec: SelectorSpec, classifier: ClassifierSpec): SelectorSpec[] {
   if (!variesByClassifier(spec)) return [spec];
   return (spec.candidates ?? [{ spec }]).map((candidate) => guidedBy(classifier, candidate.spec));
+}
+
+/** A plug-in may return anything, and counts as keeping rows until it does otherwise. */
+export function outputOfSpec(spec: SelectorSpec): Output {
+  const inputs = spec.inputs?.map(outputOfSpec);
+  return spec.ranks ? 'ranking' : outputOf(definitionOf(spec) ?? {}, spec.params, inputs);
 }
 
 function withoutSizes(spec: SelectorSpec): SelectorSpec {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { resolveClassifiers } from '../../coordinator/study/method-entries.ts';
+import { resolveClassifiers } from '../../coordinator/study/classifiers.ts';
 import { studyFromValue } from '../../coordinator/study/study-source.ts';
 import { classifiers, findClassifier } from '../../shared/methods/classifiers/registry.ts';
 import { defaultsOf } from '../../shared/methods/parameters.ts';

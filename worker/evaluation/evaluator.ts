@@ -2,29 +2,17 @@ import { hostname } from 'node:os';
 import { studyFolds } from '../../shared/data/folds.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { encodeWhole } from '../../shared/data/whole-dataset.ts';
-import { hashBytes } from '../../shared/hash.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
-import { isKeptRows, type Selection } from '../../shared/methods/selectors/selector.ts';
-import { classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
-import { isTunedInside, type Place } from '../../shared/study/keys.ts';
+import { type Place, selectorId } from '../../shared/study/keys.ts';
 import type { Step } from '../../shared/study/layout.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
-import type { ResultRecord } from '../../shared/study/records.ts';
+import type { ResultRecord, SelectionRecord } from '../../shared/study/records.ts';
 import { Fold } from './fold.ts';
 import { type Methods, ofVersion } from './methods.ts';
+import { selectionRecord } from './selection-record.ts';
 import { TrainingSet } from './training-set.ts';
 
-const FINGERPRINT_DIGITS = 12;
 const host = hostname();
-
-function fingerprintOf(selection: Selection): string {
-  const content = isKeptRows(selection) ? selection : hashBytes(selection.x) + hashBytes(selection.y);
-  return hashBytes(content, FINGERPRINT_DIGITS);
-}
-
-function perClass({ y, classCount }: LabelledPoints): number[] {
-  return [...classSizes(y, classCount)];
-}
 
 /** Computes a run's results at one place. The steps there share its encoded rows and its selections. */
 export class Evaluator {
@@ -32,6 +20,7 @@ export class Evaluator {
   readonly #table: Table;
   readonly #place: Place;
   readonly #methods: Methods;
+  readonly #stored = new Map<string, SelectionRecord>();
   #fold?: Fold;
   #whole?: TrainingSet;
 
@@ -42,35 +31,32 @@ export class Evaluator {
     this.#methods = methods;
   }
 
+  /** Selections that need not be made again, as record texts by selector id. */
+  recall(texts: Readonly<Record<string, string>>): void {
+    this.#stored.clear();
+    for (const [id, text] of Object.entries(texts)) this.#stored.set(id, JSON.parse(text));
+  }
+
   async evaluate(step: Step): Promise<ResultRecord> {
-    const { selectors, classifiers, protocol } = this.#manifest;
+    const { classifiers } = this.#manifest;
     const start = performance.now();
     const cost = (ms = performance.now() - start) => ({ ms: Math.round(1_000 * ms) / 1_000, host });
     if (step.kind === 'features') return { kind: 'dataset', values: await this.#measure(step.set), ...cost() };
 
-    const selector = selectors[step.selector];
+    const selector = step.spec;
     if (step.kind === 'compression') {
       const { points } = await this.#allRows().reduce(selector);
       return { kind: 'dataset', values: { compression: 1 - points.rows / this.#table.rows }, ...cost() };
     }
 
     const fold = this.#outerFold();
-    const { train } = fold.outer;
-    if (step.kind === 'timing') return { kind: 'timing', ...cost(await train.time(selector)) };
+    const { hasInner } = step;
+    if (step.kind === 'timing') return { kind: 'timing', ...cost(await fold.outer.train.time(selector)) };
     if (step.kind === 'score')
-      return { kind: 'score', ...(await fold.score(selector, classifiers[step.classifier])), ...cost() };
-
-    const { selection, points } = await train.reduce(selector);
-    // Done here, so that their time and their failures are the selector's and not a classifier's.
-    if (classifiers.some((classifier) => isTunedInside(classifier, protocol))) {
-      for (const inner of fold.inner()) await inner.train.reduce(selector);
-    }
-    const sizes = {
-      before: train.points.rows,
-      after: points.rows,
-      classes: { before: perClass(train.points), after: perClass(points) },
-    };
-    return { kind: 'selection', ...sizes, fingerprint: fingerprintOf(selection), ...cost() };
+      return { kind: 'score', ...(await fold.score(selector, classifiers[step.classifier], hasInner)), ...cost() };
+    const earlier = this.#stored.get(selectorId(selector));
+    const record = await selectionRecord(fold, selector, { hasInner, wasStored: earlier?.kept !== undefined });
+    return { ...record, ...cost(performance.now() - start + (earlier?.kept === undefined ? 0 : earlier.ms)) };
   }
 
   #outerFold(): Fold {
@@ -78,13 +64,16 @@ export class Evaluator {
     const { protocol } = this.#manifest;
     const { repeat = 0, fold = 0 } = this.#place;
     const folds = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
-    this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods);
+    this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods, this.#stored);
     return this.#fold;
   }
 
   #allRows(): TrainingSet {
     const { seed, encoding } = this.#manifest.protocol;
-    this.#whole ??= new TrainingSet(encodeWhole(this.#table, seed, encoding).points, { seed }, this.#methods);
+    if (this.#whole) return this.#whole;
+    const { points, order } = encodeWhole(this.#table, seed, encoding);
+    const origin = { table: this.#table, rows: order, address: { seed } };
+    this.#whole = new TrainingSet(points, origin, { methods: this.#methods });
     return this.#whole;
   }
 

@@ -6,10 +6,13 @@ import { allRows, type LabelledPoints } from '../../shared/numeric/points.ts';
 import { randomStream, type StreamAddress } from '../../shared/numeric/random.ts';
 import { isTunedInside } from '../../shared/study/keys.ts';
 import type { ClassifierSpec, Protocol, SelectorSpec } from '../../shared/study/manifest.ts';
-import type { Counts, ScoreRecord } from '../../shared/study/records.ts';
+import type { Counts, ScoreRecord, SelectionRecord } from '../../shared/study/records.ts';
 import { addPredictions, emptyCounts } from './counts.ts';
 import type { Methods } from './methods.ts';
-import { TrainingSet } from './training-set.ts';
+import { type Supplies, TrainingSet } from './training-set.ts';
+
+/** By selector id. */
+export type StoredSelections = ReadonlyMap<string, SelectionRecord>;
 
 interface Holdout {
   train: TrainingSet;
@@ -22,6 +25,7 @@ export class Fold {
   readonly #table: Table;
   readonly #protocol: Protocol;
   readonly #methods: Methods;
+  readonly #stored?: StoredSelections;
   readonly #trainRows: Int32Array;
   readonly #wholeEncoding?: Encoding;
   #inner?: Holdout[];
@@ -32,22 +36,24 @@ export class Fold {
     place: { repeat: number; fold: number },
     protocol: Protocol,
     methods: Methods,
+    stored?: StoredSelections,
   ) {
     this.#table = table;
     this.#protocol = protocol;
     this.#methods = methods;
+    this.#stored = stored;
     if (protocol.preprocess === 'whole-dataset')
       this.#wholeEncoding = fitEncoding(table, allRows(table.rows), protocol.encoding);
     const address = { seed: protocol.seed, ...place };
     const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
     this.#trainRows = split.train;
-    this.outer = this.#encode(split, address);
+    this.outer = this.#encode(split, address, (id) => stored?.get(id)?.kept);
   }
 
   /** Each is encoded and selected afresh, and tested on unselected rows: a reduced set is no sample of the data. */
   inner(): Holdout[] {
-    this.#inner ??= innerSplits(this.#table, this.#trainRows, this.outer.train.address).map((split) =>
-      this.#encode(split, split.address),
+    this.#inner ??= innerSplits(this.#table, this.#trainRows, this.outer.train.address).map((split, index) =>
+      this.#encode(split, split.address, (id) => this.#stored?.get(id)?.innerKept?.[index]),
     );
     return this.#inner;
   }
@@ -55,9 +61,9 @@ export class Fold {
   async score(
     selector: SelectorSpec,
     classifier: ClassifierSpec,
+    isTuned = isTunedInside(classifier, this.#protocol),
   ): Promise<Pick<ScoreRecord, 'outer' | 'inner' | 'empty'>> {
     const isEmpty = (await this.outer.train.reduce(selector)).points.rows === 0;
-    const isTuned = isTunedInside(classifier, this.#protocol);
     return {
       outer: await this.#count([this.outer], selector, classifier),
       ...(isTuned && { inner: await this.#count(this.inner(), selector, classifier) }),
@@ -77,10 +83,14 @@ export class Fold {
     return counts;
   }
 
-  #encode({ train, test }: Split, address: StreamAddress): Holdout {
+  #encode({ train, test }: Split, address: StreamAddress, stored: Supplies['stored']): Holdout {
     const encoding = this.#wholeEncoding ?? fitEncoding(this.#table, train, this.#protocol.encoding);
     return {
-      train: new TrainingSet(encodeRows(this.#table, encoding, train), address, this.#methods),
+      train: new TrainingSet(
+        encodeRows(this.#table, encoding, train),
+        { table: this.#table, rows: train, address },
+        { methods: this.#methods, stored },
+      ),
       test: encodeRows(this.#table, encoding, test),
     };
   }

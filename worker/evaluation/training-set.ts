@@ -1,51 +1,90 @@
-import { isKeptRows, reducedSet, runSelector, type Selection } from '../../shared/methods/selectors/selector.ts';
+import { unitsOf } from '../../shared/data/folds.ts';
+import type { Table } from '../../shared/data/table.ts';
+import { reducedSet, type Selection } from '../../shared/methods/selectors/selector.ts';
 import type { LabelledPoints } from '../../shared/numeric/points.ts';
-import { randomStream, type StreamAddress } from '../../shared/numeric/random.ts';
+import type { StreamAddress } from '../../shared/numeric/random.ts';
 import { selectorId } from '../../shared/study/keys.ts';
-import type { SelectorSpec } from '../../shared/study/manifest.ts';
+import { methodsIn, type SelectorSpec } from '../../shared/study/manifest.ts';
+import { type PackedSelection, packSelection, unpackSelection } from '../../shared/study/packed-selections.ts';
+import { curveId } from '../../shared/study/variants.ts';
 import type { Methods } from './methods.ts';
+import { type Resources, type Scope, Selecting } from './selecting.ts';
 
 export interface ReducedSet {
   selection: Selection;
   points: LabelledPoints;
+  /** What making it took. */
+  ms: number;
 }
 
-/** Encoded rows to select from. It keeps the latest reduction, which every classifier then uses, and the sizes of all. */
+export interface Origin {
+  table: Table;
+  /** For each point, its row of the table. */
+  rows: Int32Array;
+  address: StreamAddress;
+}
+
+export interface Supplies extends Pick<Resources, 'progress'> {
+  methods: Methods;
+  stored?(id: string): PackedSelection | undefined;
+}
+
+/**
+ * Encoded rows to select from. It keeps the latest reduction, which every classifier then uses; what the budgets of
+ * that selector share; and the sizes of all reductions.
+ */
 export class TrainingSet {
   readonly points: LabelledPoints;
   readonly address: StreamAddress;
-  readonly #methods: Methods;
+  readonly #origin: Origin;
+  readonly #resources: Resources;
+  readonly #scope: Scope;
   readonly #sizes = new Map<string, number>();
   #latest?: ReducedSet & { spec: SelectorSpec };
+  #curve?: { id: string; selecting: Selecting };
 
-  constructor(points: LabelledPoints, address: StreamAddress, methods: Methods) {
+  constructor(points: LabelledPoints, origin: Origin, { stored, ...supplies }: Supplies) {
+    const { table, rows, address } = origin;
     this.points = points;
     this.address = address;
-    this.#methods = methods;
+    this.#origin = origin;
+    this.#scope = { points, units: unitsOf(table, rows), address, base: { rows: points.rows, share: 1 }, path: '' };
+    const recall = (id: string): Selection | undefined => {
+      const packed = stored?.(id);
+      return packed === undefined ? undefined : unpackSelection(packed, points, rows);
+    };
+    this.#resources = { ...supplies, classes: table.classes, recall };
   }
 
   async reduce(spec: SelectorSpec): Promise<ReducedSet> {
     if (this.#latest?.spec === spec) return this.#latest;
-    const selection = await (await this.#prepare(spec))(this.points);
-    this.#latest = { spec, selection, points: reducedSet(this.points, selection) };
-    this.#sizes.set(selectorId(spec), isKeptRows(selection) ? selection.length : selection.rows);
+    const id = curveId(spec);
+    if (this.#curve?.id !== id) this.#curve = { id, selecting: new Selecting(this.#resources) };
+    const start = performance.now();
+    const matchedRows = spec.match && this.#sizes.get(selectorId(spec.match));
+    const selection = await this.#curve.selecting.select(spec, this.#scope, matchedRows);
+    this.#latest = { spec, selection, points: reducedSet(this.points, selection), ms: performance.now() - start };
+    this.#sizes.set(selectorId(spec), this.#latest.points.rows);
     return this.#latest;
+  }
+
+  pack(selection: Selection): PackedSelection {
+    return packSelection(selection, this.#origin.rows, this.#origin.table.rows);
   }
 
   /** Milliseconds for the selector alone: a copy of the rows shares no cached work with the others. */
   async time(spec: SelectorSpec): Promise<number> {
-    const select = await this.#prepare(spec);
-    const copy = { ...this.points, x: this.points.x.slice(), y: this.points.y.slice() };
+    const { methods } = this.#resources;
+    // Loading a plug-in is no part of selecting, and neither is the selector whose size it matches.
+    for (const part of methodsIn(spec)) await ('grid' in part ? methods.classifier(part) : methods.selector(part));
+    const matchedRows = spec.match && (await this.reduce(spec.match)).points.rows;
+    const points = { ...this.points, x: this.points.x.slice(), y: this.points.y.slice() };
     const start = performance.now();
-    await select(copy);
+    await new Selecting({ ...this.#resources, recall: undefined }).select(
+      spec,
+      { ...this.#scope, points },
+      matchedRows,
+    );
     return performance.now() - start;
-  }
-
-  async #prepare(spec: SelectorSpec): Promise<(points: LabelledPoints) => Promise<Selection>> {
-    const selector = await this.#methods.selector(spec);
-    const { match } = spec;
-    const matchedRows = match && (this.#sizes.get(selectorId(match)) ?? (await this.reduce(match)).points.rows);
-    const random = randomStream(this.address, 'selection');
-    return (points) => runSelector(selector, points, spec.params, { random, matchedRows });
   }
 }

@@ -13,6 +13,8 @@ export interface Job extends TaskPart {
   /** The worker's own, sent with the manifest. */
   plugins?: readonly LocalPlugin[];
   table?: Uint8Array;
+  /** Stored selections that the steps can use, as record texts by selector id. */
+  stored?: Record<string, string>;
   /** The deadline is in milliseconds since 1970. */
   timeLimit?: { seconds: number; deadline: number };
 }

@@ -14,13 +14,14 @@ export interface SlotWork {
   layout: RunLayout;
   table: Uint8Array;
   part: TaskPart;
+  stored?: Job['stored'];
   /** Whether the work may take a process down, and so runs in a child. */
   isolated: boolean;
   timeoutSeconds: number;
 }
 
 function dependsOn(step: Step, failed: Step): boolean {
-  return failed.kind === 'selection' && step.kind !== 'features' && step.selector === failed.selector;
+  return failed.kind === 'selection' && 'selection' in step && step.selection === failed.selection;
 }
 
 export function resultsOf(layout: RunLayout, { place, steps }: TaskPart, records: readonly string[]): StoredResult[] {
@@ -80,12 +81,12 @@ export class Slot {
 
   async #call(
     host: TimedHost,
-    { layout, table, part, timeoutSeconds }: SlotWork,
+    { layout, table, part, stored, timeoutSeconds }: SlotWork,
     steps: number[],
     abort: AbortSignal,
   ): Promise<string[]> {
     const { manifest } = layout;
-    let job: Job = { run: manifest.id, place: part.place, steps };
+    let job: Job = { run: manifest.id, place: part.place, steps, stored };
     for (;;) {
       const reply = await host.run(job, timeoutSeconds, abort);
       if ('records' in reply) return reply.records;

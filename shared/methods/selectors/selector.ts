@@ -62,7 +62,7 @@ export interface Selector<Declared extends Parameters = Parameters> extends Meth
   conflict?(params: ValuesOf<Declared>): string | undefined;
   /** Rough seconds on one core, without its inputs. It orders and batches tasks, and changes no result. */
   cost(shape: Shape, params: ValuesOf<Declared>): number;
-  /** How many times it runs each input, and on what share of the rows. By default once, on all. */
+  /** How many times it runs each input, or fits its guide, and on what share of the rows. By default once, on all. */
   calls?(shape: Shape, params: ValuesOf<Declared>): { times: number; share: number };
   /** The selectors of a fold get the same `train` object, so shared work can be cached under it in a WeakMap. */
   select(

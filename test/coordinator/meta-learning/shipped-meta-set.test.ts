@@ -7,7 +7,7 @@ import { fitModels } from '../../../coordinator/meta-learning/advice/advisor.ts'
 import { shippedMetaSet } from '../../../coordinator/meta-learning/advice/meta-set.ts';
 import { readMetaSet, staleMethods } from '../../../coordinator/meta-learning/advice/meta-set-file.ts';
 import { builtInStudyFile } from '../../../coordinator/study/built-in.ts';
-import { resolveClassifiers } from '../../../coordinator/study/method-entries.ts';
+import { resolveClassifiers } from '../../../coordinator/study/classifiers.ts';
 import { studyFromValue } from '../../../coordinator/study/study-source.ts';
 import { packageFile } from '../../../shared/package-files.ts';
 import { runCli } from '../../support/cli.ts';

@@ -190,7 +190,7 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
 
   it('keeps 1.0 apart from 1, and gives null as None', async () => {
     const valuesOf = async (setting) =>
-      [...(await resolve(`{python: takes.py, k: ${setting}}`)).values()][0].expand(9).map(({ k }) => k);
+      [...(await resolve(`{python: takes.py, k: ${setting}}`)).values()][0].axes[0].values;
     expect(await valuesOf('[1, 1.0, 0.5, null]')).toEqual([1, '1.0', 0.5, 'None']);
     expect(await valuesOf('{from: 0.5, to: 1, step: 0.5}')).toEqual([0.5, '1.0']);
   });
