@@ -6,6 +6,7 @@ import { addCollectCommand } from './collect.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addDeleteCommand } from './delete.ts';
+import { addExportCommand } from './export.ts';
 import { addFoldsCommand } from './folds.ts';
 import { addInitCommand } from './init.ts';
 import { addMetaSetCommand } from './meta-set.ts';
@@ -25,6 +26,7 @@ export const commands: ((program: Command) => void)[] = [
   addRunCommand,
   addInitCommand,
   addReportCommand,
+  addExportCommand,
   addCompareCommand,
   addSelectCommand,
   addAdviseCommand,

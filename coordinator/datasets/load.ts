@@ -12,7 +12,7 @@ export interface LoadContext extends LookupContext {
   wholeFoldSet?: boolean;
 }
 
-export interface LoadedDataset {
+export interface LoadedDataset extends Pick<ReadTable, 'sourceRows'> {
   table: Table;
   /** What was left out, assumed or doubtful. Show them to the user. */
   notes: string[];
@@ -67,6 +67,6 @@ export async function loadDataset(
   options: ReadOptions = {},
   context: LoadContext = {},
 ): Promise<LoadedDataset> {
-  const { table, source } = await readDataset(location, options, context);
-  return { table, notes: [...source.notes], generated: location.startsWith('generated:') };
+  const { table, source, sourceRows } = await readDataset(location, options, context);
+  return { table, sourceRows, notes: [...source.notes], generated: location.startsWith('generated:') };
 }

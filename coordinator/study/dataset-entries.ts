@@ -86,6 +86,14 @@ function prepareTable(table: Table, protocol: Protocol & SplitSettings, earlier?
   return prepareSplit(table, wasApart ? { ...protocol, copies: 'apart' } : protocol);
 }
 
+function skippedRowsOf(sourceRows: Int32Array): Pick<DatasetSpec, 'skippedRows'> {
+  const skippedRows: number[] = [];
+  sourceRows.forEach((source, row) => {
+    while (row + skippedRows.length < source) skippedRows.push(row + skippedRows.length);
+  });
+  return skippedRows.length > 0 ? { skippedRows } : {};
+}
+
 function rareClassNotes({ labels, classes }: Table, folds: number): string[] {
   const rare = classSizes(labels, classes.length).filter((size) => size < folds).length;
   if (rare === 0) return [];
@@ -103,7 +111,7 @@ export async function loadDatasets(
 ): Promise<LoadedDatasets> {
   const loaded: LoadedDatasets = { datasets: [], leftOut: [], tables: new Map() };
   for (const { name, location, options, path } of requests) {
-    const { table, notes, generated } = await loadDataset(location, options, {
+    const { table, sourceRows, notes, generated } = await loadDataset(location, options, {
       dataDir,
       log: (line) => log.info(line),
     }).catch((error) => {
@@ -136,6 +144,7 @@ export async function loadDatasets(
       columns: encodedWidth(table, protocol.encoding),
       classes: table.classes,
       ...split.spec,
+      ...skippedRowsOf(sourceRows),
       generated,
     };
     log.info(`${name}: ${[describeTable(table), ...copyNotes(spec)].join('; ')}`);

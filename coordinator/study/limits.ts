@@ -4,6 +4,8 @@ export const STUDY_LIMITS = {
   /** Of one range, and of one classifier's grid. */
   gridCells: 10_000,
   selectors: 2_000,
+  /** Wrappers within wrappers. */
+  nesting: 5,
   classifiers: 200,
   datasets: 10_000,
   folds: 100_000,

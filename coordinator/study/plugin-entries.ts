@@ -124,11 +124,16 @@ async function readEntry(
 }
 
 /** The plug-ins in an entry: itself, or its inputs and its guide. */
-function* pluginsIn(role: Role, value: unknown, path: KeyPath): Generator<[Role, PluginEntry, KeyPath]> {
+function* pluginsIn(
+  source: StudySource,
+  role: Role,
+  value: unknown,
+  path: KeyPath,
+): Generator<[Role, PluginEntry, KeyPath]> {
   if (isPluginEntry(value)) return yield [role, value, path];
   if (role === 'classifier') return;
-  yield* pluginsIn('classifier', Object(value).for, [...path, 'for']);
-  for (const [input, at] of inputsOf(value, path)) yield* pluginsIn(role, input, at);
+  yield* pluginsIn(source, 'classifier', Object(value).for, [...path, 'for']);
+  for (const [input, at] of inputsOf(source, value, path)) yield* pluginsIn(source, role, input, at);
 }
 
 /** Loads each plug-in once, so that a mistake in one shows before any work. */
@@ -141,7 +146,7 @@ export function findStudyPlugins(
     const found = new Map<string, FoundPlugin>();
     for (const kind of ['selector', 'classifier'] as const) {
       for (const [index, entry] of study[`${kind}s`].entries()) {
-        for (const [role, value, path] of pluginsIn(kind, entry, [`${kind}s`, index]))
+        for (const [role, value, path] of pluginsIn(source, kind, entry, [`${kind}s`, index]))
           found.set(path.join(), await readEntry(source, finder, role, value, path));
       }
     }

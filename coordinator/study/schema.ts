@@ -15,6 +15,7 @@ import { readOptionsShape } from '../datasets/read-options-schema.ts';
 import { COPY_RULES } from '../datasets/splitting.ts';
 import { analysisSchema } from './analysis-schema.ts';
 import { STUDY_LIMITS } from './limits.ts';
+import type { KeyPath, StudySource } from './study-source.ts';
 
 const text = z.string({ error: 'must be text; put it in quotes' }).min(1, 'must not be empty');
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a name must not steer the terminal
@@ -99,9 +100,12 @@ export function wrapperOf(value: unknown): Selector | undefined {
 }
 
 /** A wrapper's entry holds those of its inputs. Each comes with its path. */
-export function inputsOf(value: unknown, path: readonly PropertyKey[]): [unknown, PropertyKey[]][] {
+export function inputsOf(source: StudySource, value: unknown, path: KeyPath): [unknown, KeyPath][] {
   const name = wrapperOf(value)?.name;
   if (name === undefined) return [];
+  // An alias can make an entry its own input.
+  if (path.filter((key) => typeof key === 'string').length > STUDY_LIMITS.nesting)
+    throw source.mistake(path.slice(0, 2), `selectors are nested more than ${STUDY_LIMITS.nesting} deep`);
   const given = (value as Record<string, unknown>)[name];
   return Array.isArray(given)
     ? given.map((input, index) => [input, [...path, name, index]])

@@ -107,7 +107,7 @@ export function draftsOf(around: Surroundings, value: unknown, path: KeyPath): D
   const { axes, written, identity } = entry;
   const refuse = (cause: string) => source.mistake(path, `selector "${identity.method}" ${cause}`);
   const limit = STUDY_LIMITS.selectors;
-  const choices = inputsOf(value, path).map(([input, at]) => {
+  const choices = inputsOf(source, value, path).map(([input, at]) => {
     const drafts = draftsOf(around, input, at);
     if (drafts[0].match === undefined) return drafts;
     throw source.mistake([...at, 'match'], 'match is for a selector that stands alone; give this one keep or rows');
