@@ -113,7 +113,7 @@ it('decodes encoded rows to themselves', async () => {
 describe('protosift folds', () => {
   it("prints a study's folds", async () => {
     const { table } = await loadDataset('builtin:iris');
-    const lines = Array.from(studyFolds(table, 5, 7, 1), (fold, row) => `${row},${fold}\n`);
+    const lines = Array.from(studyFolds(table, 5, 7, 1).foldOf, (fold, row) => `${row},${fold}\n`);
     expect((await cli('folds builtin:iris --folds 5 --seed 7 --repeat 1')).stdout).toBe(`row,fold\n${lines.join('')}`);
   });
 

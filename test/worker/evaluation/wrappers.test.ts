@@ -112,8 +112,17 @@ describe('ensembles', () => {
   });
 
   it('gives an emptied class its best row', async () => {
-    expect((await after('enn'))[2]).toBe(0);
-    expect((await after({ vote: ['enn', 'renn'] }))[2]).toBe(1);
+    expect((await after({ method: 'enn', k: 15 }))[2]).toBe(0);
+    expect(
+      (
+        await after({
+          vote: [
+            { method: 'enn', k: 15 },
+            { method: 'renn', k: 15 },
+          ],
+        })
+      )[2],
+    ).toBe(1);
   });
 
   it('bagging divides by the rounds in which a row was drawn', async () => {
