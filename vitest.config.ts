@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/server-binaries.ts',
+    // Commands must not find a cluster that the developer has up.
+    env: { PROTOSIFT_CLUSTER: '/nonexistent/protosift' },
     maxConcurrency: 3,
     testTimeout: 120_000,
     hookTimeout: 120_000,

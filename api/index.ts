@@ -12,5 +12,15 @@ export type { Table } from '../shared/data/table.ts';
 export { InputError, OperationError } from '../shared/errors.ts';
 export type { ClassifierPlugin, SelectorPlugin } from '../shared/plugins/signatures.ts';
 export { type Dataset, datasetFrom, type LoadOptions, loadDataset } from './datasets.ts';
+export {
+  type ClusterAddOptions,
+  type ClusterInfo,
+  type ClusterUpOptions,
+  clusterAdd,
+  clusterDown,
+  clusterRemove,
+  clusterUp,
+  clusterUserData,
+} from './fleet.ts';
 export { type RunOptions, runStudy, type ScoreRow, type StudyResult } from './run-study.ts';
 export { type SelectOptions, type SelectResult, select } from './select.ts';

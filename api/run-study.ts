@@ -4,12 +4,13 @@ import type { Failure, RunScores } from '../coordinator/analysis/scores.ts';
 import type { StudyInput } from '../coordinator/study/schema.ts';
 import { silentLog } from '../shared/log.ts';
 import type { Metric } from '../shared/study/analysis-settings.ts';
-import { SECONDS, THREADS } from './limits.ts';
+import { type FleetOptions, fleetOptionShape } from './fleet-options.ts';
+import { SECONDS } from './limits.ts';
 import { checkedOptions } from './options.ts';
 import type { ServerOptions } from './server-options.ts';
 
 /** As the flags of `protosift run`. */
-export interface RunOptions extends ServerOptions {
+export interface RunOptions extends ServerOptions, FleetOptions {
   out?: string;
   threads?: number;
   dataDir?: string;
@@ -54,7 +55,7 @@ const callback = z.custom((value) => typeof value === 'function', 'must be a fun
 const runOptionsSchema = z
   .strictObject({
     ...{ out: text, dataDir: text, python: text, nats: text, redis: text, tlsCa: text, tlsCert: text, tlsKey: text },
-    threads: z.int().min(THREADS.min).max(THREADS.max),
+    ...fleetOptionShape,
     maxRows: z.int().min(1),
     measureTime: z.boolean(),
     retry: z.boolean(),

@@ -18,7 +18,7 @@ export async function withWatcher<Result>(
   let progress: Progress | undefined;
   const onStatus: Watcher['onStatus'] = (status) => {
     progress ??= createProgress(status.name);
-    progress.update(status.fraction, describeProgress(status));
+    progress.update(status.fraction, [describeProgress(status), status.fleet].filter(Boolean).join('; '));
   };
   try {
     return await use({ log, onStatus, stop: interruption(advice) });

@@ -18,7 +18,8 @@ export function withoutTypedSecrets(message: string, typed: readonly string[]): 
 
 /** An address in the wrong place would end up in an error, or in the name of a folder. */
 export function refuseStrayAddress(command: Command): void {
-  const others = Object.entries(command.opts()).filter(([name]) => name !== 'nats' && name !== 'redis');
+  // A host may be written me@node1:2222.
+  const others = Object.entries(command.opts()).filter(([name]) => !['nats', 'redis', 'ssh'].includes(name));
   const values = [...command.args, ...others.flatMap(([, value]) => value)];
   if (values.some((value) => ADDRESS.test(String(value)))) {
     throw new InputError("a server's address belongs right after --nats or --redis; one stands elsewhere");

@@ -8,6 +8,8 @@ import { globSync } from 'tinyglobby';
 const ENTRY_POINTS = {
   index: 'api/index.ts',
   cli: 'cli/main.ts',
+  agent: 'api/fleet-agent.ts',
+  cluster: 'api/fleet-daemon.ts',
   thread: 'worker/thread.ts',
   child: 'worker/child.ts',
   'list-exports': 'shared/plugins/list-exports.ts',

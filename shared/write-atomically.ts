@@ -25,10 +25,10 @@ function replace(path: string, content: string | Uint8Array, mode?: number): voi
 }
 
 /** A reader, or a crash, finds the old file or the new one, and never half of one. */
-export function writeAtomically(path: string, content: string | Uint8Array): void {
+export function writeAtomically(path: string, content: string | Uint8Array, newFileMode?: number): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
-    if (!existing) replace(path, content);
+    if (!existing) replace(path, content, newFileMode);
     else if (existing.isFile()) replace(realpathSync(path), content, existing.mode);
     // A pipe or a device must stay what it is.
     else writeFileSync(path, content);

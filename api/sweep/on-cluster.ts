@@ -8,9 +8,9 @@ import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
 import type { Log } from '../../shared/log.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
-import { unlessAborted } from '../../shared/waiting.ts';
-import { type Cluster, withCluster } from '../cluster.ts';
+import type { Cluster } from '../cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
+import { withFleet } from './with-fleet.ts';
 
 /** Results can go missing from a finished plan, as when one is damaged, or a run that shared them is deleted. */
 const MAX_PLANS = 3;
@@ -42,12 +42,12 @@ async function followAndCollect(
   layout: RunLayout,
   folder: RunFolder,
   cluster: Cluster,
-  { onStatus, stop }: Watcher,
+  watcher: Watcher,
 ): Promise<void> {
   const route = { from: cluster.store, to: folder.journal, log: cluster.log };
   const mirror = new Mirror(layout, route);
   for (let plans = 1; ; plans++) {
-    const { state, plan } = await followRun(run.id, cluster, { onStatus, onPass: (now) => mirror.catchUp(now), stop });
+    const { state, plan } = await followRun(run.id, cluster, { ...watcher, onPass: (now) => mirror.catchUp(now) });
     const { missingResults } = await collectResults(layout, route);
     if (state === 'cancelled') return cluster.log.warn(`run ${run.name} was cancelled; running it again resumes it`);
     if (missingResults === 0 || plans === MAX_PLANS) return;
@@ -62,7 +62,7 @@ export function launchOnCluster(
   options: SweepOptions,
   log: Log,
 ): Promise<RunStatus> {
-  return withCluster(options, 'reconnect', log, async (cluster) =>
+  return withFleet(options, study.plugins, { log }, async (cluster) =>
     leaveRun(await start(layout, study, folder, options, cluster), cluster),
   );
 }
@@ -75,10 +75,9 @@ export function computeOnCluster(
   options: SweepOptions,
   watcher: Watcher,
 ): Promise<void> {
-  const compute = async (cluster: Cluster): Promise<void> => {
+  return withFleet(options, study.plugins, watcher, async (cluster, fleetWatcher) => {
     const run = await start(layout, study, folder, options, cluster);
     await watcher.onLaunch?.(cluster);
-    await followAndCollect(run, layout, folder, cluster, watcher);
-  };
-  return withCluster(options, 'reconnect', watcher.log, (cluster) => unlessAborted(watcher.stop, compute(cluster)));
+    await followAndCollect(run, layout, folder, cluster, fleetWatcher);
+  });
 }

@@ -3,10 +3,11 @@ import type { ResolveSettings } from '../../coordinator/study/resolve.ts';
 import type { BackEnd } from '../../shared/back-end.ts';
 import type { Log } from '../../shared/log.ts';
 import { DEFAULT_PLAN_SETTINGS, type PlanSettings } from '../../shared/study/tasks.ts';
+import { type FleetOptions, startsFleet } from '../fleet-options.ts';
 import type { ServerOptions } from '../server-options.ts';
 
 /** The options of `protosift run`. */
-export interface SweepOptions extends ResolveSettings, ServerOptions {
+export interface SweepOptions extends ResolveSettings, ServerOptions, FleetOptions {
   out?: string;
   threads?: number;
   /** Computes here, even where servers are named. */
@@ -24,11 +25,13 @@ export interface Watcher {
   log: Log;
   onLaunch?(backEnd: BackEnd): Promise<void>;
   onStatus?(status: RunStatus): void;
+  /** What the workers that protosift starts are waiting for, if anything. */
+  describeFleet?(): string | undefined;
   stop?: AbortSignal;
 }
 
-export function usesCluster({ local, nats, redis }: SweepOptions): boolean {
-  return !local && Boolean(nats || redis);
+export function usesCluster(options: SweepOptions): boolean {
+  return !options.local && (Boolean(options.nats || options.redis) || startsFleet(options));
 }
 
 export function planSettingsOf({ timeout, ackWait }: SweepOptions, usual = DEFAULT_PLAN_SETTINGS): PlanSettings {

@@ -15,6 +15,7 @@ import { readStudyFile, studyFromValue } from '../../coordinator/study/study-sou
 import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
+import { checkFleetOptions } from '../fleet-options.ts';
 import { checkOutFolder } from '../output-files.ts';
 import { writeRunOutputs } from '../report.ts';
 import { computeHere } from './embedded.ts';
@@ -58,8 +59,9 @@ export async function prepareSweep(
   options: SweepOptions,
   log: Log,
 ): Promise<PreparedSweep> {
+  checkFleetOptions(options);
   if (options.detach && !usesCluster(options))
-    throw new InputError('`detach` needs a cluster: give `nats` and `redis`');
+    throw new InputError('`detach` needs a cluster: run "protosift cluster up", or give `nats` and `redis`');
   const source = typeof given === 'string' ? readStudyFile(studyFileOf(given)) : studyFromValue(given);
   const study = await resolveStudy(source, options, log);
   const origin: Origin = {

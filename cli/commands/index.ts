@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addAdviseCommand } from './advise.ts';
 import { addCancelCommand } from './cancel.ts';
 import { addCheckPluginCommand } from './check-plugin.ts';
+import { addClusterCommand } from './cluster.ts';
 import { addCollectCommand } from './collect.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
@@ -36,6 +37,7 @@ export const commands: ((program: Command) => void)[] = [
   addDatasetsCommand,
   addFoldsCommand,
   addCheckPluginCommand,
+  addClusterCommand,
   addWorkerCommand,
   addServeCommand,
   addStatusCommand,

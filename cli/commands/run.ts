@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { SweepOptions } from '../../api/sweep/settings.ts';
+import { addWorkerSourceOptions, listenOption } from '../fleet-options.ts';
 import {
   DASHBOARD_PORT,
   dataDirOption,
@@ -50,9 +51,10 @@ export function addRunCommand(program: Command): void {
         .argParser(portNumber),
     )
     .option('--quiet', 'log warnings only');
-  addServerOptions(command.optionsGroup('On a cluster:'))
+  addWorkerSourceOptions(command.optionsGroup('On a cluster of its own:')).addOption(listenOption());
+  addServerOptions(command.optionsGroup('On a cluster that is up:'))
     .option('--detach', "start the run, print its id and return; 'protosift serve' tends it")
     .option('--ack-wait <seconds>', "how long until a silent worker's task goes to another (default: 30)", seconds)
-    .option('--local', 'compute here, even where the environment names servers')
+    .option('--local', 'compute here, even where a cluster is up or the environment names one')
     .action(run);
 }

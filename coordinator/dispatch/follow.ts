@@ -16,6 +16,8 @@ const TAKE_UP_MS = 1_500;
 export interface Following {
   onStatus?(status: RunStatus): void;
   onPass?(run: RunRecord): Promise<void>;
+  /** What the workers that protosift starts are waiting for. That is shown with the progress, and is no stall. */
+  describeFleet?(): string | undefined;
   passMs?: number;
   stop?: AbortSignal;
 }
@@ -41,9 +43,10 @@ export async function followRun(id: string, backEnd: BackEnd, following: Followi
   const report = async (run: RunRecord): Promise<void> => {
     reportedAt = performance.now();
     const status = await runStatus(backEnd.store, run);
-    if (!status.stalled) servedAt = reportedAt;
+    const fleet = following.describeFleet?.();
+    if (!status.stalled || (fleet && status.workers === 0)) servedAt = reportedAt;
     else if (reportedAt - servedAt > STALL_MS) backEnd.log.warn(`run ${status.name} is waiting: ${status.stalled}`);
-    onStatus?.(status);
+    onStatus?.({ ...status, fleet });
   };
 
   for (;;) {

@@ -22,6 +22,8 @@ export interface RunStatus {
   tended: boolean;
   /** Why an active run makes no progress. */
   stalled: string | null;
+  /** For the command that started its workers: what they are waiting for. */
+  fleet?: string;
 }
 
 function canServe(worker: WorkerStatus, { id, plan }: RunRecord): boolean {

@@ -21,27 +21,35 @@ check_password() {
   exit 2
 }
 
+# A password goes through standard input, so that it is in no file, process list or server's environment.
+nats_password=${NATS_PASSWORD:-}
+redis_password=${REDIS_PASSWORD:-}
+unset NATS_PASSWORD REDIS_PASSWORD
+
 case ${1:-} in
   nats)
-    check_password NATS_PASSWORD "${NATS_PASSWORD:-}"
-    # NATS parses a variable's value, and would take an unquoted 12e3... for a number.
-    export NATS_PASSWORD="\"$NATS_PASSWORD\"" LISTEN_ADDRESS="\"$address\"" NATS_PORT="${NATS_PORT:-4222}"
-    exec nats-server --config "$here/nats.conf" ${tls:+--tls --tlscert "$tls/server.pem" --tlskey "$tls/server.key"}
+    check_password NATS_PASSWORD "$nats_password"
+    exec nats-server --config /dev/stdin ${tls:+--tls --tlscert "$tls/server.pem" --tlskey "$tls/server.key"} <<END
+LISTEN_ADDRESS: "$address"
+NATS_PORT: ${NATS_PORT:-4222}
+NATS_PASSWORD: "$nats_password"
+$(cat "$here/nats.conf")
+END
     ;;
   redis)
-    check_password REDIS_PASSWORD "${REDIS_PASSWORD:-}"
+    check_password REDIS_PASSWORD "$redis_password"
     port=${REDIS_PORT:-6379}
-    # Through standard input, so that the password is in no file and no process list.
+    quote='"'
     exec redis-server "$here/redis.conf" - <<END
 bind $address
 port $port
 maxmemory ${REDIS_MAXMEMORY:-0}
-user protosift on >$REDIS_PASSWORD ~protosift:* +@all -@dangerous +info
+user protosift on >$redis_password ~protosift:* +@all -@dangerous +info
 ${tls:+port 0
 tls-port $port
 tls-auth-clients no
-tls-cert-file $tls/server.pem
-tls-key-file $tls/server.key}
+tls-cert-file $quote$tls/server.pem$quote
+tls-key-file $quote$tls/server.key$quote}
 END
     ;;
   *)
