@@ -10,7 +10,7 @@ export type { ReadOptions } from '../coordinator/datasets/read-options.ts';
 export type { StudyInput as Study } from '../coordinator/study/schema.ts';
 export type { Table } from '../shared/data/table.ts';
 export { InputError, OperationError } from '../shared/errors.ts';
-export type { ClassifierPlugin, SelectorPlugin } from '../shared/plugins/signatures.ts';
+export type { ClassifierPlugin, ScoringClassifierPlugin, SelectorPlugin } from '../shared/plugins/signatures.ts';
 export { type Dataset, datasetFrom, type LoadOptions, loadDataset } from './datasets.ts';
 export {
   type ClusterAddOptions,

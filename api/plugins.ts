@@ -2,7 +2,8 @@ import { findStudyPlugins } from '../coordinator/study/plugin-entries.ts';
 import { studySchema } from '../coordinator/study/schema.ts';
 import { checked, readStudyFile } from '../coordinator/study/study-source.ts';
 import { languageOf, withFinder } from '../shared/plugins/finder.ts';
-import type { LocalPlugin } from '../shared/plugins/plugin.ts';
+import { type LocalPlugin, namesakeOf } from '../shared/plugins/plugin.ts';
+import { type Manifest, methodsIn } from '../shared/study/manifest.ts';
 
 const STUDY_FILE = /\.(ya?ml|json)$/;
 
@@ -20,5 +21,13 @@ export function namedPlugins(targets: readonly string[] = [], python?: string): 
       }
     }
     return plugins;
+  });
+}
+
+/** A run's plug-ins as they now stand, under the versions that it knows them by. Only for work that stores nothing. */
+export function pluginsAsEdited({ selectors, classifiers }: Manifest, plugins: readonly LocalPlugin[]): LocalPlugin[] {
+  return [...selectors, ...classifiers].flatMap(methodsIn).flatMap((spec) => {
+    const local = plugins.find(({ version }) => version === spec.version) ?? namesakeOf(spec, plugins);
+    return local ? { ...local, version: spec.version } : [];
   });
 }

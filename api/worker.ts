@@ -23,7 +23,7 @@ export function runWorker(
   const { threads = defaultThreadCount(), exitWhenIdleSeconds } = options;
   return withCluster(options, 'wait', log, async (cluster) => {
     const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
-    const worker = new Worker(cluster, slots, { exitWhenIdleSeconds, plugins: plugins.map(({ version }) => version) });
+    const worker = new Worker(cluster, slots, { exitWhenIdleSeconds, plugins });
     onReady(worker, threads);
     await worker.run();
     await Promise.all(slots.map((slot) => slot.close()));

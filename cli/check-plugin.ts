@@ -1,9 +1,6 @@
 import { relative } from 'node:path';
-import type { Check } from '../shared/methods/checks/check.ts';
-import { classifierChecks } from '../shared/methods/checks/classifier-checks.ts';
-import { selectorChecks } from '../shared/methods/checks/selector-checks.ts';
-import { languageOf, withFinder } from '../shared/plugins/finder.ts';
-import { type Role, titleOf } from '../shared/plugins/plugin.ts';
+import { checkMethod, usualRole } from '../api/check-plugin.ts';
+import { type LocalPlugin, type Role, titleOf } from '../shared/plugins/plugin.ts';
 import { pluginMethod } from './plugin-method.ts';
 
 export interface CheckOptions {
@@ -12,55 +9,31 @@ export interface CheckOptions {
   python?: string;
 }
 
-/** No plug-in could fail these: it gets copies, and is not called on a single class. */
-const NOT_ITS_CONCERN = ['leaves its input untouched', 'handles one class'];
-
-async function usualRole(target: string, python?: string): Promise<Role> {
-  const offered = await withFinder(python, (finder) =>
-    finder.all({ language: languageOf(target), target, folder: '.' }),
-  );
-  const able = offered.filter(({ roles }) => roles.selector || roles.classifier);
-  const isClassifier = able.length > 0 && able.every(({ name, roles }) => name === 'classify' || !roles.selector);
-  return isClassifier ? 'classifier' : 'selector';
+function describe(local: LocalPlugin, role: Role): string {
+  const covered = [
+    // An npm package stands for its files.
+    ...new Set(local.files.map(({ path }) => relative('.', path).replace(/(node_modules\/(@[^/]+\/)?[^/]+).*/, '$1'))),
+    ...Object.entries(local.environment).map((entry) => entry.join(' ')),
+  ];
+  const scores = local.roles[role]?.scores;
+  return `${role} ${titleOf(local)}${scores ? ` with ${scores}` : ''}, hash ${local.version} (${covered.join(', ')})`;
 }
 
 /** Prints a line for each check of the common suite, and says whether all passed. */
 export async function checkPlugin(target: string, options: CheckOptions): Promise<boolean> {
   const role = options.as ?? (await usualRole(target, options.python));
-  const { selector, classifier, params, local } = await pluginMethod(target, role, options);
-  const covered = [
-    ...local.files.map(({ path }) => relative('.', path)),
-    ...Object.entries(local.environment).map((entry) => entry.join(' ')),
-  ];
-  console.log(`${role} ${titleOf(local)}, hash ${local.version} (${covered.join(', ')})`);
+  const method = await pluginMethod(target, role, options);
+  console.log(describe(method.local, role));
 
-  // A check keeps only an error's message, and its author wants the traceback.
-  let traceback: string | undefined;
-  const noted = async <Result>(result: Result | Promise<Result>): Promise<Result> =>
-    Promise.resolve(result).catch((error: Error) => {
-      traceback = error.stack;
-      throw error;
-    });
-  const suite: Check[] =
-    role === 'selector'
-      ? selectorChecks({ ...selector, select: (...given) => noted(selector.select(...given)) }, params)
-      : classifierChecks({ ...classifier, predict: (...given) => noted(classifier.predict(...given)) }, [params]);
-  const checks = suite.filter(({ name }) => !NOT_ITS_CONCERN.includes(name));
-
-  const shown = new Set<string>();
-  let failures = 0;
-  for (const { name, run } of checks) {
-    traceback = undefined;
-    const fault = await run();
+  const faults: string[] = [];
+  let checks = 0;
+  for await (const { name, fault } of checkMethod(method, role)) {
+    checks++;
     console.log(`${fault ? 'FAIL' : 'ok  '}  ${name}`);
     if (!fault) continue;
-    failures++;
-    const detail = traceback ?? fault;
-    console.log((shown.has(detail) ? 'as above' : detail).replace(/^/gm, '        '));
-    shown.add(detail);
+    console.log((faults.includes(fault) ? 'as above' : fault).replace(/^/gm, '        '));
+    faults.push(fault);
   }
-  console.log(
-    failures === 0 ? `All ${checks.length} checks passed.` : `${failures} of ${checks.length} checks failed.`,
-  );
-  return failures === 0;
+  console.log(faults.length === 0 ? `All ${checks} checks passed.` : `${faults.length} of ${checks} checks failed.`);
+  return faults.length === 0;
 }

@@ -13,6 +13,7 @@ const ENTRY_POINTS = {
   thread: 'worker/thread.ts',
   child: 'worker/child.ts',
   'list-exports': 'shared/plugins/list-exports.ts',
+  'module-hooks': 'shared/plugins/module-hooks.ts',
 };
 const ASSEMBLY = 'shared/numeric/kernels/assembly';
 const KERNEL_FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];

@@ -33,3 +33,21 @@ export function unlessAborted<Value>(signal: AbortSignal | undefined, work: Prom
     work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', onAbort));
   });
 }
+
+const TICK_MS = 100;
+
+/** In short steps, so that time spent frozen, as in a laptop with its lid shut, does not count. Gives a function that cancels it. */
+export function afterRunningFor(ms: number, action: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const wait = (left: number): void => {
+    const start = performance.now();
+    const tick = (): void => {
+      const rest = left - Math.min(performance.now() - start, 2 * TICK_MS);
+      if (rest > 0) wait(rest);
+      else action();
+    };
+    timer = setTimeout(tick, Math.min(left, TICK_MS));
+  };
+  wait(ms);
+  return () => clearTimeout(timer);
+}

@@ -1,9 +1,12 @@
 import type { BackEnd } from '../shared/back-end.ts';
 import { OperationError } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
+import { differingPackages } from '../shared/plugins/dependencies.ts';
+import { type LocalPlugin, namesakeOf } from '../shared/plugins/plugin.ts';
+import type { WorkerFault } from '../shared/plugins/worker-fault.ts';
 import type { WorkerStatus } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
-import type { Manifest } from '../shared/study/manifest.ts';
+import { type Manifest, methodsIn } from '../shared/study/manifest.ts';
 import type { Plan } from '../shared/study/tasks.ts';
 
 export interface ServedRun {
@@ -22,12 +25,13 @@ export interface ServedRun {
 export class ServedRuns {
   skipping: WorkerStatus['skipping'] = [];
   readonly #backEnd: BackEnd;
-  readonly #plugins: readonly string[];
+  readonly #plugins: readonly LocalPlugin[];
+  readonly #faults: WorkerFault[] = [];
   readonly #codeHash = codeHash();
   #runs = new Map<string, ServedRun>();
   #turn = 0;
 
-  constructor(backEnd: BackEnd, plugins: readonly string[]) {
+  constructor(backEnd: BackEnd, plugins: readonly LocalPlugin[]) {
     this.#backEnd = backEnd;
     this.#plugins = plugins;
   }
@@ -72,6 +76,12 @@ export class ServedRuns {
     return Object.assign(run, { leadMs: 0, turn: ++this.#turn });
   }
 
+  /** Until it is started again, the worker skips the runs that the fault concerns, and gives it as the reason. */
+  withdraw(fault: WorkerFault): void {
+    this.#faults.push(fault);
+    for (const [id, { plan }] of this.#runs) if (this.#faultFor(plan)) this.#runs.delete(id);
+  }
+
   includes(run: ServedRun): boolean {
     return this.#runs.get(run.layout.manifest.id) === run;
   }
@@ -83,22 +93,30 @@ export class ServedRuns {
           `and the worker has ${packageVersion()} (code ${this.#codeHash})`,
       );
     }
+    const fault = this.#faultFor(plan);
+    if (fault) throw fault;
     const known = this.#runs.get(id);
-    if (known) return Object.assign(known, { plan });
-    const manifest = await this.#backEnd.store.manifest(id);
+    const manifest = known?.layout.manifest ?? (await this.#backEnd.store.manifest(id));
     if (!manifest) throw new OperationError('its manifest is missing');
-    this.#checkPlugins(manifest);
+    if (known?.plan.id !== plan.id) this.#checkPlugins(manifest, plan);
+    if (known) return Object.assign(known, { plan });
     return { layout: new RunLayout(manifest), plan, threads: 0, hasBacklog: true, leadMs: 0, turn: 0 };
   }
 
-  #checkPlugins({ selectors, classifiers }: Manifest): void {
-    const lacking = [...selectors, ...classifiers].find(
-      ({ plugin, version }) => plugin && !this.#plugins.includes(version),
-    );
-    if (lacking) {
-      throw new OperationError(
-        `the worker was given no plug-in with the hash of ${lacking.plugin?.target} (${lacking.version})`,
-      );
+  #faultFor({ plugins }: Plan): WorkerFault | undefined {
+    return this.#faults.find(({ plugin }) => plugin === undefined || plugins.includes(plugin));
+  }
+
+  #checkPlugins({ selectors, classifiers }: Manifest, { packages }: Plan): void {
+    for (const spec of [...selectors, ...classifiers].flatMap(methodsIn)) {
+      if (!spec.plugin) continue;
+      const { target } = spec.plugin;
+      const same = this.#plugins.find(({ version }) => version === spec.version);
+      const differing = differingPackages((same ?? namesakeOf(spec, this.#plugins))?.packages, packages);
+      if (differing)
+        throw new OperationError(`${target} needs ${differing.theirs}, and the worker has ${differing.ours}`);
+      if (!same)
+        throw new OperationError(`the worker was given no plug-in with the hash of ${target} (${spec.version})`);
     }
   }
 }

@@ -1,9 +1,13 @@
 import type { Table } from '../shared/data/table.ts';
 import { unpackTable } from '../shared/data/table-bytes.ts';
 import { messageOf } from '../shared/errors.ts';
+import { packagesOf } from '../shared/plugins/dependencies.ts';
+import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { PluginError } from '../shared/plugins/plugin-error.ts';
+import { WorkerFault } from '../shared/plugins/worker-fault.ts';
 import { recordText } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
+import { methodsIn } from '../shared/study/manifest.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { methodsWith } from './evaluation/methods.ts';
 import { setTimeLimit } from './plugins/time-limit.ts';
@@ -14,9 +18,13 @@ const SLICE_MS = 25;
 
 // A thread keeps one run, one table and one place, which bounds its memory by the task in hand.
 let layout: RunLayout | undefined;
-let methods = methodsWith();
+let localPlugins: readonly LocalPlugin[] = [];
 let loaded: { hash: string; table: Table } | undefined;
 let current: { key: string; evaluator: Evaluator } | undefined;
+
+function pluginsOf(specs: ReturnType<RunLayout['methodsOf']>): LocalPlugin[] {
+  return localPlugins.filter((local) => specs.flatMap(methodsIn).some(({ version }) => version === local.version));
+}
 
 export default async function runJob({
   run,
@@ -26,27 +34,31 @@ export default async function runJob({
   place,
   steps,
   stored,
-  timeLimit,
+  timeoutSeconds,
 }: Job): Promise<JobReply> {
   if (manifest) layout = new RunLayout(manifest);
-  if (plugins) methods = methodsWith(plugins);
+  if (plugins) localPlugins = plugins;
   if (layout?.manifest.id !== run) return { lacks: 'manifest' };
   const { hash } = layout.manifest.datasets[place.dataset];
   if (table) loaded = { hash, table: unpackTable(table) };
   if (loaded?.hash !== hash) return { lacks: 'table' };
   const key = JSON.stringify([run, place]);
-  if (current?.key !== key) current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methods) };
+  if (current?.key !== key)
+    current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methodsWith(localPlugins)) };
 
   if (stored) current.evaluator.recall(stored);
-  setTimeLimit(timeLimit);
+  setTimeLimit(localPlugins.length > 0 ? timeoutSeconds : undefined);
   const start = performance.now();
   const records: string[] = [];
   for (const step of steps) {
     try {
-      records.push(recordText(await current.evaluator.evaluate(layout.steps[step])));
+      const record = await current.evaluator.evaluate(layout.steps[step]);
+      const packages = packagesOf(pluginsOf(layout.methodsOf(layout.steps[step])));
+      records.push(recordText(packages ? { ...record, packages } : record));
     } catch (error) {
       // Shared work may have been left half done.
       current = undefined;
+      if (error instanceof WorkerFault) return { fault: error.message, plugin: error.plugin };
       const stack = error instanceof Error ? error.stack : undefined;
       const cause = error instanceof PluginError ? error.kind : 'error';
       records.push(recordText(failureRecord(cause, messageOf(error), performance.now() - start, stack)));
@@ -54,5 +66,6 @@ export default async function runJob({
     }
     if (performance.now() - start > SLICE_MS) break;
   }
+  setTimeLimit();
   return { records };
 }

@@ -4,6 +4,8 @@ import { hostname } from 'node:os';
 import type { BackEnd } from '../shared/back-end.ts';
 import { messageOf } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
+import type { LocalPlugin } from '../shared/plugins/plugin.ts';
+import { WorkerFault } from '../shared/plugins/worker-fault.ts';
 import { pause, within } from '../shared/waiting.ts';
 import { attemptTask, type Workplace } from './attempt.ts';
 import type { Slot } from './pool/slot.ts';
@@ -18,8 +20,10 @@ const ERROR_PAUSE_MS = 500;
 const RELEASE_MS = 3_000;
 
 export interface WorkerSettings extends Partial<Pick<Workplace, 'isolated' | 'onCommitError'>> {
-  /** The versions of the plug-ins that its operator named. */
-  plugins?: string[];
+  /** Those that its operator named. */
+  plugins?: readonly LocalPlugin[];
+  /** Told when it withdraws from a run through a fault of its own. */
+  onFault?(fault: WorkerFault): void;
   /** It drains by itself after this long with no task. */
   exitWhenIdleSeconds?: number;
 }
@@ -79,7 +83,7 @@ export class Worker {
       ...this.#identity,
       threads: this.#slots.length,
       busy: this.#busy,
-      plugins: this.#settings.plugins ?? [],
+      plugins: (this.#settings.plugins ?? []).map(({ version }) => version),
       skipping: this.#runs.skipping,
       draining: this.#draining.signal.aborted,
     });
@@ -99,7 +103,10 @@ export class Worker {
       try {
         if (!run || !(await this.#takeTask(run, slot))) await pause(IDLE_MS, signal);
       } catch (error) {
-        if (!signal.aborted) this.#workplace.log.warn(`cannot take a task yet: ${messageOf(error)}`);
+        if (error instanceof WorkerFault) {
+          this.#runs.withdraw(error);
+          this.#settings.onFault?.(error);
+        } else if (!signal.aborted) this.#workplace.log.warn(`cannot take a task yet: ${messageOf(error)}`);
         await pause(ERROR_PAUSE_MS, signal);
       }
     }

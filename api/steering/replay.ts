@@ -9,7 +9,7 @@ import type { RunLayout } from '../../shared/study/layout.ts';
 import type { ResultRecord } from '../../shared/study/records.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
-import { namedPlugins } from '../plugins.ts';
+import { namedPlugins, pluginsAsEdited } from '../plugins.ts';
 import { prepareAgain } from '../sweep/from-folder.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 import { isFolder } from './run-source.ts';
@@ -50,7 +50,9 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
 /** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
 export async function replay(run: string, number: number, options: ReplayOptions, log: Log): Promise<ResultRecord> {
   const { layout, place, step, table, plugins } = await failureOf(run, number, options, log);
-  const methods = methodsWith([...plugins, ...(await namedPlugins(options.plugin, options.python))]);
+  const methods = methodsWith(
+    pluginsAsEdited(layout.manifest, [...plugins, ...(await namedPlugins(options.plugin, options.python))]),
+  );
   log.info(`replaying ${layout.describe(place, step)}`);
   return new Evaluator(layout.manifest, table, place, methods).evaluate(step);
 }

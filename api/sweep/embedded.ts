@@ -3,6 +3,7 @@ import { launch } from '../../coordinator/dispatch/launch.ts';
 import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import { packagesOf } from '../../shared/plugins/dependencies.ts';
 import { EmbeddedQueue } from '../../shared/queue/embedded-queue.ts';
 import { EmbeddedStore } from '../../shared/store/embedded-store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
@@ -22,7 +23,7 @@ export async function computeHere(
 ): Promise<void> {
   const backEnd = { queue: new EmbeddedQueue(), store: new EmbeddedStore(folder.journal), log };
   for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
-  const run = await launch(layout, planSettingsOf(options), backEnd);
+  const run = await launch(layout, { ...planSettingsOf(options), packages: packagesOf(plugins) }, backEnd);
   log.info(describeLaunch(run));
   await onLaunch?.(backEnd);
   if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
@@ -34,14 +35,16 @@ export async function computeHere(
   const threads = options.threads ?? defaultThreadCount();
   const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
   const failed = new AbortController();
+  const stopWith = (error: unknown): void => {
+    failed.abort(error);
+    worker.drain(0);
+  };
   const worker = new Worker(backEnd, slots, {
-    plugins: run.plan.plugins,
+    plugins,
     // Whatever ended the last process may have been a task.
     isolated: folder.followsCrash,
-    onCommitError(error) {
-      failed.abort(error);
-      worker.drain(0);
-    },
+    onCommitError: stopWith,
+    onFault: stopWith,
   });
   const working = worker.run();
   try {

@@ -6,6 +6,7 @@ import { collectResults, copyResults, Mirror } from '../../coordinator/results/m
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
 import type { Log } from '../../shared/log.ts';
+import { packagesOf } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { Cluster } from '../cluster.ts';
@@ -18,7 +19,7 @@ const MAX_PLANS = 3;
 /** Sends the folder's results and the datasets to the cluster, and launches the run. */
 async function start(
   layout: RunLayout,
-  { tables }: ResolvedStudy,
+  { tables, plugins }: ResolvedStudy,
   folder: RunFolder,
   options: SweepOptions,
   cluster: Cluster,
@@ -32,7 +33,11 @@ async function start(
   );
   const isRetry = options.retry && (await clearFailures(layout, cluster.store)) > 0;
   for (const [hash, bytes] of tables) await cluster.store.putTable(hash, bytes);
-  const run = await (isRetry ? replan : launch)(layout, planSettingsOf(options), cluster);
+  const run = await (isRetry ? replan : launch)(
+    layout,
+    { ...planSettingsOf(options), packages: packagesOf(plugins) },
+    cluster,
+  );
   cluster.log.info(describeLaunch(run));
   return run;
 }

@@ -35,5 +35,9 @@ export function usesCluster(options: SweepOptions): boolean {
 }
 
 export function planSettingsOf({ timeout, ackWait }: SweepOptions, usual = DEFAULT_PLAN_SETTINGS): PlanSettings {
-  return { timeoutSeconds: timeout ?? usual.timeoutSeconds, ackWaitSeconds: ackWait ?? usual.ackWaitSeconds };
+  return {
+    timeoutSeconds: timeout ?? usual.timeoutSeconds,
+    ackWaitSeconds: ackWait ?? usual.ackWaitSeconds,
+    packages: usual.packages,
+  };
 }

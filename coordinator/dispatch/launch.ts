@@ -1,10 +1,12 @@
 import type { BackEnd } from '../../shared/back-end.ts';
 import { OperationError } from '../../shared/errors.ts';
 import { codeHash } from '../../shared/package-files.ts';
+import { differingPackages } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
 import { surveyRun } from '../results/survey.ts';
+import { checkPackages } from './package-check.ts';
 import { planRun } from './planner.ts';
 
 export async function requireRun(store: Store, id: string): Promise<RunRecord> {
@@ -18,6 +20,7 @@ export async function requireRun(store: Store, id: string): Promise<RunRecord> {
 /** Plans what is missing, in place of the run's present plan. */
 export async function replan(layout: RunLayout, settings: PlanSettings, { store, queue }: BackEnd): Promise<RunRecord> {
   const { manifest } = layout;
+  await checkPackages(layout, store, settings);
   const before = await store.run(manifest.id);
   const { plan, tasks } = planRun(layout, await surveyRun(layout, store), settings);
   await store.startPlan(manifest, plan, tasks, before?.plan.id);
@@ -31,6 +34,7 @@ export async function launch(layout: RunLayout, settings: PlanSettings, backEnd:
   const run = await backEnd.store.run(layout.manifest.id);
   const isSame =
     run?.plan.codeHash === codeHash() &&
+    !differingPackages(run.plan.packages, settings.packages) &&
     run.plan.timeoutSeconds === settings.timeoutSeconds &&
     run.plan.ackWaitSeconds === settings.ackWaitSeconds;
   return isSame && run.state === 'active' ? run : replan(layout, settings, backEnd);

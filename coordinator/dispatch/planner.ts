@@ -84,6 +84,7 @@ export function planRun(layout: RunLayout, survey: Survey, settings: PlanSetting
     plugins: pluginVersions(layout.manifest),
     timeoutSeconds: settings.timeoutSeconds,
     ackWaitSeconds: settings.ackWaitSeconds,
+    packages: settings.packages,
     tasks: tasks.length,
     cost,
     unknownTasks: tasks.filter((task) => task.cost === undefined).length,

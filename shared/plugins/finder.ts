@@ -1,17 +1,24 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError, unknownName } from '../errors.ts';
-import { hashValue } from '../hash.ts';
+import { versioned } from './dependencies.ts';
 import { inspectJavaScript } from './javascript-module.ts';
-import { hashFile, type Inspection, type Language, type LocalPlugin, type ModulePlace, type Role } from './plugin.ts';
+import {
+  type Inspection,
+  type Language,
+  type LocalPlugin,
+  type ModuleAddress,
+  type Offer,
+  type Role,
+  USUAL_NAMES,
+} from './plugin.ts';
 import { Interpreters } from './python-process.ts';
 
-const VERSION_DIGITS = 16;
 const USUAL_PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 const JAVASCRIPT_FILE = /^(.+\.[cm]?[jt]s)(?::([^:/\\]+))?$/;
 const PYTHON_FILE = /^(.+\.py)(?::([^:/\\]+))?$/;
 const PYTHON_NAME = /^(\w+(?:\.\w+)*)[.:](\w+)$/;
-const USUAL_NAMES = { selector: ['default', 'select'], classifier: ['default', 'classify'] };
+const SCORE_KINDS = ['probabilities', 'decision values'] as const;
 
 export interface PluginRequest {
   language: Language;
@@ -33,7 +40,7 @@ function existingFile(folder: string, path: string): string {
   throw new InputError(`there is no file ${file}`);
 }
 
-function parseTarget({ language, target, folder }: PluginRequest, python: string): [ModulePlace, name?: string] {
+function parseTarget({ language, target, folder }: PluginRequest, python: string): [ModuleAddress, name?: string] {
   const file = (language === 'python' ? PYTHON_FILE : JAVASCRIPT_FILE).exec(target);
   if (file) return [{ language, location: existingFile(folder, file[1]), isFile: true, python }, file[2]];
   if (language !== languageOf(target)) {
@@ -48,6 +55,13 @@ function parseTarget({ language, target, folder }: PluginRequest, python: string
   );
 }
 
+function withScores({ name, roles, returns }: Inspection['offers'][number]): Offer {
+  if (returns === undefined || !roles.classifier) return { name, roles };
+  const scores = SCORE_KINDS.find((kind) => kind === returns);
+  if (!scores) throw new InputError(`${name}.returns is "${returns}", and must be "${SCORE_KINDS.join('" or "')}"`);
+  return { name, roles: { ...roles, classifier: { ...roles.classifier, scores } } };
+}
+
 /** Loads plug-ins in processes of their own, to learn what they offer and to give each its version. */
 export class PluginFinder {
   readonly #python: string;
@@ -60,23 +74,19 @@ export class PluginFinder {
 
   /** The one that the target names, or without a name all that its file defines. */
   async all(request: PluginRequest): Promise<LocalPlugin[]> {
-    const [place, name] = parseTarget(request, this.#python);
+    const [address, name] = parseTarget(request, this.#python);
     const listed = (request.files ?? []).toSorted().map((path) => existingFile(request.folder, path));
-    const { offers, sources, environment } = await this.#inspect(place, name);
+    const inspection = await this.#inspect(address, name);
+    const { offers, environment, packages, installation } = inspection;
     const wanted = offers.filter((offer) => name === undefined || offer.name === name);
     if (wanted.length === 0) {
       const known = offers.map((offer) => offer.name);
       const cause = name === undefined ? 'it offers no function' : unknownName('the name', name, known);
       throw new InputError(`${request.target}: ${cause}`);
     }
-    const files = [...new Set([...sources, ...listed])].map((path) => ({ path, hash: hashFile(path) }));
-    // No folder enters a version, so that a copy on another machine has the same one.
-    const content = [place.language, place.isFile || place.location, environment];
-    const hashes = files.map(({ path, hash }) => [basename(path), hash]);
-    return wanted.map((offer) => {
-      const version = hashValue([...content, hashes, offer.name], VERSION_DIGITS);
-      return { ...place, ...offer, version, files, environment };
-    });
+    const { files, versionOf } = versioned(address, inspection, listed);
+    const common = { ...address, files, environment, packages, installation };
+    return wanted.map((offer) => ({ ...common, ...withScores(offer), version: versionOf(offer.name) }));
   }
 
   async one(request: PluginRequest, role: Role): Promise<LocalPlugin> {
@@ -101,13 +111,16 @@ export class PluginFinder {
     this.#interpreters.close();
   }
 
-  async #inspect(place: ModulePlace, name?: string): Promise<Inspection> {
-    const key = JSON.stringify([place, name]);
+  async #inspect(address: ModuleAddress, name?: string): Promise<Inspection> {
+    const { language, location, isFile, python } = address;
+    const key = JSON.stringify([address, language === 'python' && name]);
+    // An interpreter for each file or package, since one that has loaded a module already does not show what that reads.
+    const interpreter = isFile ? location : location.split('.')[0];
     const inspection =
       this.#inspections.get(key) ??
-      (await (place.language === 'python'
-        ? this.#interpreters.inspect(place, name)
-        : inspectJavaScript(place.location)));
+      (await (language === 'python'
+        ? this.#interpreters.processFor(interpreter, python).inspect(address, name)
+        : inspectJavaScript(address)));
     this.#inspections.set(key, inspection);
     return inspection;
   }

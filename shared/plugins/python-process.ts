@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { dirname } from 'node:path';
 import { InputError } from '../errors.ts';
 import { packageFile } from '../package-files.ts';
-import { type Inspection, LOAD_LIMIT_SECONDS, type ModulePlace } from './plugin.ts';
+import { inputFiles } from './dependencies.ts';
+import { type Inspection, LOAD_LIMIT_SECONDS, type ModuleAddress, type Usage } from './plugin.ts';
 import { PluginError } from './plugin-error.ts';
 import { describeExit, pluginEnvironment } from './processes.ts';
 
@@ -25,11 +25,21 @@ export interface Reply<Header> {
   values: Float64Array;
 }
 
-interface Refusal {
+interface Outcome {
+  usage: Usage;
   error?: string;
   traceback?: string;
   kind?: PluginError['kind'];
 }
+
+interface CallSettings {
+  /** Interrupts the call, which then fails with this message. */
+  alarm?: { message: string; signal: AbortSignal };
+  /** Told what the call used, even if it failed. */
+  onUsage?(usage: Usage): void;
+}
+
+type StandardInput = 'ignore' | 'inherit';
 
 /** One interpreter running `bridge.py`, which answers one request at a time. While idle it keeps no process alive. */
 class PythonProcess {
@@ -39,12 +49,12 @@ class PythonProcess {
   #chunks: Buffer[] = [];
   #received = 0;
   #lastWords = '';
-  #pending?: { resolve(reply: Reply<Refusal>): void; reject(error: Error): void };
+  #pending?: { resolve(reply: Reply<Outcome>): void; reject(error: Error): void };
 
-  constructor(python: string) {
-    this.#child = spawn(python, [packageFile('shared/plugins/bridge.py')], {
+  constructor(python: string, input: StandardInput) {
+    this.#child = spawn(python, [packageFile('shared/plugins/python/bridge.py')], {
       // Requests, replies and a crash's traceback have pipes of their own, which no print can disturb.
-      stdio: ['ignore', 2, 2, 'pipe', 'pipe', 'pipe'],
+      stdio: [input, 2, 2, 'pipe', 'pipe', 'pipe'],
       env: { ...pluginEnvironment(), ...SETTINGS },
     });
     this.#pipes = this.#child.stdio.slice(3) as Socket[];
@@ -70,8 +80,13 @@ class PythonProcess {
     });
   }
 
-  async request<Header>(header: object, arrays: readonly ArrayBufferView[] = []): Promise<Reply<Header>> {
-    const text = Buffer.from(JSON.stringify(header));
+  async request<Header>(
+    header: object,
+    arrays: readonly ArrayBufferView[] = [],
+    { alarm, onUsage }: CallSettings = {},
+  ): Promise<Reply<Header>> {
+    if (alarm?.signal.aborted) throw new PluginError(alarm.message, alarm.message, 'timeout');
+    const text = Buffer.from(JSON.stringify({ ...header, timeoutMessage: alarm?.message }));
     const lengths = Float64Array.of(
       text.length,
       arrays.reduce((sum, array) => sum + array.byteLength, 0),
@@ -82,13 +97,32 @@ class PythonProcess {
     for (const { buffer, byteOffset, byteLength } of [lengths, text, ...arrays])
       requests.write(new Uint8Array(buffer, byteOffset, byteLength));
     requests.uncork();
-    const reply = await new Promise<Reply<Refusal>>((resolve, reject) => {
+    const interrupt = (): boolean => process.platform !== 'win32' && this.#child.kill('SIGALRM');
+    alarm?.signal.addEventListener('abort', interrupt);
+    const reply = await new Promise<Reply<Outcome>>((resolve, reject) => {
       this.#pending = { resolve, reject };
-    });
+    }).finally(() => alarm?.signal.removeEventListener('abort', interrupt));
     for (const handle of [this.#child, ...this.#pipes]) handle.unref();
-    const { error, traceback, kind } = reply.header;
+    const { usage, error, traceback, kind } = reply.header;
+    onUsage?.(usage);
     if (error !== undefined) throw new PluginError(error, traceback, kind);
     return reply as Reply<Header>;
+  }
+
+  async inspect(address: ModuleAddress, name?: string): Promise<Inspection> {
+    const { location, isFile, python } = address;
+    const timer = setTimeout(() => this.close(), 1_000 * LOAD_LIMIT_SECONDS);
+    try {
+      const { header } = await this.request<Inspection>({ action: 'inspect', location, isFile, name });
+      return { ...header, usage: { ...header.usage, files: inputFiles(header.usage, address) } };
+    } catch (error) {
+      if (!(error instanceof PluginError)) throw error;
+      throw new InputError(
+        `${location} cannot be loaded by ${python} (\`python\` names another interpreter):\n${error.stack}`,
+      );
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   close(): void {
@@ -115,35 +149,20 @@ class PythonProcess {
   }
 }
 
-/**
- * A thread's interpreters, started on first use and again after a crash.
- * Each folder of plug-ins has its own, since two folders may hold different modules of one name.
- */
+/** A thread's interpreters, one for each key, started on first use and again after a crash. */
 export class Interpreters {
   readonly #running = new Map<string, PythonProcess>();
+  readonly #input: StandardInput;
 
-  processFor({ python, location, isFile }: ModulePlace): PythonProcess {
-    const key = JSON.stringify([python, isFile && dirname(location)]);
-    const known = this.#running.get(key);
-    const running = known?.isAlive ? known : new PythonProcess(python);
-    this.#running.set(key, running);
-    return running;
+  constructor(input: StandardInput = 'ignore') {
+    this.#input = input;
   }
 
-  async inspect(place: ModulePlace, name?: string): Promise<Inspection> {
-    const running = this.processFor(place);
-    const timer = setTimeout(() => running.close(), 1_000 * LOAD_LIMIT_SECONDS);
-    try {
-      const { location, isFile } = place;
-      return (await running.request<Inspection>({ action: 'inspect', location, isFile, name })).header;
-    } catch (error) {
-      if (!(error instanceof PluginError)) throw error;
-      throw new InputError(
-        `${place.location} cannot be loaded by ${place.python} (\`python\` names another interpreter):\n${error.stack}`,
-      );
-    } finally {
-      clearTimeout(timer);
-    }
+  processFor(key: string, python: string): PythonProcess {
+    const known = this.#running.get(key);
+    const running = known?.isAlive ? known : new PythonProcess(python, this.#input);
+    this.#running.set(key, running);
+    return running;
   }
 
   close(): void {

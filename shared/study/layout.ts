@@ -1,5 +1,5 @@
 import { classifierId, featureSetId, groupOf, isTunedInside, type Place, selectionField, selectorId } from './keys.ts';
-import { isCrossValidated, isNoSelection, type Manifest, type SelectorSpec } from './manifest.ts';
+import { type ClassifierSpec, isCrossValidated, isNoSelection, type Manifest, type SelectorSpec } from './manifest.ts';
 import { variantsOf, variesByClassifier } from './variants.ts';
 
 interface OfSelector {
@@ -115,6 +115,13 @@ export class RunLayout {
     const repeats = fold !== undefined && protocol.repeats > 1 ? [`repeat ${repeat}`] : [];
     const rows = fold === undefined ? 'all rows' : `fold ${fold}`;
     return [datasets[dataset].name, ...repeats, rows, this.describeMethods(step)].join(', ');
+  }
+
+  /** The step's selector and classifier, where it has them. */
+  methodsOf(step: Step): (SelectorSpec | ClassifierSpec)[] {
+    const { selectors, classifiers } = this.manifest;
+    if (step.kind === 'features') return [];
+    return [selectors[step.selector], ...(step.kind === 'score' ? [classifiers[step.classifier]] : [])];
   }
 
   describeMethods(step: Step): string {

@@ -11,6 +11,8 @@ export interface Counts {
 interface Cost {
   ms: number;
   host: string;
+  /** Where Python plug-ins had a part: the versions of Python and of all that they load. */
+  packages?: Record<string, string>;
 }
 
 export interface ScoreRecord extends Cost {

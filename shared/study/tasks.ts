@@ -59,6 +59,8 @@ export interface PlanSettings {
   timeoutSeconds: number;
   /** How long a silent worker is waited for before its task goes to another. */
   ackWaitSeconds: number;
+  /** The versions of Python and of the packages that the plug-ins load, which a worker's must equal. */
+  packages?: Record<string, string>;
 }
 
 /** The tasks that cover a run's missing results at one launch. */

@@ -29,6 +29,7 @@ export const planSchema: z.ZodType<Plan> = z.object({
   codeHash: z.string(),
   protosiftVersion: z.string(),
   plugins: z.array(z.string()),
+  packages: z.record(z.string(), z.string()).optional(),
   timeoutSeconds: z.number().positive(),
   ackWaitSeconds: z.number().positive(),
   tasks: count,

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { runCli } from './cli.ts';
@@ -18,7 +18,7 @@ export function pluginFolder() {
   /** `scores` holds the rows of scores.csv under `selector/classifier`. */
   const run = async (study, ...flags) => {
     const ended = await cli('run', study, '--threads', '1', '--out', `${study}.out`, ...flags);
-    if (ended.status === 2) return ended;
+    if (!existsSync(join(path, `${study}.out`, 'scores.csv'))) return ended;
     const csv = readFileSync(join(path, `${study}.out`, 'scores.csv'), 'utf8');
     const rows = Papa.parse(csv, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
     return { ...ended, scores: Object.fromEntries(rows.map((row) => [`${row.selector}/${row.classifier}`, row])) };

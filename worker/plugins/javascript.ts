@@ -5,7 +5,8 @@ import { randomStream } from '../../shared/numeric/random.ts';
 import { importModule, stackInPlugin } from '../../shared/plugins/javascript-module.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { PluginError } from '../../shared/plugins/plugin-error.ts';
-import type { Answer, Runner } from './runner.ts';
+import { Recorder } from '../../shared/plugins/recorder.ts';
+import type { Answer, Matrix, Runner, UsageListener } from './runner.ts';
 
 function unexpected(value: unknown, expected: string): PluginError {
   const found = inspect(value, { depth: 1, maxArrayLength: 3, maxStringLength: 40, breakLength: Infinity });
@@ -24,18 +25,25 @@ function numbersOf(value: unknown, expected: string): number[] {
   return list as number[];
 }
 
+function matrixOf(value: unknown, expected: string): Matrix {
+  const rows = listOf(value, expected).map((row) => numbersOf(row, expected));
+  const columns = rows[0]?.length ?? 0;
+  if (rows.some((row) => row.length !== columns)) throw new PluginError('it returned rows of different lengths');
+  return { rows: rows.length, columns, x: Float64Array.from(rows.flat()) };
+}
+
 function answerOf(value: unknown): Answer {
-  if (typeof value === 'object' && value !== null && 'X' in value && 'y' in value) {
-    const rows = listOf(value.X, 'rows of numbers').map((row) => numbersOf(row, 'rows of numbers'));
-    const columns = rows[0]?.length ?? 0;
-    if (rows.some((row) => row.length !== columns)) throw new PluginError('it returned rows of different lengths');
-    const y = numbersOf(value.y, 'class numbers');
-    return { form: 'prototypes', rows: rows.length, columns, x: Float64Array.from(rows.flat()), y };
+  if (typeof value === 'object' && value !== null) {
+    if ('scores' in value) return { form: 'scores', values: numbersOf(value.scores, 'scores') };
+    if ('X' in value && 'y' in value)
+      return { form: 'prototypes', ...matrixOf(value.X, 'rows of numbers'), y: numbersOf(value.y, 'class numbers') };
   }
-  const expected = 'row numbers, a mask or { X, y }';
+  const expected = 'row numbers, a mask, { scores } or { X, y }';
   const list = listOf(value, expected);
   const isMask = list.length > 0 && list.every((item) => typeof item === 'boolean');
-  return isMask ? { form: 'mask', values: list.map(Number) } : { form: 'rows', values: numbersOf(list, expected) };
+  if (isMask) return { form: 'mask', values: list.map(Number) };
+  const values = numbersOf(list, expected);
+  return { form: values.every(Number.isInteger) ? 'rows' : 'floats', values };
 }
 
 let uniform = Math.random;
@@ -65,15 +73,29 @@ async function seeded<Result>(seed: number, run: () => Result): Promise<Awaited<
   }
 }
 
-export async function loadJavaScript({ location, name }: LocalPlugin): Promise<Runner> {
-  const method = (await seeded(0, () => importModule(location)))[name] as (...given: unknown[]) => unknown;
+let recorder: Recorder | undefined;
+
+export async function loadJavaScript({ location, name, roles }: LocalPlugin, onUsage?: UsageListener): Promise<Runner> {
+  if (onUsage) recorder ??= new Recorder();
+  async function recorded<Result>(seed: number, run: () => Result): Promise<Awaited<Result>> {
+    recorder?.start();
+    try {
+      return await seeded(seed, run);
+    } finally {
+      if (recorder) onUsage?.(recorder.stop());
+    }
+  }
+
+  const method = (await recorded(0, () => importModule(location)))[name] as (...given: unknown[]) => unknown;
   return {
     isAlive: () => true,
     select: async (train, seed, params) =>
-      answerOf(await seeded(seed, () => method(rowArrays(train), Array.from(train.y), { seed, ...params }))),
+      answerOf(await recorded(seed, () => method(rowArrays(train), Array.from(train.y), { seed, ...params }))),
     async classify(train, test, seed, params) {
       const call = () => method(rowArrays(train), Array.from(train.y), rowArrays(test), { seed, ...params });
-      return numbersOf(await seeded(seed, call), 'class numbers');
+      const answer = await recorded(seed, call);
+      if (roles.classifier?.scores) return { scores: matrixOf(answer, 'rows of class scores') };
+      return { labels: numbersOf(answer, 'class numbers') };
     },
   };
 }

@@ -1,42 +1,49 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Params } from '../../shared/methods/parameters.ts';
+import { isMainThread } from 'node:worker_threads';
+import { InputError } from '../../shared/errors.ts';
 import type { LabelledPoints } from '../../shared/numeric/points.ts';
+import { differingPackages } from '../../shared/plugins/dependencies.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import { Interpreters, type Reply } from '../../shared/plugins/python-process.ts';
-import type { Runner } from './runner.ts';
+import type { Runner, UsageListener } from './runner.ts';
 import { pythonAlarm } from './time-limit.ts';
 
-type SelectionHeader = { form: 'rows' | 'mask' } | { form: 'prototypes'; rows: number; columns: number };
+type SelectionHeader =
+  { form: 'rows' | 'floats' | 'mask' | 'scores' } | { form: 'prototypes'; rows: number; columns: number };
 
-const interpreters = new Interpreters();
+/** In the foreground, as under `replay`, `breakpoint()` needs the terminal. */
+const interpreters = new Interpreters(isMainThread ? 'inherit' : 'ignore');
 
-export async function loadPython(plugin: LocalPlugin): Promise<Runner> {
+export async function loadPython(plugin: LocalPlugin, onUsage?: UsageListener): Promise<Runner> {
   const { location, isFile, name } = plugin;
-  const python = interpreters.processFor(plugin);
-  // A process that starts after a package was upgraded would compute under the old version's key.
-  if (!isDeepStrictEqual((await interpreters.inspect(plugin, name)).environment, plugin.environment))
-    throw new PluginError('its Python or a package was changed after protosift started; start it again');
+  // Only plug-ins with the same files share an interpreter, so that none uses unseen what another has loaded.
+  const python = interpreters.processFor(JSON.stringify([plugin.python, plugin.files]), plugin.python);
+  const { packages, usage } = await python.inspect(plugin, name);
+  const changed = differingPackages(plugin.packages, packages);
+  if (changed) throw new InputError(`${changed.ours} became ${changed.theirs} after protosift started; start it again`);
+  onUsage?.(usage);
 
-  function call<Header>(
-    action: 'select' | 'classify',
-    { rows, columns, x, y }: LabelledPoints,
-    testValues: Float64Array[],
-    seed: number,
-    params: Params,
-  ): Promise<Reply<Header>> {
-    const request = { action, location, isFile, name, rows, columns, seed, params, alarm: pythonAlarm() };
-    return python.request(request, [x, ...testValues, y]);
+  function call<Header>(request: object, train: LabelledPoints, ...test: Float64Array[]): Promise<Reply<Header>> {
+    const { rows, columns, x, y } = train;
+    const header = { ...request, location, isFile, name, rows, columns };
+    return python.request(header, [x, ...test, y], { alarm: pythonAlarm(), onUsage });
   }
 
   return {
     isAlive: () => python.isAlive,
     async select(train, seed, params) {
-      const { header, values } = await call<SelectionHeader>('select', train, [], seed, params);
+      const { header, values } = await call<SelectionHeader>({ action: 'select', seed, params }, train);
       if (header.form !== 'prototypes') return { ...header, values };
       const labelsAt = header.rows * header.columns;
       return { ...header, x: values.slice(0, labelsAt), y: values.subarray(labelsAt) };
     },
-    classify: async (train, test, seed, params) => (await call('classify', train, [test.x], seed, params)).values,
+    async classify(train, test, seed, params, scores) {
+      const request = { action: 'classify', seed, params, scores };
+      const { header, values } = await call<{ labels?: number; shape?: [number, number] }>(request, train, test.x);
+      const { labels, shape } = header;
+      return {
+        labels: labels === undefined ? undefined : values.subarray(0, labels),
+        scores: shape && { rows: shape[0], columns: shape[1], x: values.subarray(labels) },
+      };
+    },
   };
 }

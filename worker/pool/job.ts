@@ -15,14 +15,13 @@ export interface Job extends TaskPart {
   table?: Uint8Array;
   /** Stored selections that the steps can use, as record texts by selector id. */
   stored?: Record<string, string>;
-  /** The deadline is in milliseconds since 1970. */
-  timeLimit?: { seconds: number; deadline: number };
+  timeoutSeconds?: number;
 }
 
-/** The records of the first steps, at least one and ending at any failure; or what the thread lacks. */
-export type JobReply = { records: string[] } | { lacks: 'manifest' | 'table' };
+/** The records of the first steps, at least one and ending at any failure; what the thread lacks; or why it cannot serve. */
+export type JobReply = { records: string[] } | { lacks: 'manifest' | 'table' } | { fault: string; plugin?: string };
 
-/** Somewhere to run jobs, one at a time. `run` rejects when that place dies or is aborted; the next call starts a new one. */
+/** Somewhere to run jobs, one at a time. `run` rejects when the host dies or is aborted; the next call starts a new one. */
 export interface Host {
   run(job: Job, abort: AbortSignal): Promise<JobReply>;
   close(): Promise<void>;

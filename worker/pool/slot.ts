@@ -1,6 +1,7 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
+import { WorkerFault } from '../../shared/plugins/worker-fault.ts';
 import { isFailureText, recordText, type StoredResult } from '../../shared/store/store.ts';
 import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
@@ -8,7 +9,7 @@ import { timeoutMessage } from '../plugins/time-limit.ts';
 import { ChildHost } from './child-host.ts';
 import { failureRecord, type Job } from './job.ts';
 import { ThreadHost } from './thread-host.ts';
-import { TimedHost, TimeIsUp } from './timed-host.ts';
+import { CannotStart, TimedHost, TimeIsUp } from './timed-host.ts';
 
 export interface SlotWork {
   layout: RunLayout;
@@ -40,7 +41,7 @@ export class Slot {
     this.#thread = new TimedHost(new ThreadHost(log));
   }
 
-  /** Gives each step's result as soon as it is there. It throws only when aborted. */
+  /** Gives each step's result as soon as it is there. It throws only when aborted, or a `WorkerFault`. */
   async *run(work: SlotWork, abort: AbortSignal): AsyncGenerator<StoredResult> {
     const { layout, part, timeoutSeconds } = work;
     const stepAt = (index: number): Step => layout.steps[part.steps[index]];
@@ -58,9 +59,12 @@ export class Slot {
         records.push(...(await this.#call(isolated ? this.#child : this.#thread, work, steps, abort)));
       } catch (error) {
         abort.throwIfAborted();
+        if (error instanceof WorkerFault) throw error;
         const ms = performance.now() - start;
         // A step gets two tries: a child may be killed from outside, and a thread does not say which step was at fault.
-        if (isolated && error instanceof TimeIsUp) {
+        if (error instanceof CannotStart && suspect === records.length) {
+          throw new WorkerFault(`the worker cannot start a process to compute in: ${error.message}`);
+        } else if (isolated && error instanceof TimeIsUp) {
           records.push(recordText(failureRecord('timeout', timeoutMessage(timeoutSeconds), ms)));
         } else if (suspect === records.length) {
           records.push(recordText(failureRecord('crash', `The task crashed: ${messageOf(error)}`, ms)));
@@ -90,6 +94,11 @@ export class Slot {
     for (;;) {
       const reply = await host.run(job, timeoutSeconds, abort);
       if ('records' in reply) return reply.records;
+      if ('fault' in reply) {
+        // What the plug-in has loaded must not serve another.
+        await this.#child.close();
+        throw new WorkerFault(reply.fault, reply.plugin);
+      }
       job = reply.lacks === 'manifest' ? { ...job, manifest, plugins: this.#plugins } : { ...job, table };
     }
   }

@@ -1,20 +1,14 @@
+import { messageOf } from '../../shared/errors.ts';
+import { afterRunningFor } from '../../shared/waiting.ts';
 import type { Host, Job, JobReply } from './job.ts';
 
 /** A new thread or process may be slow to start, through no fault of its first job. That job only asks for the manifest. */
 const START_SECONDS = 60;
-const TICK_MS = 1_000;
 
 export class TimeIsUp extends Error {}
 
-/** In short steps, so that time spent frozen, as in a laptop with its lid shut, hardly counts. Gives a function that cancels it. */
-function afterRunningFor(ms: number, action: () => void): () => void {
-  let timer: NodeJS.Timeout;
-  const wait = (left: number): void => {
-    timer = left > TICK_MS ? setTimeout(wait, TICK_MS, left - TICK_MS) : setTimeout(action, left);
-  };
-  wait(ms);
-  return () => clearTimeout(timer);
-}
+/** The host died before it had answered any job, so no method is the cause. */
+export class CannotStart extends Error {}
 
 /** Ends a job that passes its time limit, and rejects with `TimeIsUp`. */
 export class TimedHost {
@@ -32,13 +26,14 @@ export class TimedHost {
     const cancelTimer = afterRunningFor(1_000 * Math.max(seconds, this.#isStarted ? 0 : START_SECONDS), end);
     abort.addEventListener('abort', end);
     try {
-      const timeLimit = { seconds, deadline: Date.now() + 1_000 * seconds };
-      const reply = await this.#host.run({ ...job, timeLimit }, call.signal);
+      const reply = await this.#host.run({ ...job, timeoutSeconds: seconds }, call.signal);
       this.#isStarted = true;
       return reply;
     } catch (error) {
+      const wasStarted = this.#isStarted;
       this.#isStarted = false;
-      throw call.signal.aborted ? new TimeIsUp() : error;
+      if (call.signal.aborted) throw new TimeIsUp();
+      throw wasStarted ? error : new CannotStart(messageOf(error));
     } finally {
       cancelTimer();
       abort.removeEventListener('abort', end);
@@ -46,6 +41,7 @@ export class TimedHost {
   }
 
   close(): Promise<void> {
+    this.#isStarted = false;
     return this.#host.close();
   }
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { findStudyPlugins } from '../../../coordinator/study/plugin-entries.ts';
 import { readStudyFile } from '../../../coordinator/study/study-source.ts';
 import { overlappingClasses } from '../../../shared/methods/checks/cases.ts';
@@ -11,19 +11,17 @@ import { hostOf } from '../../../worker/plugins/host.ts';
 import { setTimeLimit } from '../../../worker/plugins/time-limit.ts';
 import { startCli } from '../../support/cli.ts';
 import { pluginFolder } from '../../support/plugins.ts';
-import { peerPython } from '../../support/python.ts';
-import { hasReference } from '../../support/reference.ts';
+import { pythonWith } from '../../support/python.ts';
 import { until } from '../../support/until.ts';
 
 const { path, write, writeStudy, run } = pluginFolder();
 const context = (seed = 1) => ({ random: randomStream({ seed }, 'selection') });
 const request = (target) => ({ language: 'python', target, folder: path });
 
-describe.skipIf(!hasReference)('Python plug-ins', () => {
-  let python: string;
-  beforeAll(() => {
-    python = peerPython();
-  }, 600_000);
+const python = pythonWith('numpy');
+const hasImblearn = python && python === pythonWith('imblearn');
+
+describe.skipIf(!python)('Python plug-ins', () => {
   const find = (targets, role = 'selector') =>
     withFinder(python, async (finder) => {
       const found = [];
@@ -31,7 +29,7 @@ describe.skipIf(!hasReference)('Python plug-ins', () => {
       return found;
     });
 
-  it('gives what TomekLinks and a seeded forest give when Python calls them itself', async () => {
+  it.skipIf(!hasImblearn)('gives what TomekLinks and a seeded forest give when Python calls them itself', async () => {
     const [tomek, forest] = await withFinder(python, async (finder) => [
       await finder.one(request('imblearn.under_sampling.TomekLinks'), 'selector'),
       await finder.one(request('sklearn.ensemble.ExtraTreesClassifier'), 'classifier'),
@@ -89,7 +87,7 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
     write('hangs.py', 'def select(X, y, forever):\n    while forever: pass\n    return []');
     const { selector } = await hostOf((await find(['hangs.py']))[0]).load();
     const select = (forever) => selector.select(overlappingClasses(3), { forever }, context());
-    setTimeLimit({ seconds: 0.2, deadline: Date.now() + 200 });
+    setTimeLimit(0.2);
     const error = await select(true).catch((thrown) => thrown);
     setTimeLimit(undefined);
     expect(error).toMatchObject({ kind: 'timeout', message: expect.stringContaining('No result within 0.2 s') });
@@ -100,7 +98,7 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
   it('is out of time even where it catches the interruption and answers', async () => {
     write('catches.py', 'def select(X, y):\n    try:\n        while True: pass\n    except: return [0]');
     const { selector } = await hostOf((await find(['catches.py']))[0]).load();
-    setTimeLimit({ seconds: 0.2, deadline: Date.now() + 200 });
+    setTimeLimit(0.2);
     const outcome = await selector.select(overlappingClasses(3), {}, context()).catch((thrown) => thrown);
     setTimeLimit(undefined);
     expect(outcome).toMatchObject({ kind: 'timeout' });
