@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { SECONDS, THREADS } from '../api/limits.ts';
 import { InputError } from '../shared/errors.ts';
+import { COPY_RULES } from '../shared/study/manifest.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../shared/study/tasks.ts';
 
 export function wholeNumber(min: number, max = 0xffffffff): (text: string) => number {
@@ -39,6 +40,10 @@ export function threadsOption(): Option {
   return new Option('--threads <n>', 'how many results are computed at once (default: one a core)').argParser(
     wholeNumber(THREADS.min, THREADS.max),
   );
+}
+
+export function copiesOption(): Option {
+  return new Option('--copies <rule>', 'whether copied rows share a fold').choices(COPY_RULES).default('together');
 }
 
 export function timeoutOption(): Option {

@@ -1,29 +1,24 @@
 import type { Command } from 'commander';
-import { InputError } from '../../shared/errors.ts';
-import { threadsOption } from '../options.ts';
+import type { AdviseOptions } from '../../api/advise.ts';
+import { copiesOption, threadsOption } from '../options.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
-interface AdviseFlags extends ReadFlags {
+interface AdviseFlags extends ReadFlags, AdviseOptions {
   json?: boolean;
   metaSet?: string;
   verify?: boolean;
-  threads?: number;
 }
 
 async function adviseOn(location: string, flags: AdviseFlags): Promise<void> {
-  const { advise } = await import('../../coordinator/meta-learning/advice/advise.ts');
-  const metaSet =
-    flags.metaSet === undefined
-      ? (await import('../../coordinator/meta-learning/advice/meta-set.ts')).shippedMetaSet()
-      : (await import('../../coordinator/meta-learning/advice/meta-set-file.ts')).readMetaSet(flags.metaSet);
+  const { advise, loadMetaSet, verifyAdvice } = await import('../../api/advise.ts');
+  const metaSet = await loadMetaSet(flags.metaSet);
   const { table } = await readWithFlags(location, flags);
-  const advice = await advise(table, metaSet).catch((error) => {
-    throw error instanceof InputError ? new InputError(error.message, { file: location }) : error;
-  });
+  let advice = await advise(location, table, metaSet, flags, (note) => console.error(`note: ${note}`));
   if (flags.verify) {
-    const { sweptAccuracies } = await import('../verify-advice.ts');
-    const accuracies = await sweptAccuracies(location, flags, metaSet);
-    for (const classifier of advice.classifiers) classifier.actual = accuracies.get(classifier.name);
+    const [{ withWatcher }, { createLog }] = await Promise.all([import('../at-terminal.ts'), import('../logger.ts')]);
+    advice = await withWatcher(createLog({ quiet: true }), 'Nothing is kept.', (watcher) =>
+      verifyAdvice(advice, location, table, metaSet, flags, watcher),
+    );
   }
   if (flags.json) return console.log(JSON.stringify(advice, undefined, 2));
   const { adviceText } = await import('../../coordinator/meta-learning/advice/advice-text.ts');
@@ -38,6 +33,7 @@ export function addAdviseCommand(program: Command): void {
     .option('--json', 'print JSON')
     .option('--meta-set <file>', "estimate from your own meta-set, which 'protosift meta-set' writes")
     .option('--verify', 'also run the real sweep, and show both')
+    .addOption(copiesOption())
     .addOption(threadsOption());
   withReadOptions(command).action(adviseOn);
 }

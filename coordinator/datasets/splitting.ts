@@ -1,14 +1,11 @@
 import { distinctCount, rowsByValue } from '../../shared/data/fold-rules.ts';
 import { type Folds, mostFolds, rowsAt, studyFolds, unitsOf } from '../../shared/data/folds.ts';
-import { NEVER_TESTED, type Table } from '../../shared/data/table.ts';
+import type { Attribute, Table } from '../../shared/data/table.ts';
 import { InputError } from '../../shared/errors.ts';
 import { allRows } from '../../shared/numeric/points.ts';
-import type { DatasetSpec, Protocol } from '../../shared/study/manifest.ts';
-import { counted } from '../../shared/wording.ts';
-import { findCopies } from './copies.ts';
-
-export const COPY_RULES = ['together', 'apart'] as const;
-export type CopyRule = (typeof COPY_RULES)[number];
+import type { CopyRule, DatasetSpec, Protocol } from '../../shared/study/manifest.ts';
+import { counted, quoted } from '../../shared/wording.ts';
+import { equalRows, findCopies } from './copies.ts';
 
 export interface SplitSettings extends Pick<Protocol, 'folds' | 'repeats' | 'seed'> {
   copies?: CopyRule;
@@ -20,6 +17,26 @@ export interface SplitTable {
   /** Its copies have become groups, so that all which cuts it later keeps them together. */
   table: Table;
   spec: Pick<DatasetSpec, 'folds' | 'readyMadeFolds' | 'split' | 'groups' | 'copies' | 'withheld'>;
+}
+
+/** Training rows of a fold's own repeat the tested rows by design, so only the tested ones are judged and counted. */
+function copiesOf(table: Table): { sets: number[][]; rows: number } {
+  const rows = table.trainingFolds ? table.trainingFolds.lastIndexOf(-1) + 1 : table.rows;
+  const attributes = table.attributes.map((attribute) => ({
+    ...attribute,
+    values: attribute.values.subarray(0, rows),
+  }));
+  const sets = findCopies({
+    ...table,
+    rows,
+    attributes: attributes as Attribute[],
+    labels: table.labels.subarray(0, rows),
+  });
+  const firsts = new Set(sets.map(([first]) => first));
+  return {
+    sets: table.trainingFolds ? equalRows(table).filter(([first]) => firsts.has(first)) : sets,
+    rows: sets.reduce((count, set) => count + set.length - 1, 0),
+  };
 }
 
 /** Groups that share a copy become one. */
@@ -78,12 +95,14 @@ function checkTrainingSets(table: Table, folds: Folds, isTuned = false): number 
 
 /** Settles how a table is cut. A refusal's message goes on from the dataset's name. */
 export function prepareSplit(given: Table, settings: SplitSettings): SplitTable {
-  const copies = settings.copies === 'apart' ? [] : findCopies(given);
-  const table = copies.length > 0 ? { ...given, groups: joinedGroups(given, copies) } : given;
+  if (given.classes.length < 2)
+    throw new InputError(`has only the class ${quoted(given.classes[0])}, so there is nothing to classify`);
+  const copies = settings.copies === 'apart' ? undefined : copiesOf(given);
+  const table = copies?.rows ? { ...given, groups: joinedGroups(given, copies.sets) } : given;
   checkFoldCount(given, table, settings);
   const folds = studyFolds(table, settings.folds, settings.seed, 0);
   const withheld = checkTrainingSets(table, folds, settings.isTuned);
-  const isFixed = folds.count === 1 && table.folds?.includes(NEVER_TESTED);
+  const isFixed = folds.count === 1;
   return {
     table,
     spec: {
@@ -92,10 +111,19 @@ export function prepareSplit(given: Table, settings: SplitSettings): SplitTable 
       ...(folds.forward && { split: 'time' }),
       ...(isFixed && { split: 'fixed' }),
       ...(given.groups && { groups: distinctCount(table.groups ?? given.groups) }),
-      ...(copies.length > 0 && { copies: copies.reduce((rows, set) => rows + set.length - 1, 0) }),
+      ...(copies?.rows ? { copies: copies.rows } : {}),
       ...(withheld > 0 && { withheld }),
     },
   };
+}
+
+/** The same for the one dataset of a command, whose name a refusal then gives. */
+export function prepareSplitOf(file: string, table: Table, settings: SplitSettings): SplitTable {
+  try {
+    return prepareSplit(table, settings);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`the dataset ${error.message}`, { file }) : error;
+  }
 }
 
 /** What was done about copies, as a note for the user. */

@@ -75,8 +75,6 @@ export function requestDatasets(source: StudySource, entries: readonly unknown[]
 
 /** A refusal's message goes on from the dataset's name. */
 function prepareTable(table: Table, protocol: Protocol & SplitSettings, earlier?: DatasetSpec): SplitTable {
-  if (table.classes.length < 2)
-    throw new InputError(`has only the class "${table.classes[0]}", so there is nothing to classify`);
   const columns = encodedWidth(table, protocol.encoding);
   if (table.rows * columns > LIMITS.values) {
     const limit = `the limit is ${LIMITS.values.toLocaleString('en-US')} values`;

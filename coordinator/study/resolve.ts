@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_ENCODING } from '../../shared/data/encoding.ts';
 import { unknownName } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
+import { classic } from '../../shared/methods/meta-features/classic.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import { packageVersion } from '../../shared/package-files.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
@@ -111,8 +112,11 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     selectors,
     classifiers,
     meta: study.meta && {
-      ...study.meta,
-      featureSets: featureSets.map(({ name, version }) => ({ name, version: String(version) })),
+      caseBMaxRows: study.meta.caseBMaxRows,
+      featureSets: (study.meta.trials ? featureSets : [classic]).map(({ name, version }) => ({
+        name,
+        version: String(version),
+      })),
     },
     measureTime: settings.measureTime ?? false,
   };

@@ -11,8 +11,8 @@ import {
 import { budgetParameters } from '../../shared/methods/selectors/budget.ts';
 import { selectors, wrappers } from '../../shared/methods/selectors/registry.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
+import { COPY_RULES } from '../../shared/study/manifest.ts';
 import { readOptionsShape } from '../datasets/read-options-schema.ts';
-import { COPY_RULES } from '../datasets/splitting.ts';
 import { analysisSchema } from './analysis-schema.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import type { KeyPath, StudySource } from './study-source.ts';
@@ -206,7 +206,10 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
     seed: wholeNumber(0, 0xffffffff).default(1),
     analysis: analysisSchema.prefault({}),
     meta: z
-      .strictObject({ caseBMaxRows: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(5_000) })
+      .strictObject({
+        caseBMaxRows: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(5_000),
+        trials: z.boolean().default(true).describe('Also runs the trials that a meta-set needs.'),
+      })
       .optional()
       .describe('Asks for the meta-learning analysis.'),
   });

@@ -8,13 +8,12 @@ export const INNER_FOLDS = 5;
 /** What ties rows to each other, one entry a row: a group (or set of copies), a time, both or neither. */
 export type Units = Pick<Table, 'groups' | 'times'>;
 
-export interface Folds {
+export interface Folds extends Pick<Table, 'groups' | 'trainingFolds'> {
   count: number;
   /** For each row, the fold that tests it, or `NEVER_TESTED`. */
   foldOf: Int32Array;
   /** Whether a fold is trained on the earlier folds alone. */
   forward?: boolean;
-  groups?: Int32Array;
 }
 
 /** Indices of the rows that were cut. */
@@ -50,16 +49,20 @@ export function cutFolds(labels: Int32Array, classCount: number, units: Units, w
 
 /** The outer folds of one repeat of a study: the table's own, if it has any. */
 export function studyFolds(table: Table, folds: number, seed: number, repeat: number): Folds {
-  const { folds: foldOf, groups } = table;
-  if (foldOf) return { count: foldOf.reduce((last, fold) => Math.max(last, fold), 0) + 1, foldOf, groups };
+  const { folds: foldOf, groups, trainingFolds } = table;
+  if (foldOf)
+    return { count: foldOf.reduce((last, fold) => Math.max(last, fold), 0) + 1, foldOf, groups, trainingFolds };
   return cutFolds(table.labels, table.classes.length, table, folds, randomStream({ seed, repeat }, 'folds'));
 }
 
 /** Where time or ready-made folds part a group, its rows are not trained on while one of them is tested. */
-export function rowsAt({ foldOf, forward, groups }: Folds, fold: number): Split {
+export function rowsAt({ foldOf, forward, groups, trainingFolds }: Folds, fold: number): Split {
   const rows = allRows(foldOf.length);
   const test = rows.filter((row) => foldOf[row] === fold);
-  const train = rows.filter((row) => (forward ? foldOf[row] < fold : foldOf[row] !== fold));
+  const train = rows.filter((row) => {
+    if (trainingFolds) return trainingFolds[row] === fold;
+    return forward ? foldOf[row] < fold : foldOf[row] !== fold;
+  });
   if (!groups) return { train, test };
   const tested = new Set(test.map((row) => groups[row]));
   return { train: train.filter((row) => !tested.has(groups[row])), test };

@@ -9,6 +9,7 @@ interface Header extends Pick<Table, 'rows' | 'className' | 'classes'> {
   hasFolds: boolean;
   hasGroups?: true;
   hasTimes?: true;
+  hasTrainingFolds?: true;
 }
 
 const ALIGNMENT = 8;
@@ -30,7 +31,8 @@ function canonical(values: Float64Array): Float64Array {
   return copy;
 }
 
-export function packTable({ rows, className, classes, attributes, labels, folds, groups, times }: Table): Uint8Array {
+export function packTable(table: Table): Uint8Array {
+  const { rows, className, classes, attributes, labels, folds, groups, times, trainingFolds } = table;
   const header: Header = {
     rows,
     className,
@@ -43,10 +45,11 @@ export function packTable({ rows, className, classes, attributes, labels, folds,
     hasFolds: folds !== undefined,
     hasGroups: groups && true,
     hasTimes: times && true,
+    hasTrainingFolds: trainingFolds && true,
   };
   const text = Buffer.from(JSON.stringify(header));
   const columns = attributes.map(({ values }) => values);
-  const pieces = [Int32Array.of(text.length), text, labels, folds, groups, times, ...columns].filter(
+  const pieces = [Int32Array.of(text.length), text, labels, folds, groups, times, trainingFolds, ...columns].filter(
     (piece) => !!piece,
   );
   const bytes = sharedBytes(pieces.reduce((length, piece) => length + aligned(piece.byteLength), 0));
@@ -69,7 +72,9 @@ export function unpackTable(packed: Uint8Array): Table {
   };
   const [textLength] = new Int32Array(buffer, advance(4), 1);
   const text = Buffer.from(buffer, advance(textLength), textLength).toString();
-  const { rows, className, classes, attributes, hasFolds, hasGroups, hasTimes } = JSON.parse(text) as Header;
+  const { rows, className, classes, attributes, hasFolds, hasGroups, hasTimes, hasTrainingFolds } = JSON.parse(
+    text,
+  ) as Header;
   const integers = (): Int32Array => new Int32Array(buffer, advance(4 * rows), rows);
   const withValues = (attribute: Header['attributes'][number]): Attribute =>
     attribute.kind === 'numeric'
@@ -83,6 +88,7 @@ export function unpackTable(packed: Uint8Array): Table {
     ...(hasFolds && { folds: integers() }),
     ...(hasGroups && { groups: integers() }),
     ...(hasTimes && { times: integers() }),
+    ...(hasTrainingFolds && { trainingFolds: integers() }),
     attributes: attributes.map(withValues),
   };
 }

@@ -10,7 +10,7 @@ export interface NominalAttribute {
   name: string;
   /** Only those that occur, in natural order, so that the file format changes nothing. */
   symbols: string[];
-  /** Places in `symbols`, or `MISSING_SYMBOL`. */
+  /** Indices in `symbols`, or `MISSING_SYMBOL`. */
   values: Int32Array;
 }
 
@@ -31,13 +31,18 @@ export interface Table {
   className: string;
   /** Only those that occur, in natural order (2 before 10). */
   classes: string[];
-  /** Places in `classes`. */
+  /** Indices in `classes`. */
   labels: Int32Array;
   /**
    * Ready-made folds: for each row, the fold that tests it, or `NEVER_TESTED`. They are numbered from 0, and none is
    * empty. A fixed split is one fold.
    */
   folds?: Int32Array;
+  /**
+   * Where each ready-made fold has training rows of its own, as KEEL's noisy sets do: for each row, the one fold that
+   * trains on it, or -1 for the tested rows, which come first.
+   */
+  trainingFolds?: Int32Array;
   /** For each row, its group, numbered from 0 in order of first appearance. A group never spans training and test rows. */
   groups?: Int32Array;
   /** For each row, the rank of its time among the distinct times, from 0. Training rows precede test rows. */

@@ -5,6 +5,9 @@ import type { Selector } from '../methods/selectors/selector.ts';
 
 import type { AnalysisSettings } from './analysis-settings.ts';
 
+export const COPY_RULES = ['together', 'apart'] as const;
+export type CopyRule = (typeof COPY_RULES)[number];
+
 export interface Protocol {
   folds: number;
   repeats: number;

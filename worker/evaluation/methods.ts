@@ -13,7 +13,10 @@ export interface Methods {
 }
 
 /** A result must never be stored under the key of a version that did not compute it. */
-export function ofVersion<Found extends { name: string; version: number }>(found: Found, version: string): Found {
+export function ofVersion<Found extends { name: string; version: number | string }>(
+  found: Found,
+  version: string,
+): Found {
   if (String(found.version) === version) return found;
   throw new Error(
     `The run needs version ${version} of ${found.name}, and this protosift has version ${found.version}.`,

@@ -1,10 +1,11 @@
+import { quoted } from '../../../shared/wording.ts';
 import type { TextTable } from '../../report/document.ts';
 import { listed, points } from '../../report/format.ts';
 import { terminalText } from '../../report/terminal.ts';
 import { TIE } from '../../statistics/ranks.ts';
 import type { Advice, AdvisedClassifier } from './advise.ts';
 
-function verdict([best, ...others]: AdvisedClassifier[]): string[] {
+function ranking([best, ...others]: AdvisedClassifier[]): string[] {
   if (others.length === 0) return [];
   const rivals = others.map(({ name }) => name).filter((name) => best.tiedWith.includes(name));
   if (rivals.length === 0) return [`${best.name} is likely the most accurate.`];
@@ -19,7 +20,13 @@ function rowOf({ name, accuracy, low, high, actual }: AdvisedClassifier): string
   return [...estimate, points(actual, 1), low - TIE <= actual && actual <= high + TIE ? 'inside' : 'outside'];
 }
 
-export function adviceText({ classifiers, confidence, estimates, unlike }: Advice): string {
+function majorityText({ classifiers, majority: { label, rate } }: Advice): string {
+  const isBeaten = classifiers.some(({ low }) => low > rate);
+  return `Always predicting the majority class, ${quoted(label)}, scores ${points(rate, 1)}%.${isBeaten ? '' : ' No classifier is clearly better.'}`;
+}
+
+export function adviceText(advice: Advice): string {
+  const { classifiers, confidence, estimates, unlike } = advice;
   const isVerified = classifiers[0].actual !== undefined;
   const table: TextTable = {
     kind: 'table',
@@ -35,7 +42,8 @@ export function adviceText({ classifiers, confidence, estimates, unlike }: Advic
   const warning = `This dataset is unlike anything in the meta-set, so the intervals may not hold: ${unlike.join('; ')}.`;
   return terminalText([
     table,
-    ...verdict(classifiers),
+    ...ranking(classifiers),
+    majorityText(advice),
     ...(unlike.length > 0 ? [warning] : []),
     `This estimates ${estimates}.${isVerified ? '' : ' --verify runs that sweep.'}`,
   ]);

@@ -1,13 +1,16 @@
 import { encodedWidth } from '../../../shared/data/encoding.ts';
-import type { Table } from '../../../shared/data/table.ts';
+import { type Folds, rowsAt, studyFolds } from '../../../shared/data/folds.ts';
+import { NEVER_TESTED, type Table } from '../../../shared/data/table.ts';
 import { encodeWhole } from '../../../shared/data/whole-dataset.ts';
-import { InputError } from '../../../shared/errors.ts';
 import { runTrials } from '../../../shared/methods/meta-features/trials.ts';
 import { defaultsOf } from '../../../shared/methods/parameters.ts';
 import { ib2 } from '../../../shared/methods/selectors/cnn.ts';
 import { enn } from '../../../shared/methods/selectors/enn.ts';
 import { reducedSet, runSelector, type Selector } from '../../../shared/methods/selectors/selector.ts';
+import { argMax, classSizes } from '../../../shared/numeric/points.ts';
 import { randomStream } from '../../../shared/numeric/random.ts';
+import type { SplitTable } from '../../datasets/splitting.ts';
+import { mean } from '../../statistics/sums.ts';
 import { CONFIDENCE, estimate } from './advisor.ts';
 import type { Measurements } from './candidates.ts';
 import type { MetaSet } from './meta-set.ts';
@@ -28,6 +31,10 @@ export interface Advice {
   /** Best first. */
   classifiers: AdvisedClassifier[];
   confidence: number;
+  /** The commonest class, and its share of the tested rows: the accuracy of learning nothing. */
+  majority: { label: string; rate: number };
+  /** The rows that copy an earlier one, and were kept with it. */
+  copies: number;
   /** What the accuracies are estimates of. */
   estimates: string;
   /** The ways in which the dataset is unlike all of the meta-set. With any, the intervals do not hold. */
@@ -45,41 +52,67 @@ export async function measure(table: Table, { models, protocol: { seed, encoding
   }
   return {
     rows: table.rows,
-    ...(await runTrials(table, seed)),
+    ...(await runTrials(table, seed, encoding)),
     enn: await compressionBy(enn),
     ib2: await compressionBy(ib2),
   };
 }
 
-function describeTarget({ study, protocol: { folds, tuning, preprocess } }: MetaSet): string {
+function describeSplit({ split, folds, readyMadeFolds, groups }: SplitTable['spec']): string {
+  if (split === 'fixed') return 'on the test rows';
+  if (split === 'time') return `on ${folds} blocks of time, each after training on those before it,`;
+  if (readyMadeFolds) return `in the dataset's own ${folds} folds`;
+  return `in ${folds}-fold cross-validation${groups ? ' of whole groups' : ''}`;
+}
+
+function describeTarget({ study, protocol: { tuning, preprocess } }: MetaSet, spec: SplitTable['spec']): string {
   const grids = `the ${study === 'meta-set' ? 'meta-learning' : study} study's grids`;
   const cell =
     tuning === 'nested'
       ? `after nested tuning on ${grids}`
       : `at the best cell of ${grids}, which is a little above what a tuned model gets on new rows`;
-  return `each classifier's accuracy in ${folds}-fold cross-validation with ${preprocess} preprocessing, ${cell}`;
+  return `each classifier's accuracy ${describeSplit(spec)} with ${preprocess} preprocessing, ${cell}`;
+}
+
+/** The highest accuracy that these folds allow, since no classifier predicts a class that it was not trained on. */
+function ceilingOf({ labels, classes }: Table, folds: Folds): number {
+  return mean(
+    Array.from({ length: folds.count }, (_, fold) => {
+      const { train, test } = rowsAt(folds, fold);
+      const trained = classSizes(
+        train.map((row) => labels[row]),
+        classes.length,
+      );
+      return test.filter((row) => trained[labels[row]] > 0).length / test.length;
+    }),
+  );
+}
+
+function majorityOf({ labels, classes }: Table, { foldOf }: Folds): Advice['majority'] {
+  const tested = labels.filter((_, row) => foldOf[row] !== NEVER_TESTED);
+  const sizes = classSizes(tested, classes.length);
+  return { label: classes[argMax(sizes)], rate: Math.max(...sizes) / tested.length };
 }
 
 /** Estimates the accuracy of the meta-set's classifiers on a table, without their sweep. */
-export async function advise(table: Table, metaSet: MetaSet): Promise<Advice> {
-  const { folds } = metaSet.protocol;
-  if (table.classes.length < 2) throw new InputError('the dataset has only one class, so there is nothing to classify');
-  if (table.rows < folds)
-    throw new InputError(`the dataset has ${table.rows} rows, too few for the ${folds} folds that advise estimates`);
+export async function estimateAccuracies({ table, spec }: SplitTable, metaSet: MetaSet): Promise<Advice> {
+  const { folds, repeats, seed, encoding } = metaSet.protocol;
+  const cuts = Array.from({ length: repeats }, (_, repeat) => studyFolds(table, folds, seed, repeat));
+  const ceiling = mean(cuts.map((cut) => ceilingOf(table, cut)));
   const measured = await measure(table, metaSet);
   const labels = metaSet.classifiers.map(({ label }) => label);
-  const classifiers = estimate(metaSet.models, measured).map(({ tiedWith, ...interval }, place) => ({
-    name: labels[place],
+  const classifiers = estimate(metaSet.models, measured, ceiling).map(({ tiedWith, ...interval }, index) => ({
+    name: labels[index],
     ...interval,
     tiedWith: tiedWith.map((other) => labels[other]),
   }));
+  const described = { measured, columns: encodedWidth(table, encoding), classes: table.classes.length };
   return {
     classifiers: classifiers.sort((a, b) => b.accuracy - a.accuracy),
     confidence: CONFIDENCE,
-    estimates: describeTarget(metaSet),
-    unlike: [
-      ...strangeTraits({ measured, columns: encodedWidth(table), classes: table.classes.length }, metaSet.datasets),
-      ...(table.folds ? ['it has folds of its own, which the estimate ignores and --verify uses'] : []),
-    ],
+    majority: majorityOf(table, cuts[0]),
+    copies: spec.copies ?? 0,
+    estimates: describeTarget(metaSet, spec),
+    unlike: strangeTraits(described, metaSet.datasets),
   };
 }

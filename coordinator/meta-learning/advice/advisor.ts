@@ -23,21 +23,21 @@ export interface KnownDataset {
 export interface Model extends Line {
   method: string;
   features: FeatureName[];
-  /** Half the interval, in spreads. */
-  reach: number;
+  /** The conformal quantile: half the interval, in spreads. */
+  quantile: number;
   /** By classifier: the same for the difference between this accuracy and that one. */
-  reachOfGap: number[];
+  gapQuantiles: number[];
 }
 
 export interface Estimate {
   accuracy: number;
   low: number;
   high: number;
-  /** The other classifiers, by place, whose difference from this one has 0 within its interval. */
+  /** The other classifiers, by index, whose difference from this one has 0 within its interval. */
   tiedWith: number[];
 }
 
-const clamped = (accuracy: number): number => Math.max(0, Math.min(1, accuracy));
+const clamped = (accuracy: number, ceiling = 1): number => Math.max(0, Math.min(ceiling, accuracy));
 
 export function familyFolds(datasets: readonly KnownDataset[]): number[] {
   const families = [...new Set(datasets.map(({ family }) => family))];
@@ -66,15 +66,15 @@ function chooseCandidate(datasets: readonly KnownDataset[], method: string, clas
       const line = fit(known);
       return ({ row }) => clamped(valueOn(line, row));
     });
-    const misses = estimates.map((estimate, place) => estimate - examples[place].target);
-    const spreads = estimates.map((estimate, place) => spreadOf(estimate, datasets[place].measured));
+    const misses = estimates.map((estimate, index) => estimate - examples[index].target);
+    const spreads = estimates.map((estimate, index) => spreadOf(estimate, datasets[index].measured));
     return { method, features: [...features], line: fit(examples), misses, spreads, rmse: rootMeanSquare(misses) };
   });
   return tried.reduce((best, next) => (next.rmse < best.rmse - TIE ? next : best));
 }
 
-/** The conformal quantile: a new miss from the same population is within it with a chance of `CONFIDENCE` or more. */
-function reachOf(scaledMisses: number[]): number {
+/** A new miss from the same population is within it with a chance of `CONFIDENCE` or more. */
+function conformalQuantile(scaledMisses: number[]): number {
   const sizes = Float64Array.from(scaledMisses, Math.abs).sort();
   return sizes[Math.min(sizes.length, Math.ceil(CONFIDENCE * (sizes.length + 1))) - 1];
 }
@@ -86,26 +86,30 @@ export function fitModels(datasets: readonly KnownDataset[], methods: readonly s
     method,
     features,
     ...line,
-    reach: reachOf(misses.map((miss, place) => miss / spreads[place])),
-    reachOfGap: chosen.map((other) =>
-      reachOf(misses.map((miss, place) => (miss - other.misses[place]) / (spreads[place] + other.spreads[place]))),
+    quantile: conformalQuantile(misses.map((miss, index) => miss / spreads[index])),
+    gapQuantiles: chosen.map((other) =>
+      conformalQuantile(
+        misses.map((miss, index) => (miss - other.misses[index]) / (spreads[index] + other.spreads[index])),
+      ),
     ),
   }));
 }
 
-/** By classifier. */
-export function estimate(models: readonly Model[], measured: Measurements): Estimate[] {
-  const accuracies = models.map((model) => clamped(valueOn(model, rowOf(measured, model.method, model.features))));
+/** By classifier. No accuracy can be above `ceiling`. */
+export function estimate(models: readonly Model[], measured: Measurements, ceiling = 1): Estimate[] {
+  const accuracies = models.map((model) =>
+    clamped(valueOn(model, rowOf(measured, model.method, model.features)), ceiling),
+  );
   const spreads = accuracies.map((accuracy) => spreadOf(accuracy, measured));
-  return models.map(({ reach, reachOfGap }, place) => {
-    const [accuracy, spread] = [accuracies[place], spreads[place]];
+  return models.map(({ quantile, gapQuantiles }, index) => {
+    const [accuracy, spread] = [accuracies[index], spreads[index]];
     const isTied = (other: number) =>
-      Math.abs(accuracy - accuracies[other]) <= reachOfGap[other] * (spread + spreads[other]);
+      Math.abs(accuracy - accuracies[other]) <= gapQuantiles[other] * (spread + spreads[other]);
     return {
       accuracy,
-      low: clamped(accuracy - reach * spread),
-      high: clamped(accuracy + reach * spread),
-      tiedWith: [...models.keys()].filter((other) => other !== place && isTied(other)),
+      low: clamped(accuracy - quantile * spread),
+      high: clamped(accuracy + quantile * spread, ceiling),
+      tiedWith: [...models.keys()].filter((other) => other !== index && isTied(other)),
     };
   });
 }

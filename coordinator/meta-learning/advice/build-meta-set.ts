@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../shared/errors.ts';
-import { type TrialResults, trials, trialVersions } from '../../../shared/methods/meta-features/trials.ts';
+import { type TrialResults, trials } from '../../../shared/methods/meta-features/trials.ts';
 import { defaultsOf } from '../../../shared/methods/parameters.ts';
 import { findSelector } from '../../../shared/methods/selectors/registry.ts';
 import type { ClassifierSpec, Manifest } from '../../../shared/study/manifest.ts';
@@ -19,13 +19,13 @@ const LEAST_FAMILIES = 12;
 const TEMPLATE = '"protosift studies meta-set" prints a study that fits';
 
 /** `advise` runs it with its defaults, so the study must have too. */
-function placeOfCompressor({ selectors }: Manifest, name: string): number {
+function indexOfCompressor({ selectors }: Manifest, name: string): number {
   const defaults = defaultsOf(findSelector(name).parameters);
-  const place = selectors.findIndex(
+  const index = selectors.findIndex(
     ({ method, plugin, params }) => method === name && !plugin && isDeepStrictEqual({ ...params }, defaults),
   );
-  if (place < 0) throw new InputError(`a meta-set needs the selector ${name} with its default settings; ${TEMPLATE}`);
-  return place;
+  if (index < 0) throw new InputError(`a meta-set needs the selector ${name} with its default settings; ${TEMPLATE}`);
+  return index;
 }
 
 function sweptClassifier({ label, method, grid, plugin }: ClassifierSpec): SweptClassifier {
@@ -39,12 +39,11 @@ export async function buildMetaSet(run: RunResults, kin: readonly string[][] = [
   const results = viewOf(run, { metric: 'accuracy' });
   const { manifest } = results;
   const trialSet = manifest.meta?.featureSets.find(({ name }) => name === trials.name);
-  if (!trialSet) throw new InputError(`a meta-set needs a study with the key meta; ${TEMPLATE}`);
-  const compressors = COMPRESSORS.map((name) => placeOfCompressor(manifest, name));
+  if (!trialSet) throw new InputError(`a meta-set needs a study with the key meta, and its trials; ${TEMPLATE}`);
+  const compressors = COMPRESSORS.map((name) => indexOfCompressor(manifest, name));
   const classifiers = manifest.classifiers.map(sweptClassifier);
-  const specs = [...manifest.classifiers, ...compressors.map((place) => manifest.selectors[place])];
+  const specs = [...manifest.classifiers, ...compressors.map((index) => manifest.selectors[index])];
   const versions = Object.fromEntries([
-    ...Object.entries(trialVersions()).map(([name, version]) => [name, String(version)]),
     ...specs.map(({ method, version }) => [method, version]),
     [trials.name, trialSet.version],
   ]);
@@ -60,7 +59,7 @@ export async function buildMetaSet(run: RunResults, kin: readonly string[][] = [
   const data = await readMetaData(results, await scoreRun(results));
   const unfinished = data.datasets.filter(
     ({ features, compressions, unselected }) =>
-      !features[trials.name] || [...compressors.map((place) => compressions[place]), ...unselected].includes(undefined),
+      !features[trials.name] || [...compressors.map((index) => compressions[index]), ...unselected].includes(undefined),
   );
   if (unfinished.length > 0)
     throw new InputError(
@@ -70,13 +69,13 @@ export async function buildMetaSet(run: RunResults, kin: readonly string[][] = [
       )}; finish the run first`,
     );
 
-  const datasets = data.datasets.map(({ name, features, compressions, unselected }, place): KnownDataset => {
-    const { rows, columns, classes } = manifest.datasets[place];
+  const datasets = data.datasets.map(({ name, features, compressions, unselected }, index): KnownDataset => {
+    const { rows, columns, classes } = manifest.datasets[index];
     const [enn, ib2] = compressors.map((selector) => compressions[selector] as number);
-    const measured = { rows, ...(features[trials.name] as TrialResults), enn, ib2 };
+    const measured = { rows, ...(features[trials.name] as Record<keyof TrialResults, number>), enn, ib2 };
     return {
       name,
-      family: families[place],
+      family: families[index],
       columns,
       classes: classes.length,
       measured,

@@ -15,10 +15,13 @@ const ERROR_SMOOTHING = 0.005;
 /** What an estimate misses by even where no test row is wrong. */
 const LEAST_SPREAD = 0.005;
 
-/** The sampled SVM's error, shrunk as kNN's shrinks from the sample to all rows. */
-function svmOf({ sampledSvm, sampledKnn, knn }: Measurements): number {
-  const shrinkage = (1 - knn + ERROR_SMOOTHING) / (1 - sampledKnn + ERROR_SMOOTHING);
-  return 1 - (1 - sampledSvm) * Math.min(1, shrinkage);
+/**
+ * More rows close the gap between the SVM's accuracy on new rows and on its own, here by as much as they shrink kNN's
+ * error. What it gets wrong even on its own rows is due to its grid, and stays.
+ */
+function svmOf({ sampledSvm, sampledSvmOnSample, sampledKnn, knn }: Measurements): number {
+  const shrinkage = Math.min(1, (1 - knn + ERROR_SMOOTHING) / (1 - sampledKnn + ERROR_SMOOTHING));
+  return sampledSvm + Math.max(0, sampledSvmOnSample - sampledSvm) * (1 - shrinkage);
 }
 
 /** `own` is the trial of the classifier `method`, or the best trial for a classifier that has none. */
@@ -28,9 +31,9 @@ export function featuresOf(measured: Measurements, method: string) {
   const best = Math.max(knn, svm, forest, naiveBayes);
   const own =
     new Map(Object.entries({ knn, svm, 'random-forest': forest, 'naive-bayes': naiveBayes })).get(method) ?? best;
-  // The best cell of a grid is lucky in proportion to the standard error of an accuracy.
-  const luck = Math.sqrt((own * (1 - own)) / rows);
-  return { own, best, luck, knn, svm, forest, naiveBayes, enn, ib2 };
+  // The best cell of a grid overstates its accuracy in proportion to this.
+  const standardError = Math.sqrt((own * (1 - own)) / rows);
+  return { own, best, standardError, knn, svm, forest, naiveBayes, enn, ib2 };
 }
 
 export type FeatureName = keyof ReturnType<typeof featuresOf>;
@@ -38,17 +41,19 @@ export type FeatureName = keyof ReturnType<typeof featuresOf>;
 /** Each is a least-squares line on these features. The first wins a tie. */
 export const CANDIDATES: readonly (readonly FeatureName[])[] = [
   ['own'],
-  ['own', 'luck'],
+  ['own', 'standardError'],
   ['own', 'best'],
-  ['own', 'best', 'luck'],
+  ['own', 'best', 'standardError'],
   ['knn', 'svm', 'forest', 'naiveBayes'],
-  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'luck'],
+  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'standardError'],
   ['enn', 'ib2'],
   ['own', 'enn', 'ib2'],
-  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'luck', 'enn', 'ib2'],
+  ['knn', 'svm', 'forest', 'naiveBayes', 'best', 'standardError', 'enn', 'ib2'],
 ];
 
 /** The unit in which errors are counted, so that intervals widen for few rows and for accuracies near a half. */
 export function spreadOf(accuracy: number, { testedRows }: Measurements): number {
-  return Math.sqrt((accuracy * (1 - accuracy)) / testedRows + LEAST_SPREAD * LEAST_SPREAD);
+  // With one hit and one miss added, since a few rows without an error do not show that there are none.
+  const smoothed = (accuracy * testedRows + 1) / (testedRows + 2);
+  return Math.sqrt((smoothed * (1 - smoothed)) / testedRows + LEAST_SPREAD * LEAST_SPREAD);
 }

@@ -23,7 +23,7 @@ export function familiesOf(
   const twins = datasets.map(({ name, hash }) => [name, names[datasets.findIndex((other) => other.hash === hash)]]);
   let heads = [...names.keys()];
   for (const kin of [...CATALOGUE_KIN, ...twins, ...declared]) {
-    const joined = heads.filter((_, place) => kin.includes(names[place]));
+    const joined = heads.filter((_, index) => kin.includes(names[index]));
     heads = heads.map((head) => (joined.includes(head) ? Math.min(...joined) : head));
   }
   return heads.map((head) => names[head]);

@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { NOMINAL_ENCODINGS, SCALINGS } from '../../../shared/data/encoding.ts';
 import { InputError, messageOf } from '../../../shared/errors.ts';
 import { classifiers } from '../../../shared/methods/classifiers/registry.ts';
 import { trials } from '../../../shared/methods/meta-features/trials.ts';
 import { selectors } from '../../../shared/methods/selectors/registry.ts';
+import { quoted } from '../../../shared/wording.ts';
 import { CANDIDATES } from './candidates.ts';
 import { META_SET_FORMAT, type MetaSet } from './meta-set.ts';
 
 const fraction = z.number().min(0).max(1);
 const size = z.int().positive();
-const reach = z.number().nonnegative();
+const quantile = z.number().nonnegative();
 
 const metaSetSchema: z.ZodType<MetaSet> = z
   .object({
@@ -21,6 +23,7 @@ const metaSetSchema: z.ZodType<MetaSet> = z
       tuning: z.enum(['nested', 'best-of-grid']),
       preprocess: z.enum(['per-fold', 'whole-dataset']),
       seed: z.int().nonnegative(),
+      encoding: z.object({ nominal: z.enum(NOMINAL_ENCODINGS), scale: z.enum(SCALINGS) }).optional(),
     }),
     versions: z.record(z.string(), z.string()),
     classifiers: z
@@ -38,8 +41,8 @@ const metaSetSchema: z.ZodType<MetaSet> = z
         features: z.array(z.enum(CANDIDATES.flat())),
         intercept: z.number(),
         weights: z.array(z.number()),
-        reach,
-        reachOfGap: z.array(reach),
+        quantile,
+        gapQuantiles: z.array(quantile),
       }),
     ),
     datasets: z
@@ -52,6 +55,7 @@ const metaSetSchema: z.ZodType<MetaSet> = z
           measured: z.object({
             ...{ rows: size, testedRows: size, enn: fraction, ib2: fraction },
             ...{ knn: fraction, forest: fraction, naiveBayes: fraction, sampledSvm: fraction, sampledKnn: fraction },
+            sampledSvmOnSample: fraction,
           }),
           accuracies: z.array(fraction),
         }),
@@ -62,7 +66,7 @@ const metaSetSchema: z.ZodType<MetaSet> = z
     ({ classifiers, models }) =>
       models.length === classifiers.length &&
       models.every(
-        (model) => model.weights.length === model.features.length && model.reachOfGap.length === models.length,
+        (model) => model.weights.length === model.features.length && model.gapQuantiles.length === models.length,
       ),
     'its models do not fit its classifiers',
   );
@@ -73,9 +77,12 @@ export function staleMethods({ versions }: Pick<MetaSet, 'versions'>): string[] 
   return Object.keys(versions).filter((name) => current.get(name) !== versions[name]);
 }
 
-function parsed(file: string): MetaSet {
+/** What every format has, so that an old file is told from one that is no meta-set. */
+const originSchema = z.object({ format: z.int(), study: z.string(), versions: z.record(z.string(), z.string()) });
+
+function parsed<Value>(file: string, schema: z.ZodType<Value>): Value {
   try {
-    return metaSetSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return schema.parse(JSON.parse(readFileSync(file, 'utf8')));
   } catch (error) {
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
     const cause = issue ? [issue.path.join('.'), issue.message].filter(Boolean).join(': ') : messageOf(error);
@@ -84,11 +91,13 @@ function parsed(file: string): MetaSet {
 }
 
 export function readMetaSet(file: string): MetaSet {
-  const metaSet = parsed(file);
-  const stale = staleMethods(metaSet);
-  if (stale.length === 0) return metaSet;
+  const origin = parsed(file, originSchema);
+  const stale = staleMethods(origin);
+  if (stale.length === 0 && origin.format === META_SET_FORMAT) return parsed(file, metaSetSchema);
   throw new InputError(
-    `it was computed by another version of ${stale.join(', ')}; run its study again and rebuild it`,
+    `it was computed by another version of ${stale.join(', ') || 'protosift'}. Rebuild it from the file and the ` +
+      `output folder of the study ${quoted(origin.study)}; only what has changed is computed:\n` +
+      `  protosift run STUDY --out FOLDER\n  protosift meta-set FOLDER --out ${file}`,
     { file },
   );
 }

@@ -4,7 +4,7 @@ import type { Protocol } from '../../../shared/study/manifest.ts';
 import type { KnownDataset, Model } from './advisor.ts';
 
 /** Raise it with any change to the file's form or to what a candidate's feature means. */
-export const META_SET_FORMAT = 1;
+export const META_SET_FORMAT = 2;
 
 /** The selectors whose compression is a candidate feature. */
 export const COMPRESSORS = ['enn', 'ib2'] as const;

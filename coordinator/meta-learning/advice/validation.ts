@@ -44,16 +44,16 @@ export interface Validation {
   rightlyOrdered: number;
 }
 
-/** `statistic` is handed places in `datasets`. */
+/** `statistic` is handed indices in `datasets`. */
 function bootstrap(datasets: readonly KnownDataset[], statistic: (sample: number[]) => number): Bounded {
-  const places = [...datasets.keys()];
+  const indices = [...datasets.keys()];
   const names = [...new Set(datasets.map(({ family }) => family))];
-  const families = names.map((name) => places.filter((place) => datasets[place].family === name));
+  const families = names.map((name) => indices.filter((index) => datasets[index].family === name));
   const random = randomStream({ seed: 1 }, 'analysis');
   const draws = Float64Array.from({ length: RESAMPLES }, () =>
     statistic(families.flatMap(() => families[random.below(families.length)])),
   ).sort();
-  return { value: statistic(places), low: draws[0.025 * RESAMPLES], high: draws[0.975 * RESAMPLES - 1] };
+  return { value: statistic(indices), low: draws[0.025 * RESAMPLES], high: draws[0.975 * RESAMPLES - 1] };
 }
 
 /** By dataset: what the paper's model on these features misses by, with the families held out as they are for `advise`. */
@@ -73,7 +73,7 @@ export function paperMisses(
     randomStream({ seed: 1 }, 'analysis'),
     minLeafRows,
   );
-  return estimates.map((value, place) => value - examples[place].target);
+  return estimates.map((value, index) => value - examples[index].target);
 }
 
 /** Leaves out one family at a time. The choice of model, its weights and its interval all come from the other families. */
@@ -83,13 +83,13 @@ export function validate({ datasets, classifiers }: Pick<MetaSet, 'datasets' | '
     const models = fitModels(known, methods);
     return ({ measured }) => estimate(models, measured);
   });
-  const nearBest = (pick: (place: number) => number): number =>
+  const nearBest = (pick: (index: number) => number): number =>
     mean(
-      datasets.map(({ accuracies }, place) => Number(accuracies[pick(place)] >= Math.max(...accuracies) - ROPE - TIE)),
+      datasets.map(({ accuracies }, index) => Number(accuracies[pick(index)] >= Math.max(...accuracies) - ROPE - TIE)),
     );
-  const orders = datasets.flatMap(({ accuracies }, place) =>
-    estimates[place].flatMap((first, a) =>
-      estimates[place].flatMap((second, b) =>
+  const orders = datasets.flatMap(({ accuracies }, index) =>
+    estimates[index].flatMap((first, a) =>
+      estimates[index].flatMap((second, b) =>
         first.accuracy > second.accuracy && !first.tiedWith.includes(b) ? [accuracies[a] > accuracies[b]] : [],
       ),
     ),
@@ -97,13 +97,13 @@ export function validate({ datasets, classifiers }: Pick<MetaSet, 'datasets' | '
 
   return {
     classifiers: classifiers.map(({ label }, classifier) => {
-      const own = datasets.map(({ accuracies }, place) => ({
+      const own = datasets.map(({ accuracies }, index) => ({
         actual: accuracies[classifier],
-        ...estimates[place][classifier],
+        ...estimates[index][classifier],
       }));
       const misses = own.map(({ accuracy, actual }) => accuracy - actual);
       const paper = paperMisses(datasets, classifier, ({ measured }) => [measured.enn, measured.ib2]);
-      const rmseOf = (errors: number[]) => (sample: number[]) => rootMeanSquare(sample.map((place) => errors[place]));
+      const rmseOf = (errors: number[]) => (sample: number[]) => rootMeanSquare(sample.map((index) => errors[index]));
       const covered = own.map(({ low, high, actual }) => Number(low - TIE <= actual && actual <= high + TIE));
       return {
         label,
@@ -111,12 +111,12 @@ export function validate({ datasets, classifiers }: Pick<MetaSet, 'datasets' | '
         rmse: bootstrap(datasets, rmseOf(misses)),
         paperRmse: bootstrap(datasets, rmseOf(paper)),
         gain: bootstrap(datasets, (sample) => rmseOf(paper)(sample) - rmseOf(misses)(sample)),
-        coverage: bootstrap(datasets, (sample) => mean(sample.map((place) => covered[place]))),
+        coverage: bootstrap(datasets, (sample) => mean(sample.map((index) => covered[index]))),
         meanWidth: mean(own.map(({ low, high }) => high - low)),
         nearBest: nearBest(() => classifier),
       };
     }),
-    nearBest: nearBest((place) => argMax(estimates[place].map(({ accuracy }) => accuracy))),
+    nearBest: nearBest((index) => argMax(estimates[index].map(({ accuracy }) => accuracy))),
     toldApart: orders.length,
     rightlyOrdered: orders.filter(Boolean).length,
   };
@@ -146,7 +146,7 @@ export function describeValidation(
     caption:
       `Errors on ${counted(datasets.length, 'dataset')}, with ${families > MOST_FOLDS ? `their ${families} families held out in ${MOST_FOLDS} folds` : `each of their ${families} families held out in turn`}, and 95% bootstrap intervals. ` +
       "The paper's model is bagged trees on the compressions of ENN and IB2, on the same splits.",
-    columns: titles.map((title, place) => ({ title, isText: place === 0 })),
+    columns: titles.map((title, index) => ({ title, isText: index === 0 })),
     rows: validation.classifiers.map(({ label, rmse, paperRmse, gain, coverage, meanWidth }) => [
       label,
       ...[rmse, paperRmse, gain].map((figure) => bounded(figure, error)),

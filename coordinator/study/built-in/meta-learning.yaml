@@ -5,7 +5,7 @@ folds: 10
 tuning: best-of-grid
 preprocess: whole-dataset
 copies: apart
-meta: { caseBMaxRows: 5000 }
+meta: { caseBMaxRows: 5000, trials: false }
 selectors:
   - { method: none, label: No filter }
   - { method: cnn, label: CNN }

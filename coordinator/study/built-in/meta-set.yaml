@@ -4,6 +4,7 @@ name: meta-set
 folds: 10
 tuning: best-of-grid
 preprocess: per-fold
+copies: apart # Trials and sweep are split alike either way, and the models only map one to the other.
 meta: { caseBMaxRows: 0 }
 selectors: [none, enn, ib2]
 classifiers:

@@ -6,7 +6,7 @@ import type { Shape } from '../method.ts';
 export interface FeatureSet {
   name: string;
   /** Part of the result key: raise it with any change that alters a value. */
-  version: number;
+  version: number | string;
   /** Rough seconds on one core. */
   cost(shape: Shape): number;
   /** Finite values by feature name. */

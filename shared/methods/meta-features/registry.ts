@@ -2,5 +2,5 @@ import { classic } from './classic.ts';
 import type { FeatureSet } from './feature-set.ts';
 import { trials } from './trials.ts';
 
-/** A study with `meta` measures all of these on each dataset. */
+/** What a study with `meta` can measure on each dataset. */
 export const featureSets: readonly FeatureSet[] = [classic, trials];

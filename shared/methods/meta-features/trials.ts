@@ -1,8 +1,8 @@
-import { encodeRows, fitEncoding } from '../../data/encoding.ts';
-import { stratifiedFolds } from '../../data/fold-rules.ts';
-import { type Split, splitAt } from '../../data/folds.ts';
+import { type EncodingSettings, encodeRows, fitEncoding } from '../../data/encoding.ts';
+import { rowsByValue } from '../../data/fold-rules.ts';
+import { cutFolds, type Split, splitAt, studyFolds, unitsOf } from '../../data/folds.ts';
 import type { Table } from '../../data/table.ts';
-import { allRows, takeRows } from '../../numeric/points.ts';
+import { allRows, argMax, type LabelledPoints, takeRows } from '../../numeric/points.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
 import { type Classifier, runClassifier } from '../classifiers/classifier.ts';
 import { knn } from '../classifiers/knn.ts';
@@ -13,6 +13,9 @@ import type { Params } from '../parameters.ts';
 import type { FeatureSet } from './feature-set.ts';
 
 const FOLDS = 5;
+/** A study's default. Fewer blocks of time would be tested further from their training rows. */
+const TIME_FOLDS = 10;
+const MOST_GIVEN_FOLDS = 100;
 const MOST_REPEATS = 3;
 const ENOUGH_PREDICTIONS = 1_000;
 const MOST_TEST_ROWS = 2_000;
@@ -41,62 +44,104 @@ const TRIALS = {
   sampledKnn: { classifier: knn, grid: neighbourGrid, isSampled: true },
 } satisfies Record<string, Trial>;
 
-/** Each trial's accuracy in its best cell, and how many different rows that was measured on. */
-export type TrialResults = Record<keyof typeof TRIALS | 'testedRows', number>;
-
-/** The versions of the classifiers that the trials run. */
-export function trialVersions(): Record<string, number> {
-  return Object.fromEntries(Object.values(TRIALS).map(({ classifier }) => [classifier.name, classifier.version]));
+/** Each trial's accuracy in its best cell. */
+export interface TrialResults extends Record<keyof typeof TRIALS, number> {
+  /** The sampled SVM's accuracy, in the same cell, on the rows that it learnt from. */
+  sampledSvmOnSample: number;
+  /** How many independent rows the accuracies were measured on. */
+  testedRows: number;
 }
 
-/** One fold of a large dataset is enough; a small one is cross-validated several times. */
-function* splitsOf({ rows, labels, classes }: Table, random: Random): Generator<Split> {
-  const folds = Math.min(FOLDS, rows);
-  let predictions = 0;
-  for (let repeat = 0; repeat < MOST_REPEATS && predictions < ENOUGH_PREDICTIONS; repeat++) {
-    const foldOf = stratifiedFolds(labels, classes.length, folds, random);
-    for (let fold = 0; fold < folds && predictions < ENOUGH_PREDICTIONS; fold++) {
-      const { train, test } = splitAt({ count: folds, foldOf }, fold, random);
-      // Test rows are in file order, which may follow the classes.
-      const stride = Math.ceil(test.length / MOST_TEST_ROWS);
-      const tested = test.filter((_, place) => place % stride === 0);
-      predictions += tested.length;
-      yield { train: train.subarray(0, MOST_TRAINING_ROWS), test: tested };
+/** Kish's effective sample size, for rows that stand or fall with their group. */
+function independentRows(table: Table, rows: Iterable<number>): number {
+  const distinct = Int32Array.from(new Set(rows));
+  const { groups } = unitsOf(table, distinct);
+  if (!groups) return distinct.length;
+  const squares = rowsByValue(groups).reduce((sum, group) => sum + group.length * group.length, 0);
+  return Math.round((distinct.length * distinct.length) / squares);
+}
+
+/** Evenly spaced, since the file's order may follow the classes. */
+function atMost(count: number, list: Int32Array): Int32Array {
+  const stride = Math.ceil(list.length / count);
+  return list.filter((_, index) => index % stride === 0);
+}
+
+/** Random folds are alike, so one of a large dataset is enough; a small one is cross-validated several times. */
+function* randomSplits(table: Table, random: Random): Generator<Split> {
+  const tested: number[] = [];
+  for (let repeat = 0; repeat < MOST_REPEATS && tested.length < ENOUGH_PREDICTIONS; repeat++) {
+    const folds = cutFolds(table.labels, table.classes.length, table, FOLDS, random);
+    for (let fold = 0; fold < folds.count; fold++) {
+      const predictions = repeat === 0 ? independentRows(table, tested) : tested.length;
+      if (predictions >= ENOUGH_PREDICTIONS) return;
+      const split = splitAt(folds, fold, random);
+      const test = atMost(MOST_TEST_ROWS, split.test);
+      tested.push(...test);
+      yield { train: split.train, test };
     }
   }
 }
 
-export async function runTrials(table: Table, seed: number): Promise<TrialResults> {
+/** Blocks of time and ready-made folds differ from each other, so each has its share of the test rows. */
+function* givenSplits(table: Table, seed: number, random: Random): Generator<Split> {
+  const folds = studyFolds(table, TIME_FOLDS, seed, 0);
+  const chosen = atMost(MOST_GIVEN_FOLDS, allRows(folds.count));
+  for (const fold of chosen) {
+    const { train, test } = splitAt(folds, fold, random);
+    if (train.length > 0) yield { train, test: atMost(MOST_TEST_ROWS / chosen.length, test) };
+  }
+}
+
+/** By cell: the rows from `start` to `end` that were predicted rightly are added to `hits`. */
+function addHits(hits: number[], cells: Int32Array[], { y }: LabelledPoints, start: number, end: number): void {
+  for (const [cell, predicted] of cells.entries()) {
+    for (let row = start; row < end; row++) if (predicted[row] === y[row]) hits[cell]++;
+  }
+}
+
+export async function runTrials(table: Table, seed: number, settings?: EncodingSettings): Promise<TrialResults> {
   const random = randomStream({ seed }, 'features');
-  const tallies = Object.entries<Trial>(TRIALS).map(([name, trial]) => ({
+  const counters = Object.entries<Trial>(TRIALS).map(([name, trial]) => ({
     name,
     ...trial,
     hits: trial.grid.map(() => 0),
   }));
-  let predictions = 0;
-  for (const split of splitsOf(table, random)) {
+  const svmHitsOnSample = smoothAndFlexible.map(() => 0);
+  const tested: number[] = [];
+  let sampledRows = 0;
+  for (const split of table.folds || table.times ? givenSplits(table, seed, random) : randomSplits(table, random)) {
+    const trainRows = split.train.subarray(0, MOST_TRAINING_ROWS);
     // Fitted on the training rows alone: the encoding of symbols would otherwise carry the test labels.
-    const encoding = fitEncoding(table, split.train);
-    const [all, test] = [split.train, split.test].map((rows) => encodeRows(table, encoding, rows));
+    const encoding = fitEncoding(table, trainRows, settings);
+    const testAndSampleRows = Int32Array.of(...split.test, ...trainRows.subarray(0, SAMPLE_ROWS));
+    const [all, test, testAndSample] = [trainRows, split.test, testAndSampleRows].map((rows) =>
+      encodeRows(table, encoding, rows),
+    );
     const sample = all.rows > SAMPLE_ROWS ? takeRows(all, allRows(SAMPLE_ROWS)) : all;
-    for (const { classifier, grid, isSampled, hits } of tallies) {
+    for (const { classifier, grid, isSampled, hits } of counters) {
       const train = isSampled ? sample : all;
-      const cells = await runClassifier(classifier, { train, unselected: train, test }, grid, random);
-      for (const [cell, predicted] of cells.entries()) {
-        for (let row = 0; row < test.rows; row++) if (predicted[row] === test.y[row]) hits[cell]++;
-      }
+      const asked = classifier === svm ? testAndSample : test;
+      const cells = await runClassifier(classifier, { train, unselected: train, test: asked }, grid, random);
+      addHits(hits, cells, asked, 0, test.rows);
+      addHits(svmHitsOnSample, cells, asked, test.rows, asked.rows);
     }
-    predictions += test.rows;
+    tested.push(...split.test);
+    sampledRows += sample.rows;
   }
-  const accuracies = Object.fromEntries(tallies.map(({ name, hits }) => [name, Math.max(...hits) / predictions]));
-  return { ...accuracies, testedRows: Math.min(table.rows, predictions) } as TrialResults;
+  const accuracies = Object.fromEntries(counters.map(({ name, hits }) => [name, Math.max(...hits) / tested.length]));
+  const [svmCell] = counters.filter(({ classifier }) => classifier === svm).map(({ hits }) => argMax(hits));
+  return {
+    ...accuracies,
+    sampledSvmOnSample: svmHitsOnSample[svmCell] / sampledRows,
+    testedRows: independentRows(table, tested),
+  } as TrialResults;
 }
 
 /** The landmarks of `advise`: small versions of the classifiers, tested on about a thousand held-out rows. */
 export const trials: FeatureSet = {
   name: 'trials',
-  // It rises with the version of any classifier that the trials run.
-  version: Object.values(trialVersions()).reduce((own, version) => own + version - 1, 1),
+  version: `2 (${[knn, randomForest, naiveBayes, svm].map(({ name, version }) => `${name} ${version}`).join(', ')})`,
   cost: ({ rows, columns }) => 0.05 + 2e-7 * Math.min(rows, MOST_TRAINING_ROWS) * (columns + 10),
-  measure: runTrials,
+  measure: async (table, seed, settings) => ({ ...(await runTrials(table, seed, settings)) }),
 };
