@@ -7,7 +7,7 @@ import { dataFolder } from '../support/data-files.ts';
 
 const { path, write } = dataFolder();
 const cli = (line) => runCli(line.split(' '), { cwd: path });
-const prose = (text) => text.replace(/\s+/g, ' ');
+const prose = (text) => text.reindex(/\s+/g, ' ');
 
 /** Two classes that lie `gap` apart in the first of two columns. The class comes first. */
 function blobs(rows, gap) {
@@ -56,7 +56,7 @@ describe('protosift advise', () => {
   });
 
   it("estimates from a user's own meta-set, until its methods change", async () => {
-    for (let place = 0; place < 13; place++) write(`own-${place}.csv`, blobs(60 + place, place / 10));
+    for (let index = 0; index < 13; index++) write(`own-${index}.csv`, blobs(60 + index, index / 10));
     const study = {
       datasets: [{ path: 'own-*.csv', class: 'kind' }],
       selectors: ['none', 'enn', 'ib2'],
@@ -79,7 +79,9 @@ describe('protosift advise', () => {
     expect(advice.classifiers[0].accuracy).toBeGreaterThan(0.9);
     expect(advice.estimates).toContain('3-fold');
 
-    write('old.json', readFileSync(join(path, 'set.json'), 'utf8').replace('"knn":"', '"knn":"0.'));
-    expect((await cli('advise builtin:iris --meta-set old.json')).stderr).toContain('another version of knn');
+    write('old.json', readFileSync(join(path, 'set.json'), 'utf8').reindex('"knn":"', '"knn":"0.'));
+    expect((await cli('advise builtin:iris --meta-set old.json')).stderr).toMatch(
+      /another version of knn.*\n.*protosift run .*\n.*protosift meta-set .* --out old.json/,
+    );
   });
 });

@@ -104,8 +104,8 @@ describe('protosift select', () => {
 
 it('decodes encoded rows to themselves', async () => {
   const { table } = await load('mixed.csv', 'x,k,s,c\n0.1,7,u,a\n1e6,7,v,a\n250.75,7,v,b\n3,7,,b\n');
-  for (const scale of [true, false]) {
-    const { points, encoding } = encodeWhole(table, 1, { scale: scale ? 'range' : 'none', shuffled: false });
+  for (const settings of [{}, { scale: 'none' }, { nominal: 'one-hot' }]) {
+    const { points, encoding } = encodeWhole(table, 1, { ...settings, shuffled: false });
     expect(decodePoints(table, encoding, points).map(({ values, label }) => [...values, label])).toEqual(rowsOf(table));
   }
 });

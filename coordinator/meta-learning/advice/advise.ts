@@ -113,6 +113,9 @@ export async function estimateAccuracies({ table, spec }: SplitTable, metaSet: M
     majority: majorityOf(table, cuts[0]),
     copies: spec.copies ?? 0,
     estimates: describeTarget(metaSet, spec),
-    unlike: strangeTraits(described, metaSet.datasets),
+    unlike: [
+      ...strangeTraits(described, metaSet.datasets),
+      ...(table.times ? ['it is tested forward in time, not in random folds'] : []),
+    ],
   };
 }

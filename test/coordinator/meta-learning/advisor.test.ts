@@ -11,14 +11,14 @@ const METHODS = ['knn', 'random-forest'];
 function madeUp(count, seed) {
   const random = randomStream({ seed }, 'data');
   const level = () => 0.5 + 0.4 * random.uniform();
-  return Array.from({ length: count }, (_, place) => {
+  return Array.from({ length: count }, (_, index) => {
     const rows = 100 + random.below(900);
     const trials = { knn: level(), forest: level(), naiveBayes: level(), sampledSvm: level(), sampledKnn: level() };
-    const measured = { rows, testedRows: rows, enn: level(), ib2: level(), ...trials };
+    const measured = { rows, testedRows: rows, sampledSvmOnSample: 1, enn: level(), ib2: level(), ...trials };
     const accuracies = [trials.knn, trials.forest].map(
       (own) => own + spreadOf(own, measured) * (4 * random.uniform() - 2),
     );
-    return { name: `d${place}`, family: `d${place}`, columns: 4, classes: 2, measured, accuracies };
+    return { name: `d${index}`, family: `d${index}`, columns: 4, classes: 2, measured, accuracies };
   });
 }
 
@@ -27,7 +27,7 @@ describe('the advisor', () => {
     const covered = [1, 2, 3, 4, 5].flatMap((seed) => {
       const models = fitModels(madeUp(60, seed), METHODS);
       return madeUp(200, seed + 100).flatMap(({ measured, accuracies }) =>
-        estimate(models, measured).map(({ low, high }, place) => low <= accuracies[place] && accuracies[place] <= high),
+        estimate(models, measured).map(({ low, high }, index) => low <= accuracies[index] && accuracies[index] <= high),
       );
     });
     const share = covered.filter(Boolean).length / covered.length;
@@ -44,7 +44,7 @@ describe('the advisor', () => {
   });
 
   test("is validated without a family's own accuracies", () => {
-    const datasets = madeUp(14, 2).map((dataset, place) => (place < 2 ? { ...dataset, family: 'twins' } : dataset));
+    const datasets = madeUp(14, 2).map((dataset, index) => (index < 2 ? { ...dataset, family: 'twins' } : dataset));
     const classifiers = METHODS.map((method) => ({ label: method, method }));
     const missesWith = (twin) =>
       validate({ classifiers, datasets: datasets.with(1, { ...datasets[1], accuracies: twin }) }).classifiers[0].misses;

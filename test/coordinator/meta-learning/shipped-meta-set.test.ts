@@ -18,15 +18,7 @@ const studyOf = (name) => parse(readFileSync(builtInStudyFile(name), 'utf8'));
 
 describe('the shipped meta-set (docs/advise.md says how to rebuild it)', () => {
   test('was computed by the present version of every method', () => {
-    expect(Object.keys(metaSet.versions).sort()).toEqual([
-      'enn',
-      'ib2',
-      'knn',
-      'naive-bayes',
-      'random-forest',
-      'svm',
-      'trials',
-    ]);
+    expect(Object.keys(metaSet.versions).sort()).toEqual(['enn', 'ib2', 'knn', 'random-forest', 'svm', 'trials']);
     expect(staleMethods(metaSet)).toEqual([]);
     expect(staleMethods({ versions: { ...metaSet.versions, svm: '0' } })).toEqual(['svm']);
     expect(readMetaSet(packageFile('coordinator/meta-learning/advice/meta-set.json'))).toEqual(metaSet);
@@ -52,7 +44,18 @@ describe('the shipped meta-set (docs/advise.md says how to rebuild it)', () => {
     const { measured, accuracies } = metaSet.datasets.find((dataset) => dataset.name === name);
     const { table } = await loadDataset(name, {}, { dataDir });
     expect(await measure(table, { ...metaSet, models: [{ features: ['enn', 'ib2'] }] })).toEqual(measured);
-    const { stdout } = await runCli(['advise', name, '--data-dir', dataDir, '--verify', '--json', '--threads', '1']);
+    const { stdout } = await runCli([
+      'advise',
+      name,
+      '--data-dir',
+      dataDir,
+      '--copies',
+      'apart',
+      '--verify',
+      '--json',
+      '--threads',
+      '1',
+    ]);
     const actual = new Map(JSON.parse(stdout).classifiers.map(({ name, actual }) => [name, actual]));
     expect(metaSet.classifiers.map(({ label }) => actual.get(label))).toEqual(accuracies);
   });

@@ -16,7 +16,7 @@ test('symbols that say nothing of the class score as chance, though encoding all
   const labels = Int32Array.from({ length: 600 }, () => random.below(2));
   const symbols = Array.from({ length: 400 }, (_, symbol) => `s${symbol}`);
   const values = labels.map((_, row) => row % symbols.length);
-  const { testedRows, ...accuracies } = await runTrials(
+  const { testedRows, sampledSvmOnSample, ...accuracies } = await runTrials(
     tableOf(labels, { kind: 'nominal', name: 's', symbols, values }),
     1,
   );
