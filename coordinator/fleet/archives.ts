@@ -9,7 +9,7 @@ import { packageFile } from '../../shared/package-files.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { importsOf, packagesOf } from './npm-packages.ts';
 
-const WORKER_ENTRY_POINTS = ['agent.js', 'thread-entry.cjs', 'child.js', 'list-exports.js'];
+const WORKER_ENTRY_POINTS = ['agent.js', 'thread-entry.cjs', 'child.js', 'list-exports.js', 'module-hooks.js'];
 const WORKER_FILES = [
   'package.json',
   'dist/code-hash*',

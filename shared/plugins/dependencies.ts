@@ -7,6 +7,7 @@ import type { Inspection, LocalPlugin, ModuleAddress, Usage } from './plugin.ts'
 const VERSION_DIGITS = 16;
 /** A file system's clock may lag by this much. */
 const CLOCK_MS = 20;
+const IN_PACKAGE = /node_modules|(site|dist)-packages/;
 /** The machine's own files: what libraries read to count its cores, tell its time zone and the like. */
 const SYSTEM_FILE = /^\/(proc|sys|(private\/)?etc|System|(usr\/)?(s?bin|lib(64)?)|usr\/share)\//;
 
@@ -53,7 +54,7 @@ export function versioned(
   const known = new Set(named.map((path) => realpathSync(path)));
   const folder = dirname(address.location);
   const nameOf = (path: string): string => {
-    const isBeside = isInside(folder, path) && !/node_modules|site-packages/.test(relative(folder, path));
+    const isBeside = isInside(folder, path) && !IN_PACKAGE.test(relative(folder, path));
     return isBeside ? relative(folder, path).replaceAll(sep, '/') : basename(path);
   };
   const recorded = usage.files
@@ -67,6 +68,11 @@ export function versioned(
     files: files.map(({ path, hash }) => ({ path, hash })),
     versionOf: (name) => hashValue([...content, hashes, name], VERSION_DIGITS),
   };
+}
+
+/** The files of the user's that its version covers, its own source first: all but those of installed packages. */
+export function ownFiles({ files, location }: LocalPlugin): LocalPlugin['files'] {
+  return files.filter(({ path }) => !IN_PACKAGE.test(relative(dirname(location), path)));
 }
 
 /** Python's and its packages' versions, for plug-ins that share an interpreter. */
