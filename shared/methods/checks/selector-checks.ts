@@ -1,7 +1,9 @@
+import { cutFolds } from '../../data/folds.ts';
 import type { LabelledPoints } from '../../numeric/points.ts';
 import { randomStream } from '../../numeric/random.ts';
+import { naiveBayes } from '../classifiers/naive-bayes.ts';
 import type { Params } from '../parameters.ts';
-import { isKeptRows, runSelector, type Selection, type Selector } from '../selectors/selector.ts';
+import { type Guide, isKeptRows, runSelector, type Selection, type Selector } from '../selectors/selector.ts';
 import { ordinaryRows } from './cases.ts';
 import { type Check, checkEachTrainingSet, checkInputUntouched, checkRepeatable, type Fault } from './check.ts';
 
@@ -26,10 +28,18 @@ function prototypesFault({ rows, columns, x, y, classCount }: LabelledPoints, tr
   return stranger === undefined ? undefined : `a prototype has class ${stranger}, which no training row has`;
 }
 
+/** Runs a selector on bare points. One that takes a classifier gets naive Bayes. */
+export function selectFrom(selector: Selector, train: LabelledPoints, params: Params): Promise<Selection> {
+  const folds: Guide['folds'] = (count, random) => cutFolds(train.y, train.classCount, {}, count, random);
+  return runSelector(selector, train, params, {
+    random: randomStream({ seed: 1 }, 'selection'),
+    guide: selector.guide && { classifier: naiveBayes, grid: [{}], folds },
+  });
+}
+
 /** What every selector must satisfy. Run the checks one after the other. */
 export function selectorChecks(selector: Selector, params: Params): Check[] {
-  const select = (train: LabelledPoints): Promise<Selection> =>
-    runSelector(selector, train, params, { random: randomStream({ seed: 1 }, 'selection') });
+  const select = (train: LabelledPoints): Promise<Selection> => selectFrom(selector, train, params);
   return [
     ...checkEachTrainingSet(async (train) => {
       const selection = await select(train);

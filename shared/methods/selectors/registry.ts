@@ -6,6 +6,7 @@ import { drop1, drop2, drop3, drop4, drop5 } from './drop.ts';
 import { allKnn, enn, renn } from './enn.ts';
 import { bagging, vote } from './ensembles.ts';
 import { fcnn } from './fcnn.ts';
+import { guided } from './guided.ts';
 import { hmnE, hmnEi } from './hmn.ts';
 import { icf } from './icf.ts';
 import { kMeans } from './k-means.ts';
@@ -22,6 +23,7 @@ import { tomek } from './tomek.ts';
 export const selectors: readonly Selector[] = [
   none,
   randomSample,
+  guided,
   enn,
   renn,
   allKnn,

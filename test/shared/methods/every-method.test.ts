@@ -4,12 +4,11 @@ import { globSync } from 'tinyglobby';
 import { describe, expect, test } from 'vitest';
 import { overlappingClasses } from '../../../shared/methods/checks/cases.ts';
 import { classifierChecks } from '../../../shared/methods/checks/classifier-checks.ts';
-import { selectorChecks } from '../../../shared/methods/checks/selector-checks.ts';
+import { selectFrom, selectorChecks } from '../../../shared/methods/checks/selector-checks.ts';
 import { runClassifier } from '../../../shared/methods/classifiers/classifier.ts';
 import { classifiers } from '../../../shared/methods/classifiers/registry.ts';
 import { defaultsOf } from '../../../shared/methods/parameters.ts';
 import { selectors } from '../../../shared/methods/selectors/registry.ts';
-import { runSelector } from '../../../shared/methods/selectors/selector.ts';
 import { randomStream } from '../../../shared/numeric/random.ts';
 
 /** The defaults, and then each other choice, flag or grid value on its own. */
@@ -49,7 +48,7 @@ describe.each(selectors)('selector $name', (selector) => {
     const outputs = [];
     for (const train of trainingSets()) {
       for (const params of settingsOf(selector)) {
-        outputs.push(await runSelector(selector, train, params, { random: randomStream({ seed: 1 }, 'selection') }));
+        outputs.push(await selectFrom(selector, train, params));
       }
     }
     await expectFingerprint('selectors', selector, outputs);
