@@ -25,8 +25,10 @@ export function textTable(caption: string, titles: string[], rows: string[][]): 
   return { kind: 'table', caption, columns: titles.map((title) => ({ title, isText: true })), rows };
 }
 
+const CITED = [...selectors, ...classifiers].flatMap(({ citation }) => citation ?? []);
+
 export function sourceOf({ citation }: Method): string {
-  return citation ? shortCitation(citation) : '';
+  return citation ? shortCitation(citation, CITED) : '';
 }
 
 /** What a study uses when it gives no value. */

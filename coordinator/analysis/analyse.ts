@@ -1,21 +1,22 @@
 import { selectorId } from '../../shared/study/keys.ts';
-import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
-import { quotedList } from '../../shared/wording.ts';
-import { mean } from '../statistics/sums.ts';
-import { completeBlock } from './complete-block.ts';
+import {
+  type DatasetSpec,
+  definitionOf,
+  isNoSelection,
+  type Manifest,
+  type SelectorSpec,
+} from '../../shared/study/manifest.ts';
+import { deviation, mean, sum } from '../statistics/sums.ts';
 import { type Contrast, contrastFamily, type ScoreTable } from './contrasts.ts';
+import { budgetCurves, type Curves } from './curves.ts';
+import { type LeftOut, rankable } from './gaps.ts';
+import { type LostClass, lostClasses } from './lost-classes.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
 import { type Gap, isMeasured, type Measured, type RunScores, type SelectorScores } from './scores.ts';
-import { againstRandomLine, isOnFront, type RandomVerdict } from './trade-off.ts';
+import { againstRandomLine, isOnFront, type RandomStanding } from './trade-off.ts';
 
 /** One point of the metric. */
 export const ROPE = 0.01;
-
-export interface LeftOut {
-  kind: 'dataset' | 'selector' | 'classifier' | 'method';
-  name: string;
-  reason: string;
-}
 
 /** A selector in the compression-accuracy plane, on the datasets of its measure. */
 export interface TradeOff {
@@ -28,25 +29,35 @@ export interface TradeOff {
   seconds?: number;
   onFront: { mean: boolean; rank: boolean };
   /** Present for a selector proper, when the study has plain random samples. */
-  versusRandom?: { mean: RandomVerdict; rank: RandomVerdict };
+  versusRandom?: { mean: RandomStanding; rank: RandomStanding };
+  /** The worst, on any dataset and with any classifier of the measure. */
+  lostClass?: LostClass;
 }
 
 /** One column of the rank table. `overall` averages the classifiers within each dataset. */
 export interface Measure extends Ranking {
   kind: 'compression' | 'classifier' | 'overall' | 'time';
   name: string;
+  /** Its name for a reader, which does not say "all" of some. */
+  title: string;
+  /** Those that it averages. */
+  classifiers: string[];
   /** By standing, then dataset. */
   values: number[][];
+  /** Of the same, over the folds. NaN for a single split. */
+  deviations: number[][];
   leftOut: LeftOut[];
   /** By standing. Empty for compression and time. */
   tradeOffs: TradeOff[];
   /** Each matched selector against its random control. */
   controls: Contrast[];
+  curves?: Curves;
 }
 
 export interface Analysis extends RunScores {
   /** Compression, each classifier, all classifiers when there are several, and time when it was measured. */
   measures: Measure[];
+  lostClasses: LostClass[];
 }
 
 type Reading = (scores: SelectorScores) => Measured | Gap;
@@ -59,70 +70,64 @@ export function isQuality({ kind }: Pick<Measure, 'kind'>): boolean {
 function roleOf(selector: SelectorSpec): TradeOff['role'] {
   if (isNoSelection(selector)) return 'no-selection';
   if (selector.match) return 'control';
-  return selector.method === 'random' && !selector.plugin ? 'random' : 'selector';
+  return definitionOf(selector)?.reference === 'chance' ? 'random' : 'selector';
 }
 
-/** `failed for "enn"; not finished for "cnn", "ib2"` */
-function explainGaps(cells: (Measured | Gap)[], names: string[], preposition: string): string {
-  return Object.entries({ failed: 'failed', pending: 'not finished' })
-    .map(([status, words]) => ({ words, which: names.filter((_, place) => cells[place].status === status) }))
-    .filter(({ which }) => which.length > 0)
-    .map(({ words, which }) => `${words} ${preposition} ${quotedList(which)}`)
-    .join('; ');
-}
+const GAP_CAUSES: Partial<Record<string, string>> = { failed: 'failed', pending: 'not finished' };
 
-/** The selectors and datasets that can be ranked together, and why the others cannot. */
-function chooseBlock({ manifest, datasets }: RunScores, read: Reading) {
+/** The selectors and datasets that can be ranked together, by their indices in the manifest, and why the others cannot. */
+function chooseRanked({ manifest, datasets }: RunScores, read: Reading) {
   const cells = manifest.selectors.map((_, selector) => datasets.map((scores) => read(scores[selector])));
-  const isAsked = datasets.map((_, dataset) => cells.every((row) => row[dataset].status !== 'not-asked'));
-  const block = completeBlock(cells.map((row) => row.map(({ status }, at) => isAsked[at] && status === 'complete')));
-
-  const [keptSelectors, keptDatasets] = [new Set(block.methods), new Set(block.datasets)];
-  const datasetNames = manifest.datasets.map(({ name }) => name);
-  const labels = block.methods.map((selector) => manifest.selectors[selector].label);
-  const leftOut: LeftOut[] = [];
-  for (const [selector, { label }] of manifest.selectors.entries()) {
-    const reason = keptSelectors.has(selector) ? '' : explainGaps(cells[selector], datasetNames, 'on');
-    if (reason) leftOut.push({ kind: 'selector', name: label, reason });
-  }
-  for (const [dataset, name] of datasetNames.entries()) {
-    if (keptDatasets.has(dataset)) continue;
-    const column = block.methods.map((selector) => cells[selector][dataset]);
-    const reason = isAsked[dataset] ? explainGaps(column, labels, 'for') : 'more rows than caseBMaxRows';
-    if (reason) leftOut.push({ kind: 'dataset', name, reason });
-  }
-  const measured = block.methods.map((selector) =>
-    block.datasets.map((dataset) => cells[selector][dataset] as Measured),
+  const asked = [...datasets.keys()].filter((dataset) => cells.every((row) => row[dataset].status !== 'not-asked'));
+  const ranked = rankable(
+    'selector',
+    manifest.selectors.map(({ label }) => label),
+    asked.map((dataset) => manifest.datasets[dataset].name),
+    cells.map((row) => asked.map((dataset) => GAP_CAUSES[row[dataset].status])),
   );
-  return { block, labels, measured, leftOut };
+  for (const [dataset, { name }] of manifest.datasets.entries()) {
+    if (!asked.includes(dataset)) ranked.leftOut.push({ kind: 'dataset', name, reason: 'more rows than caseBMaxRows' });
+  }
+  const kept = ranked.datasets.map((index) => asked[index]);
+  const measured = ranked.methods.map((selector) => kept.map((dataset) => cells[selector][dataset] as Measured));
+  return { ...ranked, datasets: kept, measured };
 }
 
-function placeSelectors(
+/** What a test on this dataset alone can go by. Forward in time, block i is tested after training on only i blocks. */
+function foldSamples({ folds, split }: DatasetSpec, values: number[][]): Pick<ScoreTable, 'folds' | 'isOneSplit'> {
+  if (folds === 1) return { isOneSplit: true };
+  const testShare = sum(Array.from({ length: folds }, (_, block) => 1 / (block + 1))) / folds;
+  return { folds: { perRepeat: split === 'time' ? Math.floor(1 + 1 / testShare) : folds, values } };
+}
+
+function tradeOffsOf(
   selectors: SelectorSpec[],
   { standings }: Ranking,
-  meanOf: (place: number, read: Reading) => number | undefined,
+  meanOf: (index: number, read: Reading) => number | undefined,
   { analysis }: Manifest,
 ): TradeOff[] {
-  const compressions = standings.map((_, place) => meanOf(place, (scores) => scores.compression) as number);
+  const compressions = standings.map((_, index) => meanOf(index, (scores) => scores.compression) as number);
   const roles = selectors.map(roleOf);
   const judge = (qualities: number[]) => {
-    const positions = qualities.map((quality, place) => ({ compression: compressions[place], quality }));
-    const samples = positions.filter((_, place) => roles[place] === 'random');
-    return positions.map((at) => ({ onFront: isOnFront(at, positions), verdict: againstRandomLine(at, samples) }));
+    const positions = qualities.map((quality, index) => ({ compression: compressions[index], quality }));
+    const samples = positions.filter((_, index) => roles[index] === 'random');
+    return positions.map((at) => ({ onFront: isOnFront(at, positions), versusRandom: againstRandomLine(at, samples) }));
   };
   const byMean = judge(standings.map((standing) => standing.mean));
   const byRank = judge(standings.map(({ rank }) => (analysis.bestRank === 'highest' ? rank : -rank)));
   const hasLine = roles.includes('random');
-  return standings.map((standing, place) => ({
+  return standings.map((standing, index) => ({
     name: standing.name,
-    role: roles[place],
-    compression: compressions[place],
+    role: roles[index],
+    compression: compressions[index],
     mean: standing.mean,
     rank: standing.rank,
-    seconds: meanOf(place, (scores) => scores.seconds),
-    onFront: { mean: byMean[place].onFront, rank: byRank[place].onFront },
+    seconds: meanOf(index, (scores) => scores.seconds),
+    onFront: { mean: byMean[index].onFront, rank: byRank[index].onFront },
     versusRandom:
-      hasLine && roles[place] === 'selector' ? { mean: byMean[place].verdict, rank: byRank[place].verdict } : undefined,
+      hasLine && roles[index] === 'selector'
+        ? { mean: byMean[index].versusRandom, rank: byRank[index].versusRandom }
+        : undefined,
   }));
 }
 
@@ -135,31 +140,56 @@ function matchedCouples(selectors: SelectorSpec[]): [number, number][] {
   });
 }
 
-function analyseMeasure(run: RunScores, kind: Measure['kind'], name: string, read: Reading, brief: boolean): Measure {
-  const { manifest } = run;
-  const { block, labels, measured, leftOut } = chooseBlock(run, read);
-  const datasets = block.datasets.map((dataset) => manifest.datasets[dataset]);
-  const table: ScoreTable = {
-    methods: labels,
-    datasets: datasets.map((dataset) => dataset.name),
-    values: measured.map((row) => row.map(({ value }) => value)),
-    higherIsBetter: kind !== 'time',
-  };
-  if (datasets.length === 1)
-    table.folds = { perRepeat: datasets[0].folds, values: measured.map(([cell]) => cell.folds) };
+type Subject = Pick<Measure, 'kind' | 'name' | 'title' | 'classifiers'>;
 
-  const settings: RankingSettings = { ...manifest.analysis, rope: isQuality({ kind }) ? ROPE : undefined, brief };
-  const ranking = rankMethods(table, settings, affordablePairs(datasets.length, manifest.classifiers.length + 2));
-  const measure: Measure = { kind, name, ...ranking, values: table.values, leftOut, tradeOffs: [], controls: [] };
+function analyseMeasure(run: Omit<Analysis, 'measures'>, subject: Subject, read: Reading, brief: boolean): Measure {
+  const { manifest } = run;
+  const { measured, leftOut, ...ranked } = chooseRanked(run, read);
+  const selectors = ranked.methods.map((selector) => manifest.selectors[selector]);
+  const datasets = ranked.datasets.map((dataset) => manifest.datasets[dataset]);
+  const table: ScoreTable = {
+    methods: selectors.map(({ label }) => label),
+    datasets: datasets.map(({ name }) => name),
+    values: measured.map((row) => row.map(({ value }) => value)),
+    higherIsBetter: subject.kind !== 'time',
+    ...(datasets.length === 1 &&
+      foldSamples(
+        datasets[0],
+        measured.map(([cell]) => cell.folds),
+      )),
+  };
+
+  const settings: RankingSettings = { ...manifest.analysis, rope: isQuality(subject) ? ROPE : undefined, brief };
+  const maxPairs = affordablePairs(datasets.length, manifest.classifiers.length + 2);
+  const ranking = rankMethods(table, settings, maxPairs);
+  const deviations = measured.map((row) =>
+    row.map(({ folds }, at) => (datasets[at].folds > 1 ? deviation(folds) : NaN)),
+  );
+  const measure: Measure = {
+    ...subject,
+    ...ranking,
+    values: table.values,
+    deviations,
+    leftOut,
+    tradeOffs: [],
+    controls: [],
+  };
   if (!isQuality(measure) || brief) return measure;
 
-  const selectors = block.methods.map((selector) => manifest.selectors[selector]);
-  const meanOf = (place: number, other: Reading) => {
-    const cells = block.datasets.map((dataset) => other(run.datasets[dataset][block.methods[place]]));
+  const meanOf = (index: number, other: Reading) => {
+    const cells = ranked.datasets.map((dataset) => other(run.datasets[dataset][ranked.methods[index]]));
     return cells.every(isMeasured) ? mean(cells.map(({ value }) => value)) : undefined;
   };
-  measure.tradeOffs = placeSelectors(selectors, ranking, meanOf, manifest);
+  const lost = run.lostClasses.filter(
+    (loss) => loss.kind === 'emptied' || subject.classifiers.includes(loss.classifier),
+  );
+  measure.tradeOffs = tradeOffsOf(selectors, ranking, meanOf, manifest).map((tradeOff) => ({
+    ...tradeOff,
+    lostClass: lost.find(({ selector }) => selector === tradeOff.name),
+  }));
   measure.controls = contrastFamily(table, matchedCouples(selectors), { ...settings, marks: 'two-sided' });
+  const compressions = measure.tradeOffs.map(({ compression }) => compression);
+  measure.curves = budgetCurves(table, selectors, compressions, settings, maxPairs);
   return measure;
 }
 
@@ -176,20 +206,24 @@ function readClassifiers(classifiers: number[]): Reading {
 }
 
 /** All ranks and tests of a run, finished or not. `brief` stops at ranks, means and marks, which is much quicker. */
-export function analyse(run: RunScores, { brief = false } = {}): Analysis {
-  const { classifiers, measureTime } = run.manifest;
-  const measure = (kind: Measure['kind'], name: string, read: Reading) => analyseMeasure(run, kind, name, read, brief);
-  const perClassifier = classifiers.map(({ label }, place) => measure('classifier', label, readClassifiers([place])));
-  const measures = [measure('compression', 'compression', (scores) => scores.compression), ...perClassifier];
+export function analyse(scores: RunScores, { brief = false } = {}): Analysis {
+  const run = { ...scores, lostClasses: lostClasses(scores) };
+  const labels = run.manifest.classifiers.map(({ label }) => label);
+  const measure = (kind: Measure['kind'], name: string, read: Reading, classifiers: string[] = [], title = name) =>
+    analyseMeasure(run, { kind, name, title, classifiers }, read, brief);
+  const perClassifier = labels.map((label, index) => measure('classifier', label, readClassifiers([index]), [label]));
+  const measures = [measure('compression', 'compression', ({ compression }) => compression), ...perClassifier];
 
-  const usable = [...classifiers.keys()].filter((place) => perClassifier[place].datasets.length > 0);
+  const usable = [...labels.keys()].filter((index) => perClassifier[index].datasets.length > 0);
   if (usable.length > 1) {
-    const overall = measure('overall', 'all classifiers', readClassifiers(usable));
+    const title = usable.length < labels.length ? `${usable.length} of ${labels.length} classifiers` : undefined;
+    const averaged = usable.map((index) => labels[index]);
+    const overall = measure('overall', 'all classifiers', readClassifiers(usable), averaged, title);
     for (const { name, datasets } of perClassifier) {
       if (datasets.length === 0) overall.leftOut.push({ kind: 'classifier', name, reason: 'no complete results' });
     }
     measures.push(overall);
   }
-  if (measureTime) measures.push(measure('time', 'selection time', (scores) => scores.seconds));
+  if (run.manifest.measureTime) measures.push(measure('time', 'selection time', ({ seconds }) => seconds));
   return { ...run, measures };
 }

@@ -1,8 +1,6 @@
 import { InputError, unknownName } from '../../shared/errors.ts';
 import { settingsFrom, TEST_SETTINGS } from '../../shared/study/analysis-settings.ts';
-import { quotedList } from '../../shared/wording.ts';
-import type { LeftOut } from './analyse.ts';
-import { completeBlock } from './complete-block.ts';
+import { type LeftOut, rankable } from './gaps.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
 
 export interface Scores {
@@ -36,10 +34,10 @@ function checkInput({ methods, datasets, scores }: Scores, { baseline, alpha, ro
   checkNames('dataset', datasets);
   if (scores.length !== datasets.length)
     throw new InputError(`there are ${datasets.length} datasets but ${scores.length} rows of scores`);
-  for (const [place, row] of scores.entries()) {
+  for (const [index, row] of scores.entries()) {
     if (row.length !== methods.length || row.some((score) => !Number.isFinite(score ?? 0) && !Number.isNaN(score))) {
       throw new InputError(
-        `dataset ${JSON.stringify(datasets[place])} needs ${methods.length} scores, each a finite number or missing`,
+        `dataset ${JSON.stringify(datasets[index])} needs ${methods.length} scores, each a finite number or missing`,
       );
     }
   }
@@ -58,32 +56,22 @@ export function compareScores(table: Scores, options: CompareOptions = {}): Comp
   checkInput(table, settings);
 
   const { methods, datasets, scores } = table;
-  const present = methods.map((_, method) => scores.map((row) => Number.isFinite(row[method])));
-  const block = completeBlock(present);
-  if (block.methods.length < 2) throw new InputError('a comparison needs two methods with scores on the same datasets');
-  const [keptMethods, keptDatasets] = [new Set(block.methods), new Set(block.datasets)];
-  const leftOut: LeftOut[] = [];
-  for (const [method, name] of methods.entries()) {
-    if (keptMethods.has(method)) continue;
-    const gaps = datasets.filter((_, dataset) => !present[method][dataset]);
-    leftOut.push({ kind: 'method', name, reason: `no score on ${quotedList(gaps)}` });
-  }
-  for (const [dataset, name] of datasets.entries()) {
-    if (keptDatasets.has(dataset)) continue;
-    const gaps = block.methods.filter((method) => !present[method][dataset]).map((method) => methods[method]);
-    leftOut.push({ kind: 'dataset', name, reason: `no score for ${quotedList(gaps)}` });
-  }
-
+  const causes = methods.map((_, method) =>
+    scores.map((row) => (Number.isFinite(row[method]) ? undefined : 'no score')),
+  );
+  const ranked = rankable('method', methods, datasets, causes);
+  if (ranked.methods.length < 2)
+    throw new InputError('a comparison needs two methods with scores on the same datasets');
   const ranking = rankMethods(
     {
-      methods: block.methods.map((method) => methods[method]),
-      datasets: block.datasets.map((dataset) => datasets[dataset]),
-      values: block.methods.map((method) => block.datasets.map((dataset) => scores[dataset][method] as number)),
+      methods: ranked.methods.map((method) => methods[method]),
+      datasets: ranked.datasets.map((dataset) => datasets[dataset]),
+      values: ranked.methods.map((method) => ranked.datasets.map((dataset) => scores[dataset][method] as number)),
       higherIsBetter: !lowerIsBetter,
     },
     settings,
-    affordablePairs(block.datasets.length, 1),
+    affordablePairs(ranked.datasets.length, 1),
   );
   const ranks = Object.fromEntries(ranking.standings.map(({ name, rank }) => [name, rank]));
-  return { ranks, ...ranking, settings, leftOut };
+  return { ranks, ...ranking, settings, leftOut: ranked.leftOut };
 }

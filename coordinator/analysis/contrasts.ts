@@ -12,11 +12,16 @@ export interface ScoreTable {
   /** By method, then dataset. */
   values: number[][];
   higherIsBetter: boolean;
-  /** Of a table with one dataset: each method's score in every fold of every repeat. */
+  /**
+   * Of a table with one dataset: each method's score in every fold of every repeat. `perRepeat` is the number of folds
+   * of a cross-validation with the same ratio of test to training rows.
+   */
   folds?: { perRepeat: number; values: number[][] };
+  /** Of a table with one dataset: its test rows are always the same, so that no spread can be measured. */
+  isOneSplit?: boolean;
 }
 
-export type TestName = 'wilcoxon' | 'corrected-t';
+export type TestName = 'wilcoxon' | 'corrected-t' | 'none';
 
 /** `untestable`: no outcome at all could have reached alpha. */
 export type Verdict = 'better' | 'worse' | 'not-significant' | 'untestable';
@@ -31,7 +36,7 @@ export interface Contrast {
   wins: number;
   ties: number;
   losses: number;
-  /** Two-sided and uncorrected. */
+  /** Two-sided and uncorrected. NaN where there is no test. */
   p: number;
   /** What the verdict rests on. Under the paper's marks it is one-sided where `a` is ahead. */
   adjustedP: number;
@@ -48,6 +53,7 @@ const MIN_FOLDS_FOR_CERTAINTY = 10;
 const MARKS: Record<Verdict, string> = { better: '+', worse: '-', 'not-significant': '=', untestable: 'n/a' };
 
 export function testFor(table: ScoreTable): TestName {
+  if (table.isOneSplit) return 'none';
   return table.folds ? 'corrected-t' : 'wilcoxon';
 }
 
@@ -58,7 +64,7 @@ function posteriorOf({ folds }: ScoreTable, gains: number[], rope?: number): Pos
   return gains.length >= MIN_DATASETS_FOR_BAYES ? bayesianSignedRank(gains, rope) : undefined;
 }
 
-/** Tests some couples of methods, given by their places, as one family for the correction. */
+/** Tests some couples of methods, given by their indices, as one family for the correction. */
 export function contrastFamily(
   table: ScoreTable,
   couples: [number, number][],
@@ -69,7 +75,7 @@ export function contrastFamily(
   const samples = folds?.values ?? table.values;
   const sign = table.higherIsBetter ? 1 : -1;
   const tested = couples.map(([a, b]) => {
-    const gains = samples[a].map((value, place) => sign * difference(value, samples[b][place]));
+    const gains = samples[a].map((value, index) => sign * difference(value, samples[b][index]));
     const { p, direction } = folds ? correctedT(gains, folds.perRepeat) : wilcoxon(gains);
     return { gains, p, direction, share: marks === 'paper' && direction > 0 ? 0.5 : 1 };
   });
@@ -77,12 +83,13 @@ export function contrastFamily(
   const adjusted = correction === 'holm' ? holm(ps) : ps;
   const smallestP = folds ? 0 : smallestWilcoxonP(table.datasets.length) * (correction === 'holm' ? ps.length : 1);
 
-  return tested.map(({ gains, p, direction, share }, place) => {
-    const [a, b] = couples[place];
+  return tested.map(({ gains, p, direction, share }, index) => {
+    const [a, b] = couples[index];
     const wins = gains.filter((gain) => gain > 0).length;
     const losses = gains.filter((gain) => gain < 0).length;
     let verdict: Verdict = smallestP * share > alpha ? 'untestable' : 'not-significant';
-    if (adjusted[place] <= alpha) verdict = direction > 0 ? 'better' : 'worse';
+    if (table.isOneSplit) verdict = 'untestable';
+    else if (adjusted[index] <= alpha) verdict = direction > 0 ? 'better' : 'worse';
     return {
       a: methods[a],
       b: methods[b],
@@ -90,8 +97,8 @@ export function contrastFamily(
       wins,
       ties: gains.length - wins - losses,
       losses,
-      p,
-      adjustedP: adjusted[place],
+      p: table.isOneSplit ? NaN : p,
+      adjustedP: table.isOneSplit ? NaN : adjusted[index],
       verdict,
       mark: marks === 'paper' && verdict === 'worse' ? '' : MARKS[verdict],
       posterior: posteriorOf(table, gains, settings.rope),

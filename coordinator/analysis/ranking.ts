@@ -66,7 +66,7 @@ export function rankMethods(table: ScoreTable, settings: RankingSettings, maxPai
     const others = [...methods.keys()].filter((method) => method !== baseline);
     const couples = others.map((method): [number, number] => [method, baseline]);
     const contrasts = contrastFamily(table, couples, { ...settings, rope: settings.brief ? undefined : settings.rope });
-    for (const [place, method] of others.entries()) standings[method].versusBaseline = contrasts[place];
+    for (const [index, method] of others.entries()) standings[method].versusBaseline = contrasts[index];
   }
 
   const ordered = standings.toSorted((a, b) => (settings.bestRank === 'lowest' ? a.rank - b.rank : b.rank - a.rank));
@@ -86,10 +86,10 @@ export function rankMethods(table: ScoreTable, settings: RankingSettings, maxPai
 
 function allPairs(table: ScoreTable, ranking: Ranking, { alpha, correction }: RankingSettings): Pair[] {
   const { standings, criticalDifference: critical } = ranking;
-  const places = [...standings.keys()];
-  const couples = places.flatMap((a) => places.slice(a + 1).map((b): [number, number] => [a, b]));
-  return contrastFamily(table, couples, { alpha, correction, marks: 'two-sided' }).map((contrast, place) => {
-    const [a, b] = couples[place];
+  const indices = [...standings.keys()];
+  const couples = indices.flatMap((a) => indices.slice(a + 1).map((b): [number, number] => [a, b]));
+  return contrastFamily(table, couples, { alpha, correction, marks: 'two-sided' }).map((contrast, index) => {
+    const [a, b] = couples[index];
     const gap = Math.abs(standings[a].rank - standings[b].rank);
     return { ...contrast, differsByNemenyi: critical === undefined ? undefined : gap > critical };
   });

@@ -1,13 +1,13 @@
 import { TIE } from '../statistics/ranks.ts';
 
-/** A place in the compression-accuracy plane. More is better on both axes. */
+/** A point in the compression-accuracy plane. More is better on both axes. */
 export interface Position {
   compression: number;
   quality: number;
 }
 
 /** `beyond`: it compresses more than any random sample, so there is no line to set it against. */
-export type RandomVerdict = 'dominated' | 'above' | 'beyond';
+export type RandomStanding = 'dominated' | 'above' | 'beyond';
 
 export function isOnFront(position: Position, all: readonly Position[]): boolean {
   return !all.some((other) => {
@@ -17,7 +17,7 @@ export function isOnFront(position: Position, all: readonly Position[]): boolean
 }
 
 /** The line joins the random samples, and runs level from the largest of them back to no compression. */
-export function againstRandomLine({ compression, quality }: Position, samples: readonly Position[]): RandomVerdict {
+export function againstRandomLine({ compression, quality }: Position, samples: readonly Position[]): RandomStanding {
   const line = samples.toSorted((a, b) => a.compression - b.compression || b.quality - a.quality);
   const next = line.findIndex((sample) => sample.compression >= compression - TIE);
   if (next < 0) return 'beyond';

@@ -47,7 +47,7 @@ export function isSubset({ datasets, selectors, classifiers }: View): boolean {
   return Boolean(datasets ?? selectors ?? classifiers);
 }
 
-const pick = <Item>(items: Item[], indices: number[]): Item[] => indices.map((place) => items[place]);
+const pick = <Item>(items: Item[], indices: number[]): Item[] => indices.map((index) => items[index]);
 
 /** The run as if the study had asked for this. The baseline stays in any subset of the selectors. */
 export function viewOf(results: RunResults, view: View): RunResults {

@@ -2,7 +2,8 @@ import type { WorkerStatus } from '../../shared/store/store.ts';
 import { counted } from '../../shared/wording.ts';
 import { describeProgress, formatDuration, type RunStatus } from '../dispatch/run-status.ts';
 import type { Block } from '../report/document.ts';
-import { escapeHtml, htmlBlock } from '../report/html.ts';
+import { escapeHtml } from '../report/format.ts';
+import { htmlBlock } from '../report/html.ts';
 import { failureDetail, failureHeading } from '../results/failures.ts';
 import type { RunDetails } from './run-details.ts';
 

@@ -1,8 +1,8 @@
 import { counted } from '../../shared/wording.ts';
 import type { Figure } from '../report/document.ts';
-import { COLOURS, type Drawing, FONT_SIZE, figureOf, type Point, TITLE_SIZE } from '../report/figures/drawing.ts';
+import { COLOURS, type Drawing, FONT_SIZE, type Point, TITLE_SIZE } from '../report/figures/drawing.ts';
 import { type Series, scatterFigure } from '../report/figures/scatter.ts';
-import { labelOf, textWidth } from '../report/figures/text.ts';
+import { distinctLabels, labelOf, textWidth } from '../report/figures/text.ts';
 import { capitalised, fixed, significant } from '../report/format.ts';
 import type { Correlation } from '../statistics/correlation.ts';
 import type { Relation } from './correlations.ts';
@@ -20,7 +20,7 @@ function aroundLine(points: (Point & { dataset: string })[], lineAt: (x: number)
     marker: { shape: 'circle', colour: COLOURS.blue, size: 36, opacity: 0.75 },
     points: points
       .toSorted((a, b) => distance(b) - distance(a))
-      .map(({ x, y, dataset }, place) => ({ x, y, label: place < NAMED_DATASETS ? dataset : undefined })),
+      .map(({ x, y, dataset }, index) => ({ x, y, label: index < NAMED_DATASETS ? dataset : undefined })),
   };
   // A path is moved to the edge where it leaves the axes, which would bend it: it stays within the points' box.
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
@@ -32,7 +32,7 @@ function aroundLine(points: (Point & { dataset: string })[], lineAt: (x: number)
   return { series: [series], paths: [{ stroke: { colour: COLOURS.vermilion, width: 1.5 }, points: line }] };
 }
 
-export function relationFigure(relation: Relation, fit: Correlation, metric: string): Promise<Figure> {
+export function relationFigure(relation: Relation, fit: Correlation, metric: string): Figure {
   const { selector, classifier } = relation;
   const points = relation.points.map(({ dataset, compression, score }) => ({ dataset, x: compression, y: score }));
   const training = relation.case === 'A' ? 'with no selection' : `after ${selector}`;
@@ -48,7 +48,7 @@ export function relationFigure(relation: Relation, fit: Correlation, metric: str
   });
 }
 
-export function estimateFigure({ set, classifier, estimates }: MetaModel, metric: string): Promise<Figure> {
+export function estimateFigure({ set, classifier, estimates }: MetaModel, metric: string): Figure {
   const points = estimates.map(({ dataset, actual, estimate }) => ({ dataset, x: actual, y: estimate }));
   return scatterFigure({
     name: `estimates-${set}-${classifier}`,
@@ -60,12 +60,13 @@ export function estimateFigure({ set, classifier, estimates }: MetaModel, metric
   });
 }
 
-export function importanceFigure({ set, features }: Importances): Promise<Figure> {
-  const bars = features.slice(0, MOST_BARS).map(({ name, importance }, place) => ({
-    name: labelOf(name),
+export function importanceFigure({ set, features }: Importances): Figure {
+  const labels = distinctLabels(features.map(({ name }) => name));
+  const bars = features.slice(0, MOST_BARS).map(({ importance }, index) => ({
+    name: labels[index],
     importance,
     length: importance > 0 ? (BAR.length * importance) / features[0].importance : 0,
-    y: (place + 0.5) * BAR.pitch,
+    y: (index + 0.5) * BAR.pitch,
   }));
   const left = Math.ceil(Math.max(...bars.map(({ name }) => textWidth(name, FONT_SIZE)))) + 16;
   const drawing: Drawing = {
@@ -89,5 +90,5 @@ export function importanceFigure({ set, features }: Importances): Promise<Figure
   };
   const shown = features.length > MOST_BARS ? ` The first ${MOST_BARS} of ${features.length} are shown.` : '';
   const caption = `Each feature's summed drop in squared error over a tree's split count, averaged over trees and classifiers.${shown}`;
-  return figureOf({ name: `importance-${set}`, caption }, drawing);
+  return { kind: 'figure', name: `importance-${set}`, caption, drawing };
 }

@@ -5,8 +5,8 @@ export function heldOut<Item, Estimate>(
   train: (known: Item[]) => (item: Item) => Estimate,
 ): Estimate[] {
   const models = new Map<number, (item: Item) => Estimate>();
-  return items.map((item, place) => {
-    const fold = foldOf[place];
+  return items.map((item, index) => {
+    const fold = foldOf[index];
     const model = models.get(fold) ?? train(items.filter((_, other) => foldOf[other] !== fold));
     models.set(fold, model);
     return model(item);

@@ -39,22 +39,17 @@ export async function readMetaData(results: RunResults, { manifest, datasets }: 
     const sets = manifest.meta?.featureSets ?? [];
     data.datasets.push({
       name,
-      compressions: manifest.selectors.map((selector, place) =>
+      compressions: manifest.selectors.map((selector, index) =>
         isNoSelection(selector)
           ? undefined
-          : valuesOf(compressions[place], `the ${selector.label} compression`)?.compression,
+          : valuesOf(compressions[index], `the ${selector.label} compression`)?.compression,
       ),
       features: Object.fromEntries(
-        sets.map((set, place) => [set.name, valuesOf(features[place], `the ${set.name} meta-features`)]),
+        sets.map((set, index) => [set.name, valuesOf(features[index], `the ${set.name} meta-features`)]),
       ),
       scores,
       unselected: scores[none] ?? [],
     });
   }
   return data;
-}
-
-/** The place of the study's first selector of this built-in method, or -1. */
-export function placeOfSelector({ selectors }: Manifest, method: string): number {
-  return selectors.findIndex((selector) => selector.method === method && !selector.plugin);
 }

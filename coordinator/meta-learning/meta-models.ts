@@ -1,9 +1,12 @@
 import { stratifiedFolds } from '../../shared/data/fold-rules.ts';
+import { ib2 } from '../../shared/methods/selectors/cnn.ts';
+import { enn } from '../../shared/methods/selectors/enn.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
+import { definitionOf } from '../../shared/study/manifest.ts';
 import { correctedT, pairedT } from '../statistics/corrected-t.ts';
 import { rootMeanSquare } from '../statistics/least-squares.ts';
 import { mean, sum } from '../statistics/sums.ts';
-import { type DatasetFacts, type MetaData, placeOfSelector } from './meta-data.ts';
+import type { DatasetFacts, MetaData } from './meta-data.ts';
 import { type Example, fitPaperModel, leafRowsFor, paperModelEstimates } from './paper-model.ts';
 
 export const LEAST_DATASETS = 10;
@@ -50,7 +53,9 @@ export function metaFeatureSets({ manifest, datasets }: MetaData): MetaFeatureSe
       }));
   const names = Object.keys(datasets.find(({ features }) => features.classic)?.features.classic ?? {});
   const classic = names.map((name): Feature => ({ name, read: ({ features }) => features.classic?.[name] }));
-  const pair = compressionsOf(['enn', 'ib2'].map((method) => placeOfSelector(manifest, method)));
+  const pair = compressionsOf(
+    [enn, ib2].map((method) => manifest.selectors.findIndex((spec) => definitionOf(spec) === method)),
+  );
   const hasPair = pair.length === 2;
   return [
     { name: REFERENCE_SET, features: classic },
@@ -65,14 +70,14 @@ function crossValidate(examples: Example[], seed: number) {
   const repeats = Array.from({ length: REPEATS }, (_, repeat) => {
     const foldOf = stratifiedFolds(new Int32Array(examples.length), 1, folds, randomStream({ seed, repeat }, 'folds'));
     const estimates = paperModelEstimates(examples, foldOf, randomStream({ seed, repeat }, 'analysis'));
-    const misses = estimates.map((estimate, place) => estimate - examples[place].target);
-    const inFold = (fold: number) => misses.filter((_, place) => foldOf[place] === fold);
+    const misses = estimates.map((estimate, index) => estimate - examples[index].target);
+    const inFold = (fold: number) => misses.filter((_, index) => foldOf[index] === fold);
     return { estimates, errors: Array.from({ length: folds }, (_, fold) => rootMeanSquare(inFold(fold))) };
   });
   const errors = repeats.flatMap((repeat) => repeat.errors);
   const rmse = mean(errors);
   const std = Math.sqrt(sum(errors.map((error) => (error - rmse) * (error - rmse))) / (errors.length - 1));
-  const means = examples.map((_, place) => mean(repeats.map(({ estimates }) => estimates[place])));
+  const means = examples.map((_, index) => mean(repeats.map(({ estimates }) => estimates[index])));
   return { folds, errors, rmse, std, means };
 }
 
@@ -96,10 +101,10 @@ function modelsOf({ manifest, datasets }: MetaData, sets: MetaFeatureSet[], clas
       set: name,
       classifier: manifest.classifiers[classifier].label,
       ...errors,
-      estimates: examples.map(({ target }, place) => ({
-        dataset: complete[place].name,
+      estimates: examples.map(({ target }, index) => ({
+        dataset: complete[index].name,
         actual: target,
-        estimate: means[place],
+        estimate: means[index],
       })),
       importance: [...whole.importance],
     };
@@ -128,9 +133,9 @@ export function importances(sets: MetaFeatureSet[], models: MetaModel[]): Import
   if (models.length === 0) return [];
   return sets.map(({ name: set, features }) => {
     const own = models.filter((model) => model.set === set);
-    const averaged = features.map(({ name }, place) => ({
+    const averaged = features.map(({ name }, index) => ({
       name,
-      importance: mean(own.map(({ importance }) => importance[place])),
+      importance: mean(own.map(({ importance }) => importance[index])),
     }));
     return { set, features: averaged.sort((a, b) => b.importance - a.importance) };
   });

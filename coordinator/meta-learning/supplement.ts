@@ -91,8 +91,8 @@ function notesOn({ manifest, gaps }: MetaData, sets: MetaFeatureSet[], models: M
   return notes;
 }
 
-async function figureSection(title: string, figures: Promise<Figure>[]): Promise<Section[]> {
-  return figures.length > 0 ? [{ kind: 'section', title, folded: true, blocks: await Promise.all(figures) }] : [];
+function figureSection(title: string, figures: Figure[]): Section[] {
+  return figures.length > 0 ? [{ kind: 'section', title, folded: true, blocks: figures }] : [];
 }
 
 /** The analysis of Blachnik (2017), for any study with `meta`. */
@@ -120,12 +120,12 @@ export async function metaSupplement(results: RunResults, scores: RunScores): Pr
     tables.push(relationTable(scenario, own, metric));
     const drawn = own.filter((relation) => isDrawn(relation) && drawnSelectors.has(relation.selector));
     const plots = drawn.flatMap((relation) => (relation.fit ? [relationFigure(relation, relation.fit, metric)] : []));
-    figures.push(...(await figureSection(`Case ${scenario}: compression against ${metric}`, plots)));
+    figures.push(...figureSection(`Case ${scenario}: compression against ${metric}`, plots));
   }
   if (models.length > 0) tables.push(metaModelTable(models, metric));
   const estimates = models.filter(isDrawn).map((model) => estimateFigure(model, metric));
-  figures.push(...(await figureSection(`Estimated against true ${metric}`, estimates)));
-  figures.push(...(await figureSection('Importance of the meta-features', important.map(importanceFigure))));
+  figures.push(...figureSection(`Estimated against true ${metric}`, estimates));
+  figures.push(...figureSection('Importance of the meta-features', important.map(importanceFigure)));
 
   const notes = notesOn(data, sets, models);
   const choice =

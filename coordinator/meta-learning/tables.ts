@@ -28,8 +28,8 @@ function byClassifier<Entry extends { classifier: string }>(
     return { group, best: Math.max(...own.map(merit)), byRow: new Map(own.map((entry) => [rowOf(entry), entry])) };
   });
   const cellsOf = (entry: Entry | undefined, best: number): Cell[] =>
-    Object.values(columns).map((write, place) =>
-      entry ? { text: write(entry), bold: place === 0 && merit(entry) === best } : { text: '' },
+    Object.values(columns).map((write, index) =>
+      entry ? { text: write(entry), bold: index === 0 && merit(entry) === best } : { text: '' },
     );
   return {
     columns: [

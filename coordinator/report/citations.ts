@@ -74,10 +74,22 @@ function surnames({ authors }: Citation): string[] {
   return authors.split(' and ').map((author) => author.split(',')[0]);
 }
 
-/** `Wilson and Martinez, 2000` */
-export function shortCitation(citation: Citation): string {
+function shortAuthors(citation: Citation): string {
   const names = surnames(citation);
-  return `${names.length > 2 ? `${names[0]} et al.` : names.join(' and ')}, ${citation.year}`;
+  return names.length > 2 ? `${names[0]} et al.` : names.join(' and ');
+}
+
+/** `1976`, or `1976b` where other works `among` those cited would read the same. */
+export function yearOf(citation: Citation, among: readonly Citation[]): string {
+  const alike = among.filter((other) => other.year === citation.year && shortAuthors(other) === shortAuthors(citation));
+  const titles = [...new Set([citation, ...alike].map(({ title }) => title.toLowerCase()))].sort();
+  const letter = String.fromCharCode('a'.charCodeAt(0) + titles.indexOf(citation.title.toLowerCase()));
+  return `${citation.year}${titles.length > 1 ? letter : ''}`;
+}
+
+/** `Wilson and Martinez, 2000` */
+export function shortCitation(citation: Citation, among: readonly Citation[] = []): string {
+  return `${shortAuthors(citation)}, ${yearOf(citation, among)}`;
 }
 
 /** Each work once, in alphabetical order, with a BibTeX key. */
@@ -89,7 +101,7 @@ export function referenceList(citations: Citation[]): Reference[] {
 }
 
 /** The BibTeX entry type and its fields, from the three forms that a `venue` can have. */
-function placeOf(venue: string): [type: string, fields: Record<string, string | undefined>] {
+function entryOf(venue: string): [type: string, fields: Record<string, string | undefined>] {
   const [, source, range] = /^(.*?)(?:, (\d[\d:-]*))?$/.exec(venue) as RegExpExecArray;
   const pages = range?.replace('-', '--');
   const [, journal, volume, number] = /^(.+) (\d+)(?:\((\d+)\))?$/.exec(source) ?? [];
@@ -100,8 +112,8 @@ function placeOf(venue: string): [type: string, fields: Record<string, string | 
 }
 
 export function bibtex({ key, authors, title, venue, year }: Reference): string {
-  const [type, place] = placeOf(venue);
-  const fields = { author: escapeLatex(authors), title: `{${escapeLatex(title)}}`, ...place, year };
+  const [type, source] = entryOf(venue);
+  const fields = { author: escapeLatex(authors), title: `{${escapeLatex(title)}}`, ...source, year };
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? [`  ${name} = {${value}}`] : []));
   return `@${type}{${key},\n${lines.join(',\n')}\n}\n`;
 }

@@ -69,15 +69,17 @@ export async function writeComparison(comparison: Comparison, subject: string, o
   ]);
   const format = formatFor(comparison, 3);
   const differences = { unit: 'mean score', text: (difference: number) => signed(format(difference)) };
-  const figures = await rankingFigures(subject, comparison, comparison.settings, differences);
+  const figures = rankingFigures({ name: subject, title: subject }, comparison, comparison.settings, differences);
   const sections = [
     { kind: 'section' as const, title: 'Ranks', blocks: comparisonBlocks(comparison) },
     { kind: 'section' as const, title: 'Figures', blocks: figures },
   ];
   const subtitle = `${counted(comparison.order.length, 'method')} on ${counted(comparison.datasets.length, 'dataset')}`;
   const write = async (append: Append) => {
-    append('report.html', htmlPage({ title: subject, subtitle, warning: '', sections }));
-    return writeExhibits(sections, append);
+    const page = { title: subject, subtitle, warning: '', sections };
+    const notes = await writeExhibits(page, append);
+    append('report.html', htmlPage(page));
+    return notes;
   };
   return replaceOutputs(outDir, write);
 }

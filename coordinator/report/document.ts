@@ -1,5 +1,13 @@
 // What a report says, apart from how it is written down. Every string is plain text; each writer escapes it.
 
+import type { Drawing } from './figures/drawing.ts';
+
+/** What a ranking is of: its name in file names, and for a reader. */
+export interface Subject {
+  name: string;
+  title: string;
+}
+
 export interface Cell {
   text: string;
   /** What a sortable table sorts by, where the text would mislead. */
@@ -22,6 +30,10 @@ export interface TextTable {
   caption: string;
   columns: Column[];
   rows: (string | Cell)[][];
+  /** A last row that sums up the others, and is not sorted with them. */
+  footer?: (string | Cell)[];
+  /** The outputs that hold it too. */
+  files?: string[];
 }
 
 export interface Figure {
@@ -29,8 +41,8 @@ export interface Figure {
   /** Written to `figures/NAME.svg` and `.pdf`. The name is made safe as a file name. */
   name: string;
   caption: string;
-  svg: string;
-  pdf: Buffer;
+  drawing: Drawing;
+  files?: string[];
 }
 
 export interface Section {
@@ -43,7 +55,21 @@ export interface Section {
 
 /** A string is a paragraph. */
 export type Block =
-  string | TextTable | Figure | Section | { kind: 'list'; items: string[] } | { kind: 'code'; text: string };
+  | string
+  | TextTable
+  | Figure
+  | Section
+  | { kind: 'list'; items: string[] }
+  | { kind: 'code'; text: string }
+  | { kind: 'files'; paths: string[] };
+
+export interface Page {
+  title: string;
+  subtitle: string;
+  /** Shown above everything else. */
+  warning: string;
+  sections: Section[];
+}
 
 export function cellOf(cell: string | Cell): Cell {
   return typeof cell === 'string' ? { text: cell } : cell;

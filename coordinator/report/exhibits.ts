@@ -1,33 +1,39 @@
-import { type Block, flatten } from './document.ts';
-import { fontNote } from './figures/pdf.ts';
-import { stemMaker } from './file-stems.ts';
+import { flatten, type Page } from './document.ts';
+import type { Drawing } from './figures/drawing.ts';
+import { withWarning } from './figures/legend.ts';
+import { fontNote, pdfOf } from './figures/pdf.ts';
+import { svgOf } from './figures/svg.ts';
+import { stemMaker, stemOf } from './file-stems.ts';
 import { BEYOND_PDFLATEX, latexTable } from './latex.ts';
 import { markdownTable } from './markdown.ts';
 import type { Append } from './output-folder.ts';
 
 /**
- * Writes each figure and each named table to files of its own, and gives what the user must know about them.
- * The tables travel without the page, so each caption carries its `warning`.
+ * Writes each figure and each named table to files of its own, notes these in the block, and gives what the user must
+ * know about them. They travel without the page, so each carries its `warning`.
  */
-export function writeExhibits(blocks: Block[], append: Append, warning = ''): string[] {
+export async function writeExhibits({ title, warning, sections }: Page, append: Append): Promise<string[]> {
   const [tableStem, figureStem] = [stemMaker(), stemMaker()];
-  const svgs: string[] = [];
+  const drawings: Drawing[] = [];
   let needsUnicode = false;
-  for (const block of flatten(blocks)) {
+  const write = (block: { files?: string[] }, files: Record<string, string | Buffer>) => {
+    for (const [path, content] of Object.entries(files)) append(path, content);
+    block.files = [...Object.keys(files), ...(block.files ?? [])];
+  };
+  for (const block of flatten(sections)) {
     if (block.kind === 'figure') {
       const stem = figureStem(block.name);
-      append(`figures/${stem}.svg`, block.svg);
-      append(`figures/${stem}.pdf`, block.pdf);
-      svgs.push(block.svg);
+      const drawing = warning ? withWarning(block.drawing, warning) : block.drawing;
+      write(block, { [`figures/${stem}.svg`]: svgOf(drawing), [`figures/${stem}.pdf`]: await pdfOf(drawing) });
+      drawings.push(drawing);
     } else if (block.kind === 'table' && block.name) {
       const stem = tableStem(block.name);
       const table = { ...block, caption: `${block.caption} ${warning}`.trim() };
-      const latex = latexTable(table, stem);
-      append(`tables/${stem}.tex`, latex);
-      append(`tables/${stem}.md`, markdownTable(table));
+      const latex = latexTable(table, `tab:${stemOf(title)}:${stem}`);
+      write(block, { [`tables/${stem}.tex`]: latex, [`tables/${stem}.md`]: markdownTable(table) });
       needsUnicode ||= BEYOND_PDFLATEX.test(latex);
     }
   }
   const latexNote = 'Some names in the LaTeX tables need xelatex or lualatex, with a font that has their characters.';
-  return [fontNote(svgs), needsUnicode ? latexNote : ''].filter(Boolean);
+  return [fontNote(drawings), needsUnicode ? latexNote : ''].filter(Boolean);
 }

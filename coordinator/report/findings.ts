@@ -1,26 +1,23 @@
 import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { counted } from '../../shared/wording.ts';
-import { type Analysis, isQuality, type Measure, ROPE, type TradeOff } from '../analysis/analyse.ts';
+import { type Analysis, isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
 import type { Contrast, Verdict } from '../analysis/contrasts.ts';
-import { TIE } from '../statistics/ranks.ts';
+import { adviceSentence, advised, dominatedIn, objectionTo } from './advice.ts';
 import type { Block, TextTable } from './document.ts';
-import { chance, fixed, listed, metricName, pClause, points, signed, significant } from './format.ts';
+import { fixed, listed, metricName, pClause, percent, points, signed, significant } from './format.ts';
+import { ONE_SPLIT } from './notes.ts';
 import { omnibusSentence } from './ranking-blocks.ts';
 
 const CONTROL_VERDICTS: Record<Verdict, string> = {
   better: 'beats',
   worse: 'does worse than',
   'not-significant': 'is not shown to beat',
-  untestable: 'cannot be tested, on so few datasets, against',
+  untestable: 'cannot be tested, on so little, against',
 };
 
 const verb = (names: unknown[], one: string, many: string) => (names.length === 1 ? one : many);
 
-/** In whole percent, with as many decimals as it takes not to claim all rows or none. */
-function percentRemoved(compression: number): string {
-  const margin = Math.min(compression, 1 - compression);
-  return `${points(compression, margin > TIE ? Math.max(0, Math.ceil(Math.log10(0.005 / margin) + 1e-9)) : 0)}%`;
-}
+const whole = (names: string[]) => listed(names, Infinity);
 
 /** In a sentence, the label `none` would be misread. */
 function spoken({ tradeOffs }: Measure, name: string): string {
@@ -47,103 +44,92 @@ function bestRanked({ tradeOffs, order }: Measure): TradeOff[] {
   return tradeOffs.filter(({ rank }) => rank === best?.rank);
 }
 
-type Saver = TradeOff & { contrast: Contrast };
-
-/** The selectors that remove more rows than the baseline. */
-function savers({ tradeOffs, standings }: Measure): Saver[] {
-  const baseline = tradeOffs.find((_, place) => !standings[place].versusBaseline);
-  return tradeOffs.flatMap((tradeOff, place) => {
-    const contrast = standings[place].versusBaseline;
-    return contrast && tradeOff.compression > (baseline?.compression ?? 0) + TIE ? [{ ...tradeOff, contrast }] : [];
-  });
-}
-
-/** The selector that removes most while its mean stays within a point of the baseline's. */
-function thriftiest(measure: Measure): Saver | undefined {
-  return savers(measure)
-    .filter(({ contrast }) => contrast.difference >= -ROPE - TIE)
-    .sort((a, b) => b.compression - a.compression || b.mean - a.mean)[0];
-}
+// Each sentence below follows its scope, as in `With knn on 8 datasets, `.
 
 function bestSentence(measure: Measure, metric: string): string {
   const best = bestRanked(measure);
-  const names = listed(best.map(({ name }) => spoken(measure, name)));
-  const scope = measure.kind === 'overall' ? 'Over all classifiers' : `With ${measure.name}`;
+  const names = whole(best.map(({ name }) => spoken(measure, name)));
   const rank = `mean rank ${fixed(best[0].rank)} of ${measure.order.length}`;
-  if (best.length > 1) return `${scope}, ${names} share the best rank in ${metric} (${rank}).`;
+  const objections = best
+    .filter(objectionTo)
+    .map((tradeOff) => `${spoken(measure, tradeOff.name)} ${objectionTo(tradeOff)}`);
+  const but = objections.length > 0 ? ` But ${objections.join('; ')}.` : '';
+  if (best.length > 1) return `${names} share the best rank in ${metric} (${rank}).${but}`;
   const [{ mean, compression }] = best;
-  const result = `scores ${points(mean, 1)}%${compression > 0 ? ` and removes ${percentRemoved(compression)} of the rows` : ''}`;
-  if (measure.order.length === 1) return `${scope}, ${names} ${result}.`;
-  return `${scope}, ${names} ranks best in ${metric} (${rank}): it ${result}.`;
-}
-
-function thriftSentence(measure: Measure, metric: string, baseline: string): string {
-  const effect = ({ compression, contrast }: Saver) =>
-    `it removes ${percentRemoved(compression)} of the rows and changes ${metric} by ${signed(points(contrast.difference))} points against ${baseline}`;
-  const pick = thriftiest(measure);
-  if (!pick) {
-    const [mildest] = savers(measure).sort((a, b) => b.mean - a.mean);
-    return mildest
-      ? `Shrinking the data costs more than one point on average. The mildest is ${mildest.name}: ${effect(mildest)}.`
-      : '';
-  }
-  const { verdict, posterior } = pick.contrast;
-  const caution = verdict === 'worse' ? ', which is significantly worse' : '';
-  const odds = posterior
-    ? ` The probability that it typically loses more than a point is ${chance(posterior.worse)}.`
-    : '';
-  return `To shrink the data at a mean cost of at most one point, take ${pick.name}: ${effect(pick)}${caution}.${odds}`;
+  const result = `scores ${points(mean, 1)}%${compression > 0 ? ` and removes ${percent(compression)} of the rows` : ''}`;
+  if (measure.order.length === 1) return `${names} ${result}.${but}`;
+  return `${names} ranks best in ${metric} (${rank}): it ${result}.${but}`;
 }
 
 function significanceSentence(measure: Measure, baseline: string): string {
   const [better, worse, open, untestable] = (['better', 'worse', 'not-significant', 'untestable'] as const).map(
     (verdict) => withVerdict(measure, verdict),
   );
+  if (measure.test === 'none') return `nothing is tested, since ${ONE_SPLIT}.`;
   if (better.length + worse.length + open.length === 0) {
-    return `With ${counted(measure.datasets.length, 'dataset')}, no difference from ${baseline} could be significant, whatever the scores. Read these findings as a description, and add datasets to test them.`;
+    return `no difference from ${baseline} could be significant, whatever the scores. Read these findings as a description, and add datasets to test them.`;
   }
   const parts = [
     better.length > 0
-      ? `${listed(better)} ${verb(better, 'is', 'are')} significantly better than ${baseline}`
-      : `No selector is significantly better than ${baseline}`,
-    worse.length > 0 &&
-      `${worse.length > 6 ? counted(worse.length, 'selector') : listed(worse)} ${verb(worse, 'is', 'are')} significantly worse`,
-    open.length > 0 && `for ${listed(open)} no difference is shown, which does not mean that there is none`,
-    untestable.length > 0 && `there are too few datasets to test ${listed(untestable)}`,
+      ? `${whole(better)} ${verb(better, 'is', 'are')} significantly better than ${baseline}`
+      : `no selector is significantly better than ${baseline}`,
+    worse.length > 0 && `${whole(worse)} ${verb(worse, 'is', 'are')} significantly worse`,
+    open.length > 0 && `for ${whole(open)} no difference is shown, which does not mean that there is none`,
+    untestable.length > 0 && `there are too few datasets to test ${whole(untestable)}`,
   ];
   return `${parts.filter(Boolean).join('; ')}.`;
 }
 
 function frontSentence(measure: Measure, metric: string): string {
   const front = measure.tradeOffs.filter(({ onFront }) => onFront.mean).sort((a, b) => a.compression - b.compression);
-  const names = front.map(
-    ({ name, compression, mean }) => `${spoken(measure, name)} (${percentRemoved(compression)}, ${points(mean, 1)}%)`,
+  const sound = front.filter((tradeOff) => !objectionTo(tradeOff));
+  const names = sound.map(
+    ({ name, compression, mean }) => `${spoken(measure, name)} (${percent(compression)}, ${points(mean, 1)}%)`,
   );
-  return `The best trade-offs of compression and mean ${metric}, the Pareto front, ${verb(front, 'is', 'are')} ${listed(names)}.`;
+  if (sound.length === 0) return '';
+  const rest = sound.length < front.length ? ', without the selectors that lose a class or are dominated' : '';
+  return `the best ${verb(sound, 'trade-off', 'trade-offs')} of compression and mean ${metric} ${verb(sound, 'is', 'are')} ${whole(names)}: the Pareto front${rest}.`;
 }
 
-/** `in mean and rank`, `in mean`, `in rank`, or nothing. */
-export function dominatedIn({ versusRandom }: TradeOff): string {
-  const ways = (['mean', 'rank'] as const).filter((way) => versusRandom?.[way] === 'dominated');
-  return ways.length > 0 ? `in ${ways.join(' and ')}` : '';
-}
+const dominatedAmong = ({ tradeOffs }: Measure) => tradeOffs.filter(dominatedIn).map(({ name }) => name);
 
-function randomSentence({ tradeOffs }: Measure): string {
-  const judged = tradeOffs.filter(({ versusRandom }) => versusRandom);
-  if (judged.length === 0) return '';
-  const dominated = judged.filter(dominatedIn).map(({ name }) => name);
+function randomSentence(measure: Measure, classifiers: Measure[]): string {
+  const judged = measure.tradeOffs.filter(({ versusRandom }) => versusRandom);
   const beyond = judged.filter(({ versusRandom }) => versusRandom?.mean === 'beyond').map(({ name }) => name);
-  const unjudged =
-    beyond.length > 0
-      ? ` ${listed(beyond)} ${verb(beyond, 'removes', 'remove')} more than any random sample, and cannot be judged so.`
-      : '';
-  if (dominated.length === 0) return `No selector is dominated by random sampling.${unjudged}`;
-  return `Dominated by random sampling, in mean or in rank: ${listed(dominated)}.${unjudged}`;
+  const dominated = dominatedAmong(measure);
+  const exceptions = classifiers.flatMap((single) => {
+    const names = dominatedAmong(single).filter((name) => !dominated.includes(name));
+    return names.length > 0 ? [`${whole(names)} with ${single.name}`] : [];
+  });
+  const verdict =
+    dominated.length > 0
+      ? `random sampling dominates ${whole(dominated)}, in mean or in rank.`
+      : `random sampling dominates no selector${beyond.length > 0 ? ' that it can be set against' : ''}.`;
+  const sentences = [
+    verdict,
+    exceptions.length > 0 &&
+      `Taking each classifier alone, it ${dominated.length > 0 ? 'also dominates' : 'does dominate'} ${exceptions.join('; ')}.`,
+    beyond.length > 0 &&
+      `${whole(beyond)} ${verb(beyond, 'removes', 'remove')} more than any random sample, and cannot be judged so.`,
+  ];
+  return judged.length > 0 ? sentences.filter(Boolean).join(' ') : '';
+}
+
+function curveSentence({ curves }: Measure): string {
+  if (!curves?.areas) return '';
+  const { budgets, standings, order, baseline } = curves.areas;
+  const bestRank = standings.find(({ name }) => name === order[0])?.rank;
+  const best = standings.filter(({ rank }) => rank === bestRank).map(({ name }) => name);
+  const better = standings.filter(({ versusBaseline }) => versusBaseline?.verdict === 'better').map(({ name }) => name);
+  const tested = baseline
+    ? ` ${whole(better) || 'No curve'} ${better.length > 1 ? 'are' : 'is'} shown to beat ${baseline}.`
+    : '';
+  return `${whole(best)} ${verb(best, 'ranks', 'rank')} best by the area under the budget curve, from ${budgets[0]} to ${budgets.at(-1)}.${tested}`;
 }
 
 function controlSentence({ a, b, verdict, difference, adjustedP }: Contrast, { correction }: AnalysisSettings): string {
-  const p = `${correction === 'holm' ? 'adjusted ' : ''}${pClause(adjustedP)}`;
-  return `${a} ${CONTROL_VERDICTS[verdict]} ${b}, a random sample of as many rows (${signed(points(difference))} points, ${p}).`;
+  const p = Number.isNaN(adjustedP) ? '' : `, ${correction === 'holm' ? 'adjusted ' : ''}${pClause(adjustedP)}`;
+  return `${a} ${CONTROL_VERDICTS[verdict]} ${b}, which keeps as many rows (${signed(points(difference))} points${p}).`;
 }
 
 function timeSentence({ tradeOffs }: Measure): string {
@@ -151,39 +137,35 @@ function timeSentence({ tradeOffs }: Measure): string {
     .flatMap(({ name, role, seconds }) => (role === 'selector' && seconds !== undefined ? [{ name, seconds }] : []))
     .sort((a, b) => a.seconds - b.seconds)
     .map(({ name, seconds }) => `${significant(seconds, 2)} s (${name})`);
-  return timed.length < 2 ? '' : `Selection takes from ${timed[0]} to ${timed.at(-1)} per fold, on average.`;
+  return timed.length < 2 ? '' : `selection takes from ${timed[0]} to ${timed.at(-1)} per fold, on average.`;
 }
 
 function classifierTable(measures: Measure[], { baseline }: AnalysisSettings): TextTable {
   const hasBaseline = measures.some((measure) => contrastsOf(measure).length > 0);
-  const titles = [
-    'classifier',
-    'best rank',
-    'most compression within one point',
-    'significantly better than the baseline',
-  ];
+  const titles = ['classifier', 'best rank', 'advised, within one point', 'significantly better than the baseline'];
   const rows = measures.map((measure) => {
-    const pick = thriftiest(measure);
+    const pick = advised(measure);
     const contrasts = contrastsOf(measure);
     const isTested = contrasts.some(({ verdict }) => verdict !== 'untestable');
     return [
       measure.name,
-      listed(
-        bestRanked(measure).map(({ name, mean }) => `${name} (${points(mean, 1)}%)`),
-        2,
+      whole(
+        bestRanked(measure).map(
+          ({ name, mean, lostClass }) => `${name} (${points(mean, 1)}%${lostClass ? ', loses a class' : ''})`,
+        ),
       ),
       pick
-        ? `${pick.name} (${percentRemoved(pick.compression)} removed, ${signed(points(pick.contrast.difference))} points)`
+        ? `${pick.name} (${percent(pick.compression)} removed, ${signed(points(pick.contrast.difference))} points)`
         : contrasts.length > 0
           ? 'no selector'
           : 'n/a',
-      isTested ? listed(withVerdict(measure, 'better'), 5) || 'no selector' : 'n/a',
+      isTested ? whole(withVerdict(measure, 'better')) || 'no selector' : 'n/a',
     ];
   });
   const shown = hasBaseline ? titles.length : 2;
   return {
     kind: 'table',
-    caption: `Which selector for which classifier.${hasBaseline ? ` The baseline is "${baseline}".` : ''}`,
+    caption: `Which selector for which classifier. Each was picked by the test scores shown, which flatters it.${hasBaseline ? ` The baseline is "${baseline}".` : ''}`,
     columns: titles.slice(0, shown).map((title) => ({ title, isText: true })),
     rows: rows.map((row) => row.slice(0, shown)),
   };
@@ -197,17 +179,23 @@ export function findings(analysis: Analysis): Block[] {
   const metric = metricName(settings);
   const baseline = spoken(measure, settings.baseline ?? '');
   const isCompared = contrastsOf(measure).length > 0;
-  const items = [
+  const classifiers = analysis.measures.filter(({ kind, order }) => kind === 'classifier' && order.length > 0);
+  const datasets = measure.datasets.length > 1 ? counted(measure.datasets.length, 'dataset') : measure.datasets[0];
+  const scope = `${measure.kind === 'overall' ? `Averaged over ${measure.title}` : `With ${measure.title}`} on ${datasets}`;
+  if (measure.values.flat().every((value) => value === 0))
+    return [`${scope}, every selector scores 0 in ${metric}, so none is better or advised. Try another metric.`];
+  const omnibus = omnibusSentence(measure, settings);
+  const sentences = [
     bestSentence(measure, metric),
-    isCompared ? thriftSentence(measure, metric, baseline) : '',
-    isCompared ? significanceSentence(measure, baseline) : '',
-    measure.order.length > 1 ? frontSentence(measure, metric) : '',
-    randomSentence(measure),
+    isCompared && adviceSentence(measure, metric, baseline),
+    isCompared && significanceSentence(measure, baseline),
+    measure.order.length > 1 && frontSentence(measure, metric),
+    randomSentence(measure, classifiers),
+    curveSentence(measure),
     ...measure.controls.slice(0, 8).map((control) => controlSentence(control, settings)),
     timeSentence(measure),
-    omnibusSentence(measure, settings),
+    omnibus.charAt(0).toLowerCase() + omnibus.slice(1),
   ];
-  const classifiers = analysis.measures.filter(({ kind, order }) => kind === 'classifier' && order.length > 0);
-  const list: Block = { kind: 'list', items: items.filter(Boolean) };
+  const list: Block = { kind: 'list', items: sentences.filter(Boolean).map((sentence) => `${scope}, ${sentence}`) };
   return classifiers.length > 1 ? [list, classifierTable(classifiers, settings)] : [list];
 }

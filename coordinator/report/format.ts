@@ -1,5 +1,6 @@
 import { type AnalysisSettings, isOfPositiveClass, type Metric } from '../../shared/study/analysis-settings.ts';
 import { quoted } from '../../shared/wording.ts';
+import { TIE } from '../statistics/ranks.ts';
 
 const METRIC_NAMES: Record<Metric, string> = {
   accuracy: 'accuracy',
@@ -33,6 +34,7 @@ export function significant(value: number, digits = 3): string {
 }
 
 export function pValue(p: number): string {
+  if (Number.isNaN(p)) return '';
   if (p === 0) return '<1e-300';
   return p < 0.001 ? p.toExponential(1) : p.toPrecision(p < 0.01 ? 2 : 3);
 }
@@ -66,4 +68,14 @@ export function signed(number: string): string {
 export function chance(probability: number): string {
   if (probability < 0.01) return '<1%';
   return probability > 0.99 ? '>99%' : `${points(probability, 0)}%`;
+}
+
+/** In whole percent, with as many decimals as it takes not to claim all or none. */
+export function percent(share: number): string {
+  const margin = Math.min(share, 1 - share);
+  return `${points(share, margin > TIE ? Math.max(0, Math.ceil(Math.log10(0.005 / margin) + 1e-9)) : 0)}%`;
+}
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -1,9 +1,11 @@
 import { type Cell, cellOf, columnGroups, type TextTable } from './document.ts';
 import { printable } from './format.ts';
+import { printPanels, printWidth, printWidths, wrapWidth } from './table-layout.ts';
 
-const ROWS_PER_PAGE = 42;
+/** The text of a plain article, in ems and lines of 8 pt type. */
+const PAGE = { ems: 43, lines: 44 };
 /** What pdflatex cannot set without further packages. */
-export const BEYOND_PDFLATEX = /[^\n\x20-\x7e²À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…]/u;
+export const BEYOND_PDFLATEX = /[^\n\x20-\x7e±²À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…]/u;
 
 const COMMANDS: Record<string, string> = {
   '\\': '\\textbackslash{}',
@@ -29,48 +31,74 @@ export function escapeLatex(text: string): string {
     .replace(/-(?=-)/g, '-{}');
 }
 
-function latexCell({ text, bold }: Cell): string {
-  const escaped = escapeLatex(text).replace(/^-(?=[\d.]*$)/, '$-$');
-  return bold ? `\\textbf{${escaped}}` : escaped;
-}
-
 const latexRow = (cells: string[]) => `${cells.join(' & ')} \\\\`;
 
-/** A booktabs table, ready for `\input`. A long one continues in further floats. */
-export function latexTable({ caption, columns, rows }: TextTable, stem: string): string {
-  const groups = columnGroups(columns);
-  let next = 1;
-  const rules = groups.map(({ title, span }) => {
-    next += span;
-    return title && `\\cmidrule(lr){${next - span}-${next - 1}}`;
-  });
-  const groupRow = latexRow(
-    groups.map(({ title, span }) => title && `\\multicolumn{${span}}{c}{${escapeLatex(title)}}`),
-  );
-  const head = [
-    ...(groups.length > 0 ? [groupRow, rules.join('')] : []),
-    latexRow(columns.map(({ title }) => escapeLatex(title))),
-  ];
+/** Text that is wider than `ems` is wrapped, within words too if it must be. */
+function fitted(text: string, ems: number, alignment: string): string {
+  if (printWidth(text) <= ems) return escapeLatex(text).replace(/^-(?=[\d.]*(?: ±|$))/, '$$-$$');
+  const pieces = text.match(/[\p{L}\p{M}\p{N}.]{1,6}[^\p{L}\p{M}\p{N}.]?|./gsu) ?? [];
+  const breakable = pieces.map(escapeLatex).join('\\penalty50{}');
+  return `\\parbox[t]{${ems.toFixed(1)}em}{\\${alignment}\\strut ${breakable}\\strut}`;
+}
 
-  const floats: string[] = [];
-  for (let first = 0; first === 0 || first < rows.length; first += ROWS_PER_PAGE) {
-    floats.push(
-      '\\begin{table}[htbp]',
-      '\\centering\\small\\setlength{\\tabcolsep}{4pt}',
-      first === 0
-        ? `\\caption{${escapeLatex(caption)}}\\label{tab:${stem}}`
-        : `Table~\\ref{tab:${stem}}, continued\\par`,
-      '\\smallskip\\providecommand{\\resizebox}[3]{#3}',
-      '\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
-      `\\begin{tabular}{${columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
-      '\\toprule',
-      ...head,
-      '\\midrule',
-      ...rows.slice(first, first + ROWS_PER_PAGE).map((row) => latexRow(row.map(cellOf).map(latexCell))),
-      '\\bottomrule',
-      '\\end{tabular}}',
-      '\\end{table}',
-    );
+function headOf(table: TextTable): string[] {
+  const { columns } = table;
+  const widths = printWidths(table);
+  const titles = columns.map(({ title, isText }, index) =>
+    fitted(title, wrapWidth(table, index), isText ? 'raggedright' : 'raggedleft'),
+  );
+  let next = 0;
+  const groups = columnGroups(columns).map(({ title, span }) => {
+    const ems = widths.slice(next, next + span).reduce((a, b) => a + b) - 0.8;
+    next += span;
+    return {
+      heading: title && `\\multicolumn{${span}}{c}{${fitted(title, ems, 'centering')}}`,
+      rule: title && `\\cmidrule(lr){${next - span + 1}-${next}}`,
+    };
+  });
+  const above = [latexRow(groups.map(({ heading }) => heading)), groups.map(({ rule }) => rule).join('')];
+  return [...(groups.length > 0 ? above : []), latexRow(titles)];
+}
+
+/** The lines of a table's body, for one page after another. */
+function pagesOf(table: TextTable): string[][] {
+  const { columns, rows, footer } = table;
+  const limitOf = (column: number) => (columns[column].isText ? wrapWidth(table, column) : Infinity);
+  const latexCell = ({ text, bold }: Cell, column: number) => {
+    const content = fitted(text, limitOf(column), 'raggedright');
+    return bold ? `\\textbf{${content}}` : content;
+  };
+  const pages: string[][] = [[]];
+  let lines = 0;
+  for (const row of footer ? [...rows, footer] : rows) {
+    const cells = row.map(cellOf);
+    const height = Math.max(1, ...cells.map(({ text }, column) => Math.ceil(printWidth(text) / limitOf(column))));
+    if (lines > 0 && lines + height > PAGE.lines && row !== footer) {
+      pages.push([]);
+      lines = 0;
+    }
+    lines += height;
+    pages[pages.length - 1].push(...(row === footer ? ['\\midrule'] : []), latexRow(cells.map(latexCell)));
   }
-  return `% Needs \\usepackage{booktabs}. With \\usepackage{graphicx} too, it shrinks to the width of the text.\n${floats.join('\n')}\n`;
+  return pages;
+}
+
+/** A booktabs table in 8 pt type, ready for `\input`. A long or wide one continues in further floats. */
+export function latexTable(table: TextTable, label: string): string {
+  const parts = printPanels(table, PAGE.ems).flatMap((panel) => pagesOf(panel).map((body) => ({ panel, body })));
+  const floats = parts.flatMap(({ panel, body }, index) => [
+    '\\begin{table*}[htbp]',
+    '\\centering',
+    index === 0 ? `\\caption{${escapeLatex(table.caption)}}\\label{${label}}` : `Table~\\ref{${label}}, continued\\par`,
+    '\\smallskip\\fontsize{8}{9.5}\\selectfont\\setlength{\\tabcolsep}{3pt}',
+    `\\begin{tabular}{${panel.columns.map(({ isText }) => (isText ? 'l' : 'r')).join('')}}`,
+    '\\toprule',
+    ...headOf(panel),
+    '\\midrule',
+    ...body,
+    '\\bottomrule',
+    '\\end{tabular}',
+    '\\end{table*}',
+  ]);
+  return `% Needs \\usepackage{booktabs}.\n${floats.join('\n')}\n`;
 }

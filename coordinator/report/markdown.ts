@@ -9,12 +9,12 @@ function markdownCell({ text, bold }: Cell): string {
   return bold ? `**${escapeMarkdown(text)}**` : escapeMarkdown(text);
 }
 
-export function markdownTable({ caption, columns, rows }: TextTable): string {
+export function markdownTable({ caption, columns, rows, footer }: TextTable): string {
   const lines = [
     // Markdown has one row of headings.
     columns.map(({ group, title }) => (title ? escapeMarkdown(group ? `${group} ${title}` : title) : '')),
     columns.map(({ isText }) => (isText ? ':--' : '--:')),
-    ...rows.map((row) => row.map(cellOf).map(markdownCell)),
+    ...[...rows, ...(footer ? [footer] : [])].map((row) => row.map(cellOf).map(markdownCell)),
   ];
   return `${escapeMarkdown(caption)}\n\n${lines.map((cells) => `| ${cells.join(' | ')} |\n`).join('')}`;
 }

@@ -1,51 +1,42 @@
-import type { Manifest } from '../../shared/study/manifest.ts';
 import { counted } from '../../shared/wording.ts';
-import type { Analysis } from '../analysis/analyse.ts';
+import { type Analysis, isQuality } from '../analysis/analyse.ts';
 import type { TestName } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
-import { listed } from './format.ts';
+import { classNotes } from './class-notes.ts';
+import { listed, metricName } from './format.ts';
 
 const MAX_REASONS = 8;
 
-export const TEST_NAMES: Record<TestName, string> = {
+const TEST_NAMES: Record<TestName, string> = {
   wilcoxon: "Wilcoxon's signed-rank test",
   'corrected-t': 'the corrected resampled t-test over the folds',
+  none: 'no test',
 };
+
+export const ONE_SPLIT = 'one split of one dataset gives one score, and no spread to test it by';
 
 export function describeLevel({ alpha, correction }: Pick<RankingSettings, 'alpha' | 'correction'>): string {
   return `alpha ${alpha}, ${correction === 'holm' ? "Holm's correction" : 'no correction'}`;
+}
+
+/** `Wilcoxon's signed-rank test, two-sided; alpha 0.05, Holm's correction` */
+export function describeTest(test: TestName, settings: Pick<RankingSettings, 'alpha' | 'correction'>): string {
+  return test === 'none' ? `no test: ${ONE_SPLIT}` : `${TEST_NAMES[test]}, two-sided; ${describeLevel(settings)}`;
 }
 
 /** What the marks against the baseline mean. Empty where there are none. */
 export function marksLegend(rankings: Ranking[], settings: RankingSettings): string {
   const marked = rankings.filter(({ standings }) => standings.some(({ versusBaseline }) => versusBaseline));
   if (marked.length === 0) return '';
-  const tests = new Set(marked.map(({ test }) => TEST_NAMES[test]));
-  const test =
-    tests.size > 1 ? `${TEST_NAMES.wilcoxon}, or on one dataset ${TEST_NAMES['corrected-t']}` : [...tests][0];
+  const tests = (['wilcoxon', 'corrected-t'] as const).filter((name) => marked.some(({ test }) => test === name));
+  if (tests.length === 0) return `n/a: not tested against the baseline ${settings.baseline}, since ${ONE_SPLIT}.`;
+  const test = tests.map((name) => TEST_NAMES[name]).join(', or on one dataset ');
   const meanings = settings.marks === 'paper' ? '+ better (one-sided), blank worse' : '+ better, - worse';
   const isUntestable = marked.some(({ standings }) =>
     standings.some((s) => s.versusBaseline?.verdict === 'untestable'),
   );
   const untestable = isUntestable ? ', n/a too few datasets for any outcome to be significant' : '';
   return `Against the baseline ${settings.baseline} (${test}; ${describeLevel(settings)}): ${meanings}, = no significant difference${untestable}.`;
-}
-
-export function describeProtocol({ protocol, datasets }: Manifest): string {
-  const ownFolds = datasets.filter(({ readyMadeFolds }) => readyMadeFolds).length;
-  const repeats = protocol.repeats > 1 ? `, repeated ${protocol.repeats} times` : '';
-  const exception = ownFolds > 0 ? ` (ready-made folds for ${counted(ownFolds, 'dataset')})` : '';
-  const folds =
-    ownFolds === datasets.length
-      ? `cross-validation on ready-made folds${repeats}`
-      : `stratified ${protocol.folds}-fold cross-validation${repeats}${exception}`;
-  const tuning =
-    protocol.tuning === 'nested' ? 'nested tuning' : 'best-of-grid tuning (optimistic: chosen on the test folds)';
-  const preprocessing =
-    protocol.preprocess === 'per-fold'
-      ? 'preprocessing fitted per fold'
-      : 'preprocessing fitted on the whole dataset (it sees the test rows)';
-  return `${folds}; ${tuning}; ${preprocessing}; seed ${protocol.seed}`;
 }
 
 /** Empty for a complete run. */
@@ -60,15 +51,15 @@ export function partialNotice({ progress: { complete, failed, pending } }: Analy
 
 /** One sentence for each reason why something is in no table, or in only some. */
 function leftOutNotes({ manifest, measures }: Analysis): string[] {
-  const places = new Map<string, { kind: string; name: string; reason: string; where: string[] }>();
+  const byEntry = new Map<string, { kind: string; name: string; reason: string; where: string[] }>();
   for (const measure of measures) {
     for (const entry of measure.leftOut) {
       const key = JSON.stringify(entry);
-      if (!places.has(key)) places.set(key, { ...entry, where: [] });
-      places.get(key)?.where.push(measure.name);
+      if (!byEntry.has(key)) byEntry.set(key, { ...entry, where: [] });
+      byEntry.get(key)?.where.push(measure.title);
     }
   }
-  const entries = [...manifest.leftOut.map((entry) => ({ kind: 'dataset', ...entry, where: [] })), ...places.values()];
+  const entries = [...manifest.leftOut.map((entry) => ({ kind: 'dataset', ...entry, where: [] })), ...byEntry.values()];
   const sentences = new Map<string, { kind: string; scope: string; reason: string; names: string[] }>();
   for (const { kind, name, reason, where } of entries) {
     const scope = where.length === 0 || where.length === measures.length ? '' : ` of ${listed(where)}`;
@@ -87,6 +78,15 @@ function leftOutNotes({ manifest, measures }: Analysis): string[] {
   ];
 }
 
+/** A G-mean is 0 as soon as one class is never found, and such a dataset only adds ties. */
+function zeroNote({ manifest, measures }: Analysis): string {
+  const flat = measures.filter(isQuality).flatMap(({ title, datasets, values }) => {
+    const names = datasets.filter((_, dataset) => values.every((row) => row[dataset] === 0));
+    return names.length > 0 ? [`with ${title} on ${listed(names, 5)}`] : [];
+  });
+  return flat.length > 0 ? `Every selector scores 0 in ${metricName(manifest.analysis)} ${listed(flat, 5)}.` : '';
+}
+
 /** What a reader must know before trusting the tables. */
 export function caveats(analysis: Analysis): string[] {
   const { manifest, datasets } = analysis;
@@ -98,10 +98,12 @@ export function caveats(analysis: Analysis): string[] {
   const noBaseline =
     baseline === undefined
       ? 'There is no baseline, so nothing is marked; name one with analysis.baseline or report --baseline.'
-      : `The baseline ${baseline} is left out of ${listed(unmarked.map(({ name }) => name))}, so nothing is marked there.`;
+      : `The baseline ${baseline} is left out of ${listed(unmarked.map(({ title }) => title))}, so nothing is marked there.`;
   return [
     partialNotice(analysis),
     ...leftOutNotes(analysis),
+    ...classNotes(analysis),
+    zeroNote(analysis),
     unmarked.length > 0 && manifest.selectors.length > 1 ? noBaseline : '',
     emptied.length > 0
       ? `${listed(emptied.map(({ label }) => label))} left no rows in some folds, where the training majority was predicted.`

@@ -6,7 +6,7 @@ const FILES = /^((scores|folds|timings|classes|ranks|pairs)\.csv|analysis\.json|
 const META_FILES =
   /^((correlations|meta-models|importances|meta-features)\.csv|(tables|figures)\/(case-[ab]|meta-models|(estimates|importance)-set)\b.*)$/;
 const EXHIBIT = /^(?:tables\/(.+)\.(?:tex|md)|figures\/(.+)\.(?:svg|pdf))$/;
-const OF_THE_RUN = ['ranks', 'datasets', 'lost-classes', 'payback'];
+const OF_THE_RUN = ['ranks', 'datasets', 'payback'];
 const OF_EACH_MEASURE = [
   ...['tests', 'controls', 'scores', 'differences', 'curves'],
   ...['compression-mean', 'compression-rank', 'critical-difference', 'pairs', 'time'],

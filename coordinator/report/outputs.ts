@@ -3,8 +3,9 @@ import { type RunScores, scoreRun } from '../analysis/scores.ts';
 import type { RunResults } from '../results/run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
-import { caveats, describeProtocol } from './notes.ts';
+import { caveats } from './notes.ts';
 import { type Append, replaceOutputs } from './output-folder.ts';
+import { describeProtocol } from './protocol.ts';
 import { rankTable } from './rank-table.ts';
 import { analysisJson, DATASET_FILES, pairRows, rankRows } from './result-files.ts';
 import { terminalText } from './terminal.ts';
@@ -43,11 +44,7 @@ async function writeScores(results: RunResults, append: Append): Promise<Analysi
   const scores = await scoreRun(results, (...dataset) => {
     for (const [path, file] of growing) append(path, csvText(file.rows(manifest, ...dataset)));
   });
-  const analysis = analyse(scores);
-  append('ranks.csv', csvText(rankRows(analysis)));
-  append('pairs.csv', csvText(pairRows(analysis)));
-  append('analysis.json', analysisJson(analysis));
-  return analysis;
+  return analyse(scores);
 }
 
 async function writeFindings(
@@ -57,11 +54,22 @@ async function writeFindings(
   supplier?: Supplier,
 ): Promise<(string | TextTable)[]> {
   const supplement = await supplier?.(results, analysis);
-  for (const [path, text] of Object.entries(supplement?.files ?? {})) append(path, text);
+  const files = {
+    'ranks.csv': csvText(rankRows(analysis)),
+    'pairs.csv': csvText(pairRows(analysis)),
+    'analysis.json': analysisJson(analysis),
+    ...supplement?.files,
+  };
+  for (const [path, text] of Object.entries(files)) append(path, text);
 
   // Loaded late, since it brings the PDF library.
   const { writeReport } = await import('./report-files.ts');
-  const fileNotes = await writeReport(analysis, supplement?.sections ?? [], append);
+  const fileNotes = await writeReport(
+    analysis,
+    supplement?.sections ?? [],
+    Object.keys({ ...DATASET_FILES, ...files }),
+    append,
+  );
 
   return [
     rankTable(analysis),

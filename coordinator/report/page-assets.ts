@@ -1,42 +1,75 @@
+import { WRAP_AT } from './table-layout.ts';
+
 export const PAGE_STYLE = `
-body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1500px; margin: 0 auto; padding: 1rem 1.5rem 4rem }
-h1 { margin: .5rem 0 0; overflow-wrap: anywhere }
-h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid #ddd }
-header p { margin: .2rem 0 .6rem; color: #555 }
-header .warning { color: inherit; background: #fff3d6; border-left: 4px solid #e69f00; padding: .5rem .8rem }
-nav a { margin-right: .9rem; color: #0072b2; white-space: nowrap }
-p, li, figcaption { max-width: 62rem; overflow-wrap: anywhere }
+:root { --ink: #1a1a1a; --paper: #fff; --muted: #555; --link: #0072b2; --hover: #e3f1fa; --notice: #fff3d6; --rule: #ddd; --stripe: #f5f5f5 }
+@media screen and (prefers-color-scheme: dark) {
+  :root { color-scheme: dark; --ink: #e6e6e6; --paper: #161616; --muted: #b0b0b0; --link: #6cb8ee; --hover: #1d3546; --notice: #40330f; --rule: #444; --stripe: #222 }
+  .chart svg { filter: invert(.914) hue-rotate(180deg) }
+}
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 1500px; margin: 0 auto; padding: 1rem min(1.5rem, 3vw) 4rem }
+h1 { margin: .5rem 0 0 }
+h2 { margin: 2rem 0 .5rem; border-bottom: 1px solid var(--rule) }
+a { color: var(--link) }
+header p { margin: .2rem 0 .6rem; color: var(--muted) }
+header .warning { color: inherit; background: var(--notice); border-left: 4px solid #e69f00; padding: .5rem .8rem }
+nav a, .files a { margin-right: .7rem }
+h1, h2, h3, nav, p, li, figcaption { overflow-wrap: anywhere }
+p, li, figcaption { max-width: 62rem }
 li { margin: .25rem 0 }
 summary { cursor: pointer; margin: .6rem 0 }
 summary > * { display: inline; font-size: 1rem; border: 0 }
-details details { margin-left: 1rem }
 figure { margin: 1rem 0 }
-figcaption { color: #555; font-size: .88rem; margin: .3rem 0 }
+figcaption { color: var(--muted); font-size: .88rem; margin: .3rem 0 }
 .chart { display: inline-block; vertical-align: top; max-width: 100%; margin-right: 1.5rem }
-.chart svg { max-width: 100%; height: auto }
+.chart > div { overflow-x: auto }
 .chart figcaption { width: 0; min-width: 100% }
-.scroll { overflow-x: auto }
-table { border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums; border-block: 2px solid #333 }
-th, td { padding: .15rem .35rem; text-align: right; white-space: nowrap }
-thead { border-bottom: 1px solid #333 }
+.scroll { overflow: auto; max-height: 85vh }
+table { border-spacing: 0; font-size: .85rem; font-variant-numeric: tabular-nums; border-block: 2px solid var(--ink) }
+th, td { padding: .15rem .35rem; text-align: right; white-space: nowrap; background: inherit }
+th > *, td > span { display: inline-block; width: max-content; max-width: ${WRAP_AT.text}em; white-space: normal; overflow-wrap: anywhere }
+th { vertical-align: bottom }
 .text { text-align: left }
+.text:not(:first-child) > span { max-width: min(30em, 70vw) }
+tr > :first-child > * { max-width: min(22em, 32vw) }
 .group { text-align: center }
-.apart { border-left: 1px solid #ddd }
-td:first-child { position: sticky; left: 0; background: inherit }
-td.text:last-child { white-space: normal; overflow-wrap: break-word }
-tbody tr { background: #fff }
-tbody tr:nth-child(even) { background: #f5f5f5 }
-tbody tr:hover { background: #e3f1fa }
-th button { all: unset; cursor: pointer }
-th button:focus-visible { outline: 2px solid #0072b2 }
+.apart { border-left: 1px solid var(--rule) }
+thead { position: sticky; top: 0; z-index: 2 }
+thead tr:last-child th, tfoot td { border: 0 solid var(--ink); border-bottom-width: 1px }
+tfoot td { border-width: 1px 0 0 }
+.scrolled tr > :first-child { position: sticky; left: 0; z-index: 1; box-shadow: 1px 0 var(--rule) }
+.covered { color: transparent }
+tr { background: var(--paper) }
+tbody tr:nth-child(even) { background: var(--stripe) }
+tbody tr:hover { background: var(--hover) }
+th button { border: 0; padding: 0; background: none; color: inherit; font: inherit; text-align: inherit; cursor: pointer }
 [aria-sort=ascending] button::after { content: " \\25b4" }
 [aria-sort=descending] button::after { content: " \\25be" }
-pre { background: #f5f5f5; padding: .8rem; overflow-x: auto; font-size: .82rem }
-@media print { nav { display: none } figure { break-inside: avoid } }
+pre { background: var(--stripe); padding: .8rem; overflow-x: auto; font-size: .82rem }
+.on-paper { display: none }
+@page { margin: 12mm }
+@media print {
+  body { font-size: 10pt; padding: 0 }
+  nav, .files, .scroll:has(+ .on-paper) { display: none }
+  details::details-content { content-visibility: visible }
+  .on-paper { display: block }
+  .scroll, .chart > div { overflow: visible; max-height: none }
+  table { font-size: 8pt; margin-bottom: 1em }
+  thead, .scrolled tr > :first-child { position: static }
+  tfoot { display: table-row-group }
+  th, td { padding: .1em .35em }
+  th > * { max-width: ${WRAP_AT.number}em }
+  .text > *, .text:not(:first-child) > span, tr > :first-child > * { max-width: ${WRAP_AT.text}em }
+  .covered { color: inherit }
+  .chart { margin: 1rem 0 }
+  .chart svg { max-width: 100%; height: auto }
+  .chart, tr { break-inside: avoid }
+  h2, h3, summary, .table figcaption { break-after: avoid }
+  pre { white-space: pre-wrap }
+}
 `;
 
-/** Sorts a table by the column whose heading is pressed. Empty cells stay last. */
 export const PAGE_SCRIPT = `
+// Sorts a table by the column whose heading is pressed. Empty cells stay last.
 document.addEventListener('click', ({ target }) => {
   const head = target.closest('th:has(button)');
   if (!head) return;
@@ -49,5 +82,25 @@ document.addEventListener('click', ({ target }) => {
   const rows = [...body.rows].map((row) => [keyOf(row), row]);
   rows.sort(([a], [b]) => (a === '') - (b === '') || sign * order(a, b));
   body.append(...rows.map(([, row]) => row));
+});
+
+// The names stay in view. A number that they cover in part is hidden, or 82.14 would read as 2.14.
+document.addEventListener('scroll', ({ target }) => {
+  if (!target.matches?.('.scroll')) return;
+  target.classList.toggle('scrolled', target.scrollLeft > 0);
+  const rows = [...target.querySelectorAll('tbody tr, tfoot tr')];
+  if (rows.length === 0) return;
+  const [name, ...boxes] = [...rows[0].cells].map((cell) => cell.getBoundingClientRect());
+  const { right } = target.getBoundingClientRect();
+  const covered = 1 + boxes.findIndex((box) => box.left + 5 < name.right && box.right > name.right && box.right < right);
+  for (const cell of target.querySelectorAll('.covered')) cell.classList.remove('covered');
+  if (covered > 0) for (const row of rows) row.cells[covered].classList.toggle('covered', !row.cells[covered].matches('.text'));
+}, true);
+
+// For browsers whose style sheets cannot open a folded section.
+addEventListener('beforeprint', () => {
+  const folded = [...document.querySelectorAll('details:not([open])')];
+  for (const section of folded) section.open = true;
+  addEventListener('afterprint', () => folded.forEach((section) => (section.open = false)), { once: true });
 });
 `;

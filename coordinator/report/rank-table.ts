@@ -21,18 +21,19 @@ export function rankTable({ manifest, measures }: Analysis): TextTable {
   const sameDatasets = counts.every((count) => count === counts[0]);
   for (const measure of measures) {
     const { kind, standings, order } = measure;
-    const group = sameDatasets ? measure.name : `${measure.name} (${measure.datasets.length})`;
+    const group = sameDatasets ? measure.title : `${measure.title} (${measure.datasets.length})`;
     const hasMarks = isQuality(measure) && standings.some(({ versusBaseline }) => versusBaseline);
     columns.push({ title: 'rank', group }, { title: kind === 'time' ? 's' : 'mean', group });
     if (hasMarks) columns.push({ title: '', group, isText: true });
     const byName = new Map(standings.map((standing) => [standing.name, standing]));
-    for (const [place, { label }] of manifest.selectors.entries()) {
+    const [best, worst] = [order[0], order[order.length - 1]].map((name) => byName.get(name)?.rank);
+    for (const [index, { label }] of manifest.selectors.entries()) {
       const standing = byName.get(label);
       if (standing) {
-        const bold = standing.rank === byName.get(order[0])?.rank;
-        rows[place].push({ text: fixed(standing.rank), bold }, formatMean(measure, standing.mean));
-      } else rows[place].push('', '');
-      if (hasMarks) rows[place].push(standing?.versusBaseline?.mark ?? '');
+        const bold = standing.rank === best && best !== worst;
+        rows[index].push({ text: fixed(standing.rank), bold }, formatMean(measure, standing.mean));
+      } else rows[index].push('', '');
+      if (hasMarks) rows[index].push(standing?.versusBaseline?.mark ?? '');
     }
   }
   const scope = sameDatasets ? counted(counts[0], 'dataset') : 'the number of datasets in brackets';
@@ -41,5 +42,5 @@ export function rankTable({ manifest, measures }: Analysis): TextTable {
     `Mean rank (${rankDirection(manifest.analysis)}) and mean (%) of compression and of ${metricName(manifest.analysis)}, over ${scope}.`,
     marksLegend(quality, manifest.analysis),
   ];
-  return { kind: 'table', name: 'ranks', caption: caption.join(' ').trim(), columns, rows };
+  return { kind: 'table', name: 'ranks', files: ['ranks.csv'], caption: caption.join(' ').trim(), columns, rows };
 }

@@ -5,14 +5,14 @@ import type { Contrast } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
 import { chance, fixed, pClause, pValue, signed } from './format.ts';
-import { describeLevel, TEST_NAMES } from './notes.ts';
+import { describeTest } from './notes.ts';
 
 /** Below this, the chi-square and F distributions are poor stand-ins for that of Friedman's statistic. */
 const FEW_DATASETS = 5;
 
 export type NumberFormat = (value: number) => string;
 
-const pCell = (p: number): Cell => ({ text: pValue(p), value: p });
+const pCell = (p: number): Cell => ({ text: pValue(p), value: Number.isNaN(p) ? undefined : p });
 
 /** The columns that describe these contrasts, and the cells of one of them. */
 export function contrastColumns(contrasts: (Contrast | undefined)[], format: NumberFormat, group?: string) {
@@ -66,7 +66,7 @@ export function pairsTable(ranking: Ranking, settings: RankingSettings, format: 
     differsByNemenyi === undefined ? '' : differsByNemenyi ? 'differ' : 'joined';
   return {
     kind: 'table',
-    caption: `All pairs, a against b (${TEST_NAMES[ranking.test]}, two-sided; ${describeLevel(settings)}). W/T/L: wins, ties and losses of a. Nemenyi: whether the mean ranks are further apart than the critical difference.`,
+    caption: `All pairs, a against b (${describeTest(ranking.test, settings)}). W/T/L: wins, ties and losses of a. Nemenyi: whether the mean ranks are further apart than the critical difference.`,
     columns: [
       { title: 'a', isText: true },
       { title: 'b', isText: true },
@@ -81,8 +81,7 @@ export function pairsTable(ranking: Ranking, settings: RankingSettings, format: 
 export function omnibusSentence(ranking: Ranking, { alpha }: RankingSettings): string {
   const { friedman, imanDavenport, criticalDifference = 0, datasets, order } = ranking;
   if (order.length < 2) return '';
-  if (!friedman || !imanDavenport)
-    return 'With one dataset there is no Friedman test, and nothing follows for other data.';
+  if (!friedman || !imanDavenport) return 'Nothing follows for other data: one dataset allows no test over all ranks.';
   const verdict = friedman.p <= alpha ? 'The ranks differ significantly' : 'The ranks do not differ significantly';
   const f = Number.isFinite(imanDavenport.statistic) ? fixed(imanDavenport.statistic) : 'infinite';
   const tests = `Friedman chi-square ${fixed(friedman.statistic)}, ${pClause(friedman.p)}; Iman-Davenport F ${f}, ${pClause(imanDavenport.p)}`;

@@ -4,26 +4,39 @@ import type { Section } from './document.ts';
 import { writeExhibits } from './exhibits.ts';
 import { htmlPage } from './html.ts';
 import { methodsSection } from './methods-section.ts';
-import { describeProtocol, partialNotice } from './notes.ts';
+import { partialNotice } from './notes.ts';
 import type { Append } from './output-folder.ts';
+import { describeProtocol } from './protocol.ts';
 import { resultSections } from './sections.ts';
 
-/** Writes report.html with its tables, figures and references, and gives what the user must know about the files. */
-export async function writeReport(analysis: Analysis, further: Section[], append: Append): Promise<string[]> {
+/**
+ * Writes report.html with its tables, figures and references, and gives what the user must know about the files.
+ * `dataFiles` are the outputs that stand beside it.
+ */
+export async function writeReport(
+  analysis: Analysis,
+  further: Section[],
+  dataFiles: string[],
+  append: Append,
+): Promise<string[]> {
   const { manifest } = analysis;
-  const [findings, ...results] = await resultSections(analysis);
+  const [findings, ...results] = resultSections(analysis);
   const methods = methodsSection(analysis);
   const sections = [findings, ...further, ...results, methods.section];
-  const notes = writeExhibits(sections, append, partialNotice(analysis));
-  if (notes.length > 0) sections.push({ kind: 'section', title: 'About the files', blocks: notes });
-
   const sizes = [
     counted(manifest.datasets.length, 'dataset'),
     counted(manifest.selectors.length, 'selector'),
     counted(manifest.classifiers.length, 'classifier'),
   ];
   const subtitle = `${sizes.join(', ')}; ${describeProtocol(manifest)}.`;
-  append('report.html', htmlPage({ title: manifest.name, subtitle, warning: partialNotice(analysis), sections }));
+  const page = { title: manifest.name, subtitle, warning: partialNotice(analysis), sections };
+  const notes = await writeExhibits(page, append);
+  sections.push({
+    kind: 'section',
+    title: 'Files',
+    blocks: [{ kind: 'files', paths: [...dataFiles, 'protosift.bib'] }, ...notes],
+  });
+  append('report.html', htmlPage(page));
   append('protosift.bib', methods.bibliography);
   return notes;
 }

@@ -4,6 +4,7 @@ import type { DatasetSpec, Manifest } from '../../shared/study/manifest.ts';
 import { variesByClassifier } from '../../shared/study/variants.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import { cellsOf, isEmptyAt, variantAt } from '../analysis/choices.ts';
+import type { Contrast } from '../analysis/contrasts.ts';
 import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
 import { compressionOf, isMeasured, isResult, positiveOf, type SelectorScores } from '../analysis/scores.ts';
 import type { DatasetResults } from '../results/run-results.ts';
@@ -82,11 +83,11 @@ const foldsFile: DatasetFile = {
         // Under best-of-grid a fold's cell is not known until all the folds are.
         const choosesAlone =
           (protocol.tuning === 'nested' && known.includes(analysis.metric)) || cellNames[classifier].length === 1;
-        for (const [place, fold] of results.folds.entries()) {
+        for (const [index, fold] of results.folds.entries()) {
           const outcome = fold.scores[selector][classifier];
           const selection = varies ? undefined : fold.selections[selector];
           const record = isResult(outcome) ? outcome : undefined;
-          let cell = score.status === 'complete' ? score.cells[place] : undefined;
+          let cell = score.status === 'complete' ? score.cells[index] : undefined;
           if (record && choosesAlone) cell ??= nestedCell(record, { metric: analysis.metric, positive });
           const fields: ScoreFields = {
             compression: isResult(selection) ? compressionOf(selection) : undefined,
@@ -132,7 +133,31 @@ const timingsFile: DatasetFile = {
   },
 };
 
-export const DATASET_FILES = { 'scores.csv': scoresFile, 'folds.csv': foldsFile, 'timings.csv': timingsFile };
+const classesFile: DatasetFile = {
+  header: ['dataset', 'selector', 'classifier', 'class', 'rows-before', 'rows-after', 'emptied-folds', 'recall'],
+  *rows({ selectors, classifiers }, dataset, _results, bySelector) {
+    for (const [selector, { classRows, scores }] of bySelector.entries()) {
+      for (const [classifier, score] of scores.entries()) {
+        if (score.status === 'not-asked') continue;
+        const names = [dataset.name, selectors[selector].label, classifiers[classifier].label];
+        for (const [label, name] of dataset.classes.entries()) {
+          const { before, after, emptiedFolds } = classRows?.[label] ?? {};
+          yield [...names, name, before, after, emptiedFolds, isMeasured(score) ? score.recalls[label] : undefined];
+        }
+      }
+    }
+  },
+};
+
+/** pandas and R would read `n/a` as a missing value. */
+const csvMark = ({ verdict, mark }: Contrast) => (verdict === 'untestable' ? verdict : mark);
+
+export const DATASET_FILES = {
+  'scores.csv': scoresFile,
+  'classes.csv': classesFile,
+  'folds.csv': foldsFile,
+  'timings.csv': timingsFile,
+};
 
 export function* rankRows({ manifest, measures }: Analysis): Iterable<CsvRow> {
   yield ['selector', 'measure', 'rank', 'mean', 'p', 'mark'];
@@ -145,7 +170,7 @@ export function* rankRows({ manifest, measures }: Analysis): Iterable<CsvRow> {
   for (const { label } of manifest.selectors) {
     for (const { name, standings } of columns) {
       const { rank, mean, versusBaseline } = standings.get(label) ?? {};
-      yield [label, name, rank, mean, versusBaseline?.adjustedP, versusBaseline?.mark];
+      yield [label, name, rank, mean, versusBaseline?.adjustedP, versusBaseline && csvMark(versusBaseline)];
     }
   }
 }
@@ -153,9 +178,10 @@ export function* rankRows({ manifest, measures }: Analysis): Iterable<CsvRow> {
 export function* pairRows({ measures }: Analysis): Iterable<CsvRow> {
   yield ['measure', 'a', 'b', 'datasets', 'difference', 'wins', 'ties', 'losses', 'p', 'adjusted-p', 'mark', 'nemenyi'];
   for (const { name, datasets, pairs } of measures) {
-    for (const { a, b, difference, wins, ties, losses, p, adjustedP, mark, differsByNemenyi } of pairs) {
+    for (const pair of pairs) {
+      const { a, b, difference, wins, ties, losses, p, adjustedP, differsByNemenyi } = pair;
       const nemenyi = differsByNemenyi === undefined ? undefined : Number(differsByNemenyi);
-      yield [name, a, b, datasets.length, difference, wins, ties, losses, p, adjustedP, mark, nemenyi];
+      yield [name, a, b, datasets.length, difference, wins, ties, losses, p, adjustedP, csvMark(pair), nemenyi];
     }
   }
 }
@@ -163,6 +189,11 @@ export function* pairRows({ measures }: Analysis): Iterable<CsvRow> {
 /** Every rank, test and verdict. The scores and the pairs are left to their CSV files. */
 export function analysisJson({ manifest, progress, measures, failures }: Analysis): string {
   const { id, name, protocol, analysis, leftOut } = manifest;
-  const summaries = measures.map((measure) => ({ ...measure, values: undefined, pairs: undefined }));
+  const summaries = measures.map((measure) => ({
+    ...measure,
+    values: undefined,
+    deviations: undefined,
+    pairs: undefined,
+  }));
   return `${JSON.stringify({ run: id, name, protocol, analysis, progress, leftOut, measures: summaries, failures }, null, 1)}\n`;
 }

@@ -1,6 +1,7 @@
 import Table from 'cli-table3';
 import { cellOf, columnGroups, type TextTable } from './document.ts';
 import { printable } from './format.ts';
+import { panelsOf } from './table-layout.ts';
 
 const MAX_ROWS = 200;
 const MAX_WIDTH = 100;
@@ -13,46 +14,30 @@ const PLAIN = {
 
 function aligned({ columns, rows }: Pick<TextTable, 'columns' | 'rows'>): string {
   const table = new Table(PLAIN);
-  const opensGroup = columns.map(({ group }, place) => place > 0 && (!group || group !== columns[place - 1].group));
-  const cell = (text: string, place: number): Table.CellOptions => ({
+  const opensGroup = columns.map(({ group }, index) => index > 0 && (!group || group !== columns[index - 1].group));
+  const cell = (text: string, index: number): Table.CellOptions => ({
     content: printable(text),
-    hAlign: columns[place].isText ? 'left' : 'right',
-    style: { 'padding-left': opensGroup[place] ? 1 : 0 },
+    hAlign: columns[index].isText ? 'left' : 'right',
+    style: { 'padding-left': opensGroup[index] ? 1 : 0 },
   });
   const groups = columnGroups(columns);
   if (groups.length > 0) {
     table.push(groups.map(({ title, span }) => ({ content: title && ` ${printable(title)}`, colSpan: span })));
   }
-  table.push(columns.map(({ title }, place) => cell(title, place)));
-  for (const row of rows) table.push(row.map((content, place) => cell(cellOf(content).text, place)));
+  table.push(columns.map(({ title }, index) => cell(title, index)));
+  for (const row of rows) table.push(row.map((content, index) => cell(cellOf(content).text, index)));
   return table.toString().replace(/ +$/gm, '');
 }
 
-/** A table too wide for the terminal goes on below, between groups of columns, and repeats its first column. */
-function panels({ columns, rows }: Pick<TextTable, 'columns' | 'rows'>, width: number): string[] {
-  const panel = (from: number, to: number): string => {
-    const isShown = (_: unknown, place: number): boolean => place === 0 || (place >= from && place < to);
-    return aligned({ columns: columns.filter(isShown), rows: rows.map((row) => row.filter(isShown)) });
-  };
-  const fits = (text: string): boolean => text.split('\n').every((line) => line.length <= width);
-  const whole = panel(1, columns.length);
-  if (fits(whole)) return [whole];
-  const ends = columns.flatMap(({ group }, place) =>
-    place > 0 && (!group || group !== columns[place + 1]?.group) ? [place + 1] : [],
-  );
-  const parts: string[] = [];
-  let from = 1;
-  for (const [at, end] of ends.entries()) {
-    if (end < columns.length && fits(panel(from, ends[at + 1]))) continue;
-    parts.push(panel(from, end));
-    from = end;
-  }
-  return parts;
-}
-
-function terminalTable({ caption, columns, rows }: TextTable, width: number): string {
+function terminalTable(table: TextTable, width: number): string {
+  const { caption, rows } = table;
   const more = rows.length > MAX_ROWS ? `\n... and ${rows.length - MAX_ROWS} more rows` : '';
-  const parts = panels({ columns, rows: rows.slice(0, MAX_ROWS) }, width);
+  const fits = (panel: TextTable) =>
+    width === Infinity ||
+    aligned(panel)
+      .split('\n')
+      .every((line) => line.length <= width);
+  const parts = panelsOf({ ...table, rows: rows.slice(0, MAX_ROWS) }, fits).map(aligned);
   return `${wrapped(caption, width)}\n\n${parts.join('\n\n')}${more}\n`;
 }
 

@@ -23,7 +23,7 @@ function drawWeights(count: number): Float64Array[] {
   const weights = new Float64Array(draws * (count + 2));
   return Array.from({ length: draws }, (_, draw) => {
     const row = weights.subarray(draw * (count + 2), (draw + 1) * (count + 2));
-    for (let place = 0; place < count; place++) row[place + 1] = row[place] + exponential();
+    for (let index = 0; index < count; index++) row[index + 1] = row[index] + exponential();
     // An exponential value times an arcsine one follows Gamma(1/2).
     const cosine = Math.cos(Math.PI * random.uniform());
     row[count + 1] = exponential() * cosine * cosine;
@@ -35,9 +35,9 @@ function drawWeights(count: number): Float64Array[] {
 function countSumsBelow(ascending: Float64Array, limit: number): Int32Array {
   const counts = new Int32Array(ascending.length + 1);
   let count = ascending.length;
-  for (const [place, value] of ascending.entries()) {
+  for (const [index, value] of ascending.entries()) {
     while (count > 0 && value + ascending[count - 1] >= limit) count--;
-    counts[place] = count;
+    counts[index] = count;
   }
   counts[ascending.length] = ascending.filter((value) => value < limit).length;
   return counts;
@@ -47,7 +47,7 @@ function countSumsBelow(ascending: Float64Array, limit: number): Int32Array {
 function pairWeight(counts: Int32Array, sums: Float64Array): number {
   const size = counts.length - 1;
   let weight = 2 * sums[size + 1] * sums[counts[size]];
-  for (let place = 0; place < size; place++) weight += (sums[place + 1] - sums[place]) * sums[counts[place]];
+  for (let index = 0; index < size; index++) weight += (sums[index + 1] - sums[index]) * sums[counts[index]];
   return weight;
 }
 

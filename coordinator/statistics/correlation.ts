@@ -18,9 +18,9 @@ export function correlate(x: readonly number[], y: readonly number[]): Correlati
   const [meanX, meanY] = [mean(x), mean(y)];
   const [dx, dy] = [x.map((value) => value - meanX), y.map((value) => value - meanY)];
   if (count < 3 || [dx, dy].some((gaps) => gaps.every((gap) => Math.abs(gap) <= TIE))) return undefined;
-  const dot = (a: number[], b: number[]) => sum(a.map((value, place) => value * b[place]));
+  const dot = (a: number[], b: number[]) => sum(a.map((value, index) => value * b[index]));
   const slope = dot(dx, dy) / dot(dx, dx);
-  const residuals = dy.map((gap, place) => gap - slope * dx[place]);
+  const residuals = dy.map((gap, index) => gap - slope * dx[index]);
   const squares = dot(residuals, residuals);
   const t = Math.abs(slope) * Math.sqrt((dot(dx, dx) * (count - 2)) / squares);
   return {

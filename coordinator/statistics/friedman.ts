@@ -30,10 +30,10 @@ export function friedman(ranks: readonly number[][]): { friedman: Statistic; ima
 function unanimousP(ranks: readonly number[][]): number {
   const seen = new Map<number, number>();
   let sameOrder = 1;
-  for (const [place, rank] of ranks[0].entries()) {
+  for (const [index, rank] of ranks[0].entries()) {
     const tied = (seen.get(rank) ?? 0) + 1;
     seen.set(rank, tied);
-    sameOrder *= tied / (place + 1);
+    sameOrder *= tied / (index + 1);
   }
   return Math.pow(sameOrder, ranks.length - 1);
 }
@@ -43,7 +43,7 @@ export function criticalDifference(methods: number, datasets: number, alpha: num
   return studentizedRange(alpha, methods) * Math.sqrt((methods * (methods + 1)) / (12 * datasets));
 }
 
-/** The longest runs of ordered mean ranks that span no more than `critical`, as first and last place. */
+/** The longest runs of ordered mean ranks that span no more than `critical`, as first and last index. */
 export function indistinctRuns(orderedRanks: readonly number[], critical: number): [number, number][] {
   const runs: [number, number][] = [];
   let last = 0;

@@ -15,11 +15,11 @@ export function fitLine(rows: readonly (readonly number[])[], targets: readonly 
   const level = mean(targets);
   const equations = centres.map(() => new Float64Array(width + 1));
   equations.forEach((equation, column) => {
-    for (let place = 0; place < rows.length; place++) {
-      const row = rows[place];
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
       const gap = row[column] - centres[column];
       for (let other = 0; other < width; other++) equation[other] += gap * (row[other] - centres[other]);
-      equation[width] += gap * (targets[place] - level);
+      equation[width] += gap * (targets[index] - level);
     }
     equation[column] += RIDGE;
   });

@@ -11,11 +11,11 @@ export function difference(a: number, b: number): number {
 
 /** Rank 1 goes to the smallest value; ties share their mean rank. */
 export function midRanks(values: readonly number[]): number[] {
-  const order = values.map((_, place) => place).sort((a, b) => values[a] - values[b]);
+  const order = values.map((_, index) => index).sort((a, b) => values[a] - values[b]);
   const ranks = new Array<number>(values.length);
   for (let start = 0, end = 1; start < order.length; start = end++) {
     while (end < order.length && values[order[end]] - values[order[start]] <= TIE) end++;
-    for (let place = start; place < end; place++) ranks[order[place]] = (start + 1 + end) / 2;
+    for (let index = start; index < end; index++) ranks[order[index]] = (start + 1 + end) / 2;
   }
   return ranks;
 }

@@ -38,7 +38,7 @@ function approximateTail(ranks: number[], limit: number): number {
 export function wilcoxon(differences: readonly number[]): PairedTest {
   const nonZero = differences.filter((value) => Math.abs(value) > TIE);
   const ranks = midRanks(nonZero.map(Math.abs));
-  const positive = sum(ranks.filter((_, place) => nonZero[place] > 0));
+  const positive = sum(ranks.filter((_, index) => nonZero[index] > 0));
   const negative = sum(ranks) - positive;
   const tail = ranks.length <= MAX_EXACT_PAIRS ? exactTail : approximateTail;
   return { p: Math.min(1, 2 * tail(ranks, Math.min(positive, negative))), direction: Math.sign(positive - negative) };

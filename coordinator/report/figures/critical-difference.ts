@@ -1,10 +1,10 @@
+import { ticks } from 'd3-array';
 import { counted } from '../../../shared/wording.ts';
 import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
-import type { Figure } from '../document.ts';
+import type { Figure, Subject } from '../document.ts';
 import { fixed, pClause } from '../format.ts';
-import { COLOURS, type Drawing, FONT_SIZE, figureOf, TITLE_SIZE } from './drawing.ts';
-import { ticksBetween } from './scale.ts';
-import { labelOf, textWidth } from './text.ts';
+import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './drawing.ts';
+import { distinctLabels, labelOf, textWidth } from './text.ts';
 
 const LANE_HEIGHT = 7;
 const ROW_HEIGHT = 16;
@@ -27,7 +27,7 @@ export function criticalDifferenceDrawing(subject: string, ranking: Ranking, set
     lines.push({ x, y, x2, y2, colour: COLOURS.ink, ...style });
 
   line(0, 0, width, 0);
-  const numbered = count <= 30 ? order.map((_, place) => place + 1) : [1, ...ticksBetween(3, count, 12)];
+  const numbered = count <= 30 ? order.map((_, index) => index + 1) : [1, ...ticks(3, count, 12)];
   for (const rank of numbered) {
     line(xOf(rank), 0, xOf(rank), -5);
     texts.push({ x: xOf(rank), y: -13, text: String(rank), align: 'center' });
@@ -42,18 +42,19 @@ export function criticalDifferenceDrawing(subject: string, ranking: Ranking, set
     return { xs, y: 12 + lane * LANE_HEIGHT };
   });
 
+  const labels = distinctLabels(order);
   const leftCount = Math.ceil(count / 2);
   const firstRow = 18 + laneEnds.length * LANE_HEIGHT;
   const room = { left: 0, right: 0 };
-  for (const [place, name] of order.entries()) {
-    const side = place < leftCount ? 'left' : 'right';
-    const y = firstRow + ROW_HEIGHT * (side === 'left' ? place : count - 1 - place);
+  for (const [index, name] of order.entries()) {
+    const side = index < leftCount ? 'left' : 'right';
+    const y = firstRow + ROW_HEIGHT * (side === 'left' ? index : count - 1 - index);
     const end = side === 'left' ? -OVERHANG : width + OVERHANG;
     const style = { colour: COLOURS.grey, width: 0.8 };
     line(xOfMethod(name), 0, xOfMethod(name), y, style);
     line(xOfMethod(name), y, end, y, style);
     const rank = fixed(rankOf.get(name) as number);
-    const text = side === 'left' ? `${labelOf(name)} (${rank})` : `(${rank}) ${labelOf(name)}`;
+    const text = side === 'left' ? `${labels[index]} (${rank})` : `(${rank}) ${labels[index]}`;
     texts.push({ x: end + (side === 'left' ? -4 : 4), y, text, align: side === 'left' ? 'right' : 'left' });
     room[side] = Math.max(room[side], Math.ceil(textWidth(text, FONT_SIZE)) + OVERHANG + 14);
   }
@@ -83,13 +84,11 @@ export function criticalDifferenceDrawing(subject: string, ranking: Ranking, set
 }
 
 export function criticalDifferenceFigure(
-  subject: string,
+  { name, title: subject }: Subject,
   ranking: Ranking,
   settings: RankingSettings,
-): Promise<Figure> {
+): Figure {
   const caption = `Mean ranks for ${subject}, the best on the left. A bar joins those that Nemenyi's test cannot tell apart. That test looks at mean ranks alone, so it may leave open a pair that Wilcoxon's test separates.`;
-  return figureOf(
-    { name: `critical-difference ${subject}`, caption },
-    criticalDifferenceDrawing(subject, ranking, settings),
-  );
+  const drawing = criticalDifferenceDrawing(subject, ranking, settings);
+  return { kind: 'figure', name: `critical-difference ${name}`, caption, drawing };
 }

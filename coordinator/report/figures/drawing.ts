@@ -1,7 +1,4 @@
-import { parse, View } from 'vega';
-import { compile, type TopLevelSpec } from 'vega-lite';
-import type { Figure } from '../document.ts';
-import { pdfOf, type SceneMark } from './pdf.ts';
+// A figure as plain marks, from which both the SVG and the PDF are written.
 
 /** From the palette of Okabe and Ito, whose colours stay apart under colour blindness. */
 export const COLOURS = {
@@ -41,6 +38,7 @@ export interface Marker {
   opacity?: number;
 }
 
+/** `y` is the middle of its line. */
 export interface Text extends Point {
   text: string;
   align?: 'left' | 'center' | 'right';
@@ -49,20 +47,13 @@ export interface Text extends Point {
   angle?: number;
 }
 
-export interface Ruler {
-  title: string;
-  /** The values at the left and right edges, or at the bottom and top. */
-  domain: [number, number];
-  ticks: { value: number; text: string }[];
-}
-
 /** A figure as laid out, in pixels from the top left corner of its plot. Marks may reach into the margins. */
 export interface Drawing {
   width: number;
   height: number;
   margin: { left: number; top: number; right: number; bottom: number };
-  /** `tickRoom` is the width of the vertical axis without its title. */
-  axes?: { x: Ruler; y: Ruler; tickRoom: number };
+  /** Translucent polygons. */
+  bands?: { corners: Point[]; colour: string }[];
   boxes?: (Span & { colour: string })[];
   lines?: (Span & Stroke)[];
   markers?: (Point & Marker)[];
@@ -71,122 +62,74 @@ export interface Drawing {
 
 export const FONT_SIZE = 11;
 export const TITLE_SIZE = 13;
+/** How far a text's baseline lies below its middle, in parts of its size. */
+export const TEXT_BASELINE = 0.3;
 
-const NO_RULER: Ruler = { title: '', domain: [0, 1], ticks: [] };
+const HUES = [COLOURS.blue, COLOURS.vermilion, COLOURS.green, COLOURS.purple, COLOURS.orange, COLOURS.sky];
+const SHAPES: Marker['shape'][] = ['circle', 'triangle-up', 'square', 'diamond', 'cross', 'triangle-down'];
 
-/** Compiling costs far more than drawing, so all figures share this one chart and differ in data and parameters. */
-function chart(): TopLevelSpec {
-  const raw = (field: string) => ({ field, type: 'quantitative', scale: null }) as const;
-  const named = (field: string) => ({ field, type: 'nominal', scale: null }) as const;
-  const datum = (field: string) => ({ expr: `datum.${field}` });
-  const at = { x: raw('x'), y: raw('y') };
-  const span = { ...at, x2: { field: 'x2' }, y2: { field: 'y2' } };
-  const ruled = (ruler: string, extent: string) =>
-    ({
-      field: 'value',
-      type: 'quantitative',
-      scale: { domain: { expr: `${ruler}.domain` }, nice: false, zero: false },
-      axis: {
-        title: { signal: `${ruler}.title` },
-        values: { signal: `pluck(${ruler}.ticks, 'value')` },
-        labelExpr: `${ruler}.ticks[indexof(pluck(${ruler}.ticks, 'value'), datum.value)].text`,
-        domainOpacity: { expr: `${ruler}.ticks.length ? 1 : 0` },
-        minExtent: { expr: extent },
-        maxExtent: { expr: extent },
-      },
-    }) as const;
-  return {
-    width: 1,
-    height: 1,
-    autosize: 'none',
-    background: COLOURS.white,
-    params: Object.entries({ across: NO_RULER, up: NO_RULER, tickRoom: 0 }).map(([name, value]) => ({ name, value })),
-    config: {
-      aria: false,
-      font: 'Helvetica, Arial, sans-serif',
-      view: { stroke: null },
-      mark: { invalid: null },
-      axis: {
-        ...{ labelFontSize: FONT_SIZE, titleFontSize: FONT_SIZE + 1, titleFontWeight: 'normal' },
-        ...{ gridColor: '#ececec', labelFlush: false, labelOverlap: false, labelLimit: 0 },
-      },
-    },
-    layer: [
-      { data: { values: [] }, mark: 'point', encoding: { x: ruled('across', '20'), y: ruled('up', 'tickRoom') } },
-      { data: { name: 'boxes' }, mark: 'rect', encoding: { ...span, fill: named('colour') } },
-      {
-        data: { name: 'lines' },
-        mark: { type: 'rule', strokeWidth: datum('width'), strokeDash: datum('dash') },
-        encoding: { ...span, stroke: named('colour') },
-      },
-      {
-        data: { name: 'markers' },
-        mark: { type: 'point', size: datum('size'), opacity: datum('opacity'), strokeWidth: 1.2 },
-        encoding: { ...at, shape: named('shape'), fill: named('fill'), stroke: named('colour') },
-      },
-      {
-        data: { name: 'texts' },
-        mark: {
-          ...{ type: 'text', baseline: 'middle', fontSize: datum('size') },
-          ...{ align: datum('align'), angle: datum('angle') },
-        },
-        encoding: { ...at, text: { field: 'text' }, fill: named('colour') },
-      },
-    ],
-  };
+/** Neighbours differ in both colour and shape, and the first 36 in at least one. */
+export function distinctMarker(index: number): Marker {
+  const round = Math.floor(index / HUES.length);
+  return { colour: HUES[index % HUES.length], shape: SHAPES[(index + round) % SHAPES.length] };
 }
+
+/** An outline, in SVG's path notation, with its paint. */
+export interface Shape {
+  path: string;
+  fill?: string;
+  stroke?: Stroke;
+  opacity?: number;
+}
+
+/** The corners of each marker in a box from -1 to 1: one x and one y after another. */
+const CORNERS = {
+  square: [-1, -1, 1, -1, 1, 1, -1, 1],
+  diamond: [-1, 0, 0, -1, 1, 0, 0, 1],
+  'triangle-up': [0, -0.87, 1, 0.87, -1, 0.87],
+  'triangle-down': [0, 0.87, 1, -0.87, -1, -0.87],
+  cross: [
+    -1, -0.4, -0.4, -0.4, -0.4, -1, 0.4, -1, 0.4, -0.4, 1, -0.4, 1, 0.4, 0.4, 0.4, 0.4, 1, -0.4, 1, -0.4, 0.4, -1, 0.4,
+  ],
+};
 
 /** Hundredths of a pixel are enough, and keep the files small. */
-function rounded<Mark extends Point & Partial<Span>>(mark: Mark): Mark {
-  const round = (value = 0) => Math.round(value * 100) / 100;
-  return { ...mark, x: round(mark.x), y: round(mark.y), x2: round(mark.x2), y2: round(mark.y2) };
+const numbers = (values: number[]) => values.map((value) => Math.round(value * 100) / 100).join(' ');
+
+function markerPath({ x, y, shape, size = 50 }: Point & Marker): string {
+  const radius = Math.sqrt(size) / 2;
+  if (shape !== 'circle')
+    return `M${numbers(CORNERS[shape].map((part, index) => (index % 2 ? y : x) + radius * part))}Z`;
+  const halfTurn = (across: number) => `a${numbers([radius, radius, 0, 1, 0, across * radius, 0])}`;
+  return `M${numbers([x - radius, y])}${halfTurn(2)}${halfTurn(-2)}Z`;
 }
 
-/** The frames that Vega gives every group, and absent titles, paint nothing, and get in the way in an SVG editor. */
-const UNPAINTED = /<path class="(back|fore)ground"[^>]*\/>|<text [^>]*(\/>|><\/text>)/g;
-
-let view: View | undefined;
-
-async function render(drawing: Drawing): Promise<Pick<Figure, 'svg' | 'pdf'>> {
-  const { axes, boxes = [], lines = [], markers = [], texts } = drawing;
-  view ??= new View(parse(compile(chart()).spec), { renderer: 'none' });
-  view
-    .width(Math.ceil(drawing.width))
-    .height(Math.ceil(drawing.height))
-    .padding(drawing.margin)
-    .signal('tickRoom', axes?.tickRoom ?? 0)
-    .signal('across', NO_RULER)
-    .signal('up', NO_RULER);
-  // Ticks that the last figure had too would otherwise keep their old labels and order.
-  await view.runAsync();
-  view.signal('across', axes?.x ?? NO_RULER).signal('up', axes?.y ?? NO_RULER);
-  const data = {
-    boxes,
-    lines: lines.map((line) => ({ width: 1, ...line })),
-    markers: markers.map((marker) => ({
-      ...marker,
-      size: marker.size ?? 50,
-      fill: marker.hollow ? null : marker.colour,
+/** From the back to the front. */
+export function shapesOf({ bands = [], boxes = [], lines = [], markers = [] }: Drawing): Shape[] {
+  return [
+    ...boxes.map(({ x, y, x2, y2, colour }) => ({ path: `M${numbers([x, y, x2, y, x2, y2, x, y2])}Z`, fill: colour })),
+    ...bands.map(({ corners, colour }) => ({
+      path: `M${numbers(corners.flatMap(({ x, y }) => [x, y]))}Z`,
+      fill: colour,
+      opacity: 0.15,
     })),
-    texts: texts.map((text) => ({
-      align: 'left',
-      size: FONT_SIZE,
-      colour: COLOURS.ink,
-
-      ...text,
+    ...lines.map(({ x, y, x2, y2, ...stroke }) => ({ path: `M${numbers([x, y, x2, y2])}`, stroke })),
+    ...markers.map((marker) => ({
+      path: markerPath(marker),
+      fill: marker.hollow ? undefined : marker.colour,
+      stroke: { colour: marker.colour, width: 1.2 },
+      opacity: marker.opacity,
     })),
+  ];
+}
+
+export function textsOf({ texts }: Drawing): Required<Text>[] {
+  return texts.map((text) => ({ align: 'left', size: FONT_SIZE, colour: COLOURS.ink, angle: 0, ...text }));
+}
+
+export function outerSize({ width, height, margin }: Drawing): { width: number; height: number } {
+  return {
+    width: Math.ceil(margin.left + width + margin.right),
+    height: Math.ceil(margin.top + height + margin.bottom),
   };
-  for (const [set, marks] of Object.entries(data)) view.data(set, marks.map(rounded));
-  const svg = await view.toSVG();
-  const { root } = view.scenegraph() as unknown as { root: SceneMark };
-  return { svg: svg.replace(UNPAINTED, ''), pdf: await pdfOf(root, drawing) };
-}
-
-let lastRendering: Promise<unknown> = Promise.resolve();
-
-/** The figures take turns, since they share one view. */
-export async function figureOf({ name, caption }: Pick<Figure, 'name' | 'caption'>, drawing: Drawing): Promise<Figure> {
-  const rendering = lastRendering.then(() => render(drawing));
-  lastRendering = Promise.allSettled([rendering]);
-  return { kind: 'figure', name, caption, ...(await rendering) };
 }

@@ -1,10 +1,10 @@
 import type { Verdict } from '../../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
-import type { Figure } from '../document.ts';
-import { describeLevel, TEST_NAMES } from '../notes.ts';
-import { COLOURS, type Drawing, FONT_SIZE, figureOf, TITLE_SIZE } from './drawing.ts';
+import type { Figure, Subject } from '../document.ts';
+import { describeTest } from '../notes.ts';
+import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './drawing.ts';
 import { addLegend } from './legend.ts';
-import { labelOf, textWidth } from './text.ts';
+import { distinctLabels, labelOf, textWidth } from './text.ts';
 
 const LOOKS: Record<Verdict, { name: string; fill: string; ink: string }> = {
   better: { name: 'row significantly better', fill: COLOURS.blue, ink: COLOURS.white },
@@ -23,7 +23,7 @@ export interface DifferenceFormat {
 
 /** Every pair of methods, in the order of their ranks. Needs a ranking that has pairs. */
 export function heatMapDrawing(subject: string, { order, pairs }: Ranking, format: DifferenceFormat): Drawing {
-  const placeOf = new Map(order.map((name, place) => [name, place]));
+  const indexOf = new Map(order.map((name, index) => [name, index]));
   const cells = pairs.flatMap(({ a, b, verdict, difference }) => [
     { row: a, column: b, verdict, text: format.text(difference) },
     { row: b, column: a, verdict: MIRRORED[verdict] ?? verdict, text: format.text(-difference) },
@@ -41,8 +41,8 @@ export function heatMapDrawing(subject: string, { order, pairs }: Ranking, forma
   const boxes: Drawing['boxes'] = [];
   const texts: Drawing['texts'] = [];
   for (const { row, column, verdict, text } of cells) {
-    const x = cellWidth * (placeOf.get(column) as number);
-    const y = cellHeight * (placeOf.get(row) as number);
+    const x = cellWidth * (indexOf.get(column) as number);
+    const y = cellHeight * (indexOf.get(row) as number);
     boxes.push({ x, y, x2: x + cellWidth - 1, y2: y + cellHeight - 1, colour: LOOKS[verdict].fill });
     texts.push({
       x: x + (cellWidth - 1) / 2,
@@ -53,10 +53,10 @@ export function heatMapDrawing(subject: string, { order, pairs }: Ranking, forma
       colour: LOOKS[verdict].ink,
     });
   }
-  const labels = order.map(labelOf);
-  for (const [place, text] of labels.entries()) {
-    texts.push({ x: -6, y: cellHeight * (place + 0.5), text, align: 'right' });
-    texts.push({ x: cellWidth * (place + 0.5) - 3, y: -8, text, angle: -45 });
+  const labels = distinctLabels(order);
+  for (const [index, text] of labels.entries()) {
+    texts.push({ x: -6, y: cellHeight * (index + 0.5), text, align: 'right' });
+    texts.push({ x: cellWidth * (index + 0.5) - 3, y: -8, text, angle: -45 });
   }
 
   const width = cellWidth * order.length;
@@ -76,11 +76,11 @@ export function heatMapDrawing(subject: string, { order, pairs }: Ranking, forma
 }
 
 export function heatMapFigure(
-  subject: string,
+  { name, title: subject }: Subject,
   ranking: Ranking,
   settings: RankingSettings,
   format: DifferenceFormat,
-): Promise<Figure> {
-  const caption = `All pairs for ${subject}, the best rank first. Colours follow ${TEST_NAMES[ranking.test]} (two-sided; ${describeLevel(settings)}), with all pairs as one family, so they may differ from the marks against the baseline.`;
-  return figureOf({ name: `pairs ${subject}`, caption }, heatMapDrawing(subject, ranking, format));
+): Figure {
+  const caption = `All pairs for ${subject}, the best rank first. Colours show the tests (${describeTest(ranking.test, settings)}) with all pairs as one family, so they may differ from the marks against the baseline.`;
+  return { kind: 'figure', name: `pairs ${name}`, caption, drawing: heatMapDrawing(subject, ranking, format) };
 }

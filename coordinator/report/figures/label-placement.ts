@@ -47,13 +47,13 @@ function around({ x, y }: Point, radius: number): Span {
   return { x: x - radius, y: y - radius, x2: x + radius, y2: y + radius };
 }
 
-/** Every place for one label, with the part of its cost that does not depend on the other labels. Cheapest first. */
+/** Every spot for one label, with the part of its cost that does not depend on the other labels. Cheapest first. */
 function candidates(point: Point, width: number, height: number, frame: Span, points: Point[], lines: Span[]) {
   const reach = around(point, DISTANCES[DISTANCES.length - 1] + width + 3 * MARKER_RADIUS);
   const others = points.filter((other) => other !== point && overlap(around(other, 1), reach));
   const markers = others.map((other) => around(other, MARKER_RADIUS));
   const surroundings = others.map((other) => around(other, 2.2 * MARKER_RADIUS));
-  const places: (Placement & { cost: number })[] = [];
+  const spots: (Placement & { cost: number })[] = [];
   for (const distance of DISTANCES) {
     for (let direction = 0; direction < DIRECTIONS; direction++) {
       const angle = (2 * Math.PI * direction) / DIRECTIONS;
@@ -72,10 +72,10 @@ function candidates(point: Point, width: number, height: number, frame: Span, po
         if (leader && crossesBox(leader, marker)) cost += COST.leaderOverPoint;
       }
       for (const line of lines) if (crossesBox(line, box)) cost += COST.onLine;
-      places.push({ box, leader, cost });
+      spots.push({ box, leader, cost });
     }
   }
-  return places.sort((a, b) => a.cost - b.cost);
+  return spots.sort((a, b) => a.cost - b.cost);
 }
 
 function clash(a: Placement, b: Placement): number {
@@ -97,19 +97,19 @@ export function placeLabels(
 ): Placement[] {
   const options = labels.map(({ point, width, height }) => candidates(point, width, height, frame, points, lines));
   // Those with the least room choose first.
-  const crowding = options.map((places) => places[DIRECTIONS].cost);
+  const crowding = options.map((spots) => spots[DIRECTIONS].cost);
   const turns = [...labels.keys()].sort((a, b) => crowding[b] - crowding[a]);
   const chosen = new Map<number, Placement>();
   for (let pass = 0; pass < PASSES; pass++) {
     for (const label of turns) {
       let lowest = Infinity;
-      for (const place of options[label]) {
-        if (place.cost >= lowest) break;
-        let { cost } = place;
-        for (const [other, taken] of chosen) if (other !== label) cost += clash(place, taken);
+      for (const spot of options[label]) {
+        if (spot.cost >= lowest) break;
+        let { cost } = spot;
+        for (const [other, taken] of chosen) if (other !== label) cost += clash(spot, taken);
         if (cost >= lowest) continue;
         lowest = cost;
-        chosen.set(label, place);
+        chosen.set(label, spot);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { type Drawing, FONT_SIZE, type Marker, type Stroke } from './drawing.ts';
+import { COLOURS, type Drawing, FONT_SIZE, type Marker, type Stroke } from './drawing.ts';
 import { textWidth } from './text.ts';
 
 export interface LegendEntry {
@@ -16,9 +16,9 @@ export function addLegend(drawing: Drawing, entries: LegendEntry[]): void {
   const { margin } = drawing;
   const left = 12 - margin.left;
   let x = left;
-  for (const [place, { name, marker, stroke, fill }] of entries.entries()) {
+  for (const [index, { name, marker, stroke, fill }] of entries.entries()) {
     const width = KEY_WIDTH + 4 + textWidth(name, FONT_SIZE);
-    if (place === 0 || x + width > drawing.width + margin.right - 6) {
+    if (index === 0 || x + width > drawing.width + margin.right - 6) {
       x = left;
       margin.bottom += ROW_HEIGHT;
     }
@@ -29,4 +29,16 @@ export function addLegend(drawing: Drawing, entries: LegendEntry[]): void {
     drawing.texts.push({ x: x + KEY_WIDTH + 4, y, text: name });
     x += width + 14;
   }
+}
+
+/** The drawing with a line of warning at its foot. */
+export function withWarning(drawing: Drawing, text: string): Drawing {
+  const { width, height, margin } = drawing;
+  const right = Math.max(margin.right, textWidth(text, FONT_SIZE) + 24 - margin.left - width);
+  const warning = { x: 12 - margin.left, y: height + margin.bottom + 5, text, colour: COLOURS.vermilion };
+  return {
+    ...drawing,
+    margin: { ...margin, right, bottom: margin.bottom + ROW_HEIGHT },
+    texts: [...drawing.texts, warning],
+  };
 }

@@ -1,18 +1,9 @@
 import type { Figure } from '../document.ts';
-import {
-  COLOURS,
-  type Drawing,
-  FONT_SIZE,
-  figureOf,
-  type Marker,
-  type Point,
-  type Stroke,
-  TITLE_SIZE,
-} from './drawing.ts';
+import { COLOURS, type Drawing, FONT_SIZE, type Marker, type Point, type Stroke, TITLE_SIZE } from './drawing.ts';
 import { placeLabels } from './label-placement.ts';
 import { addLegend, type LegendEntry } from './legend.ts';
-import { type Axis, fitAxis } from './scale.ts';
-import { labelOf, textWidth } from './text.ts';
+import { type Axis, fitAxis, type Scale } from './scale.ts';
+import { distinctLabels, textWidth } from './text.ts';
 
 /** More labels than this cannot be read; those of the first series are shown. */
 export const MAX_LABELS = 40;
@@ -30,6 +21,8 @@ export interface Path {
   stroke: Stroke;
   /** They do not widen the axes: a point outside, or at infinity, is moved to the edge. */
   points: Point[];
+  /** The corners of an area around it. */
+  band?: Point[];
 }
 
 /** Users' names in the titles and the legend must have been through `labelOf`. At least one series has points. */
@@ -43,7 +36,31 @@ export interface Scatter extends Pick<Figure, 'name' | 'caption'> {
   legend?: LegendEntry[];
 }
 
-export function scatterFigure(scatter: Scatter): Promise<Figure> {
+/** A plot that holds only its grid, axes and titles. */
+function emptyPlot(title: string, across: Scale, up: Scale, width: number, height: number) {
+  const tickRoom = Math.ceil(Math.max(20, ...up.ticks.map(({ text }) => textWidth(text, FONT_SIZE)))) + 10;
+  const right = Math.max(20, Math.ceil(textWidth(title, TITLE_SIZE)) + 8 - width);
+  const [xs, ys] = [across.ticks.map(({ share }) => share * width), up.ticks.map(({ share }) => (1 - share) * height)];
+  const line = (colour: string) => (x: number, y: number, x2: number, y2: number) => ({ x, y, x2, y2, colour });
+  const [grid, axis] = [line('#ececec'), line(COLOURS.grey)];
+  const lines: Required<Drawing>['lines'] = [
+    ...xs.flatMap((x) => [grid(x, 0, x, height), axis(x, height, x, height + 5)]),
+    ...ys.flatMap((y) => [grid(0, y, width, y), axis(-5, y, 0, y)]),
+    axis(0, 0, 0, height),
+    axis(0, height, width, height),
+  ];
+  const axisTitle = { align: 'center', size: FONT_SIZE + 1 } as const;
+  const texts: Drawing['texts'] = [
+    { x: 0, y: -18, text: title, size: TITLE_SIZE },
+    { x: width / 2, y: height + 31, text: across.title, ...axisTitle },
+    { x: -tickRoom - 10, y: height / 2, text: up.title, angle: -90, ...axisTitle },
+    ...across.ticks.map(({ text }, index) => ({ x: xs[index], y: height + 13, text, align: 'center' as const })),
+    ...up.ticks.map(({ text }, index) => ({ x: -7, y: ys[index], text, align: 'right' as const })),
+  ];
+  return { width, height, margin: { left: tickRoom + 26, top: 32, right, bottom: 46 }, lines, texts };
+}
+
+export function scatterFigure(scatter: Scatter): Figure {
   const series = scatter.series.filter(({ points }) => points.length > 0);
   const paths = (scatter.paths ?? []).filter(({ points }) => points.length > 1);
   // The first series is drawn last, on top.
@@ -56,7 +73,7 @@ export function scatterFigure(scatter: Scatter): Promise<Figure> {
   );
   const up = fitAxis(
     scatter.y,
-    all.map(({ y }) => y),
+    [...all, ...paths.flatMap(({ band = [] }) => band)].map(({ y }) => y),
   );
   const within = (share: number) => Math.max(0, Math.min(1, share));
   const toPixels = ({ x, y }: Point) => ({
@@ -67,28 +84,29 @@ export function scatterFigure(scatter: Scatter): Promise<Figure> {
   const markers = all.map((point) => ({ ...point, ...toPixels(point) }));
   const lines = paths.flatMap(({ points, stroke }) => {
     const corners = points.map(toPixels);
-    return corners.slice(1).map(({ x, y }, place) => ({ ...corners[place], x2: x, y2: y, ...stroke }));
+    return corners.slice(1).map(({ x, y }, index) => ({ ...corners[index], x2: x, y2: y, ...stroke }));
   });
-  const tickRoom = Math.ceil(Math.max(20, ...up.ruler.ticks.map(({ text }) => textWidth(text, FONT_SIZE)))) + 10;
-  const margin = { left: tickRoom + 26, top: 32, right: 20, bottom: 46 };
-  const texts: Drawing['texts'] = [{ x: 0, y: -18, text: scatter.title, size: TITLE_SIZE }];
-  margin.right = Math.max(margin.right, Math.ceil(textWidth(scatter.title, TITLE_SIZE)) + 8 - width);
+  const bands = paths.flatMap(({ band, stroke }) =>
+    band ? [{ corners: band.map(toPixels), colour: stroke.colour }] : [],
+  );
+  const plot = emptyPlot(scatter.title, across, up, width, height);
+  const { margin, texts } = plot;
 
-  const labels = markers
-    .filter(({ label }) => label)
-    .slice(-MAX_LABELS)
-    .map((point) => {
-      const text = labelOf(point.label ?? '');
-      return { point, text, width: textWidth(text, FONT_SIZE) + 3, height: FONT_SIZE + 1 };
-    });
+  const labelled = markers.filter(({ label }) => label).slice(-MAX_LABELS);
+  const labels = distinctLabels(labelled.map(({ label = '' }) => label)).map((text, index) => ({
+    point: labelled[index],
+    text,
+    width: textWidth(text, FONT_SIZE) + 3,
+    height: FONT_SIZE + 1,
+  }));
   const frame = { x: 2, y: -6, x2: width + margin.right - 2, y2: height - 1 };
-  for (const [place, { box, leader }] of placeLabels(labels, frame, markers, lines).entries()) {
-    texts.push({ x: box.x + 1.5, y: (box.y + box.y2) / 2, text: labels[place].text });
+  for (const [index, { box, leader }] of placeLabels(labels, frame, markers, lines).entries()) {
+    texts.push({ x: box.x + 1.5, y: (box.y + box.y2) / 2, text: labels[index].text });
     if (leader) lines.push({ ...leader, colour: COLOURS.grey, width: 0.6 });
   }
 
-  const drawing = { width, height, margin, axes: { x: across.ruler, y: up.ruler, tickRoom }, lines, markers, texts };
+  const drawing = { ...plot, bands, lines: [...plot.lines, ...lines], markers };
   const named = [...series, ...paths].flatMap(({ name, ...key }) => (name ? [{ name, ...key }] : []));
   addLegend(drawing, [...named, ...(scatter.legend ?? [])]);
-  return figureOf(scatter, drawing);
+  return { kind: 'figure', name: scatter.name, caption: scatter.caption, drawing };
 }

@@ -3,11 +3,12 @@ import { type Attribute, MISSING_SYMBOL, type Table } from '../../../shared/data
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { type Random, randomStream, shuffle } from '../../../shared/numeric/random.ts';
 import { counted } from '../../../shared/wording.ts';
-import { COLOURS, type Marker } from './drawing.ts';
-import { fontNote } from './pdf.ts';
+import { COLOURS, distinctMarker, type Marker } from './drawing.ts';
+import { fontNote, pdfOf } from './pdf.ts';
 import type { Axis } from './scale.ts';
 import { type Series, scatterFigure } from './scatter.ts';
-import { labelOf } from './text.ts';
+import { svgOf } from './svg.ts';
+import { distinctLabels, labelOf } from './text.ts';
 
 /** What a selector gave: kept row numbers, or prototypes in the table's units. */
 export interface Reduced {
@@ -24,16 +25,8 @@ export interface SelectionPlot {
 
 const MAX_POINTS = 10_000;
 const MAX_CLASSES_NAMED = 36;
-const HUES = [COLOURS.blue, COLOURS.vermilion, COLOURS.green, COLOURS.purple, COLOURS.orange, COLOURS.sky];
-const SHAPES: Marker['shape'][] = ['circle', 'triangle-up', 'square', 'diamond', 'cross', 'triangle-down'];
 
-/** Neighbouring classes differ in both colour and shape, and the first 36 in at least one. */
-function markerOf(label: number): Marker {
-  const round = Math.floor(label / HUES.length);
-  return { colour: HUES[label % HUES.length], shape: SHAPES[(label + round) % SHAPES.length] };
-}
-
-/** The places of the two attributes to draw. Call it before selecting too, so that a mistake costs no time. */
+/** The indices of the two attributes to draw. Call it before selecting too, so that a mistake costs no time. */
 export function checkSelectionPlot({ attributes }: Table, { file, columns }: SelectionPlot): number[] {
   if (!/^\.(svg|pdf)$/i.test(extname(file))) throw new InputError('a figure must end in .svg or .pdf', { file });
   if (!columns) return attributes.length > 1 ? [0, 1] : [0, 0];
@@ -46,7 +39,7 @@ export function checkSelectionPlot({ attributes }: Table, { file, columns }: Sel
 }
 
 /** Where values lie along an axis; NaN where missing. Rows of one category are spread a little, to be told apart. */
-function coordinateOf(attribute: Attribute, place: number, random: Random) {
+function coordinateOf(attribute: Attribute, index: number, random: Random) {
   const title = labelOf(attribute.name);
   const isNominal = attribute.kind === 'nominal';
   const axis: Axis = isNominal ? { title, categories: attribute.symbols } : { title };
@@ -55,7 +48,7 @@ function coordinateOf(attribute: Attribute, place: number, random: Random) {
     axis,
     ofRow: (row: number) => (isNominal ? spread(attribute.values[row]) : attribute.values[row]),
     ofPrototype: (values: (number | string | null)[]) =>
-      isNominal ? spread(attribute.symbols.indexOf(values[place] as string)) : (values[place] as number),
+      isNominal ? spread(attribute.symbols.indexOf(values[index] as string)) : (values[index] as number),
   };
 }
 
@@ -67,8 +60,8 @@ export async function selectionFigure(
   plot: SelectionPlot,
 ): Promise<{ content: string | Buffer; notes: string[] }> {
   const random = randomStream({ seed: 0 }, 'analysis');
-  const [across, up] = checkSelectionPlot(table, plot).map((place) =>
-    coordinateOf(table.attributes[place], place, random),
+  const [across, up] = checkSelectionPlot(table, plot).map((index) =>
+    coordinateOf(table.attributes[index], index, random),
   );
   const kept = new Set(Array.from(rows));
   const all = [
@@ -85,12 +78,12 @@ export async function selectionFigure(
       isKept: true,
     })),
   ];
-  const placed = all.filter(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
-  if (placed.length === 0) throw new InputError('no row has a value in both columns of the figure; choose others');
+  const located = all.filter(({ x, y }) => Number.isFinite(x) && Number.isFinite(y));
+  if (located.length === 0) throw new InputError('no row has a value in both columns of the figure; choose others');
   // Shuffled, so that no class covers the others just because it comes later.
-  const drawn = shuffle([...placed.keys()], random)
+  const drawn = shuffle([...located.keys()], random)
     .slice(0, MAX_POINTS)
-    .map((place) => placed[place]);
+    .map((index) => located[index]);
 
   const size = drawn.length > 500 ? 14 : 36;
   const points = drawn
@@ -98,7 +91,7 @@ export async function selectionFigure(
     .map(({ x, y, label, isKept }) => ({
       x,
       y,
-      ...markerOf(label),
+      ...distinctMarker(label),
       size,
       hollow: !isKept,
       opacity: isKept ? 1 : 0.35,
@@ -107,7 +100,7 @@ export async function selectionFigure(
   const named = table.classes.length <= MAX_CLASSES_NAMED ? table.classes : [];
   const after = prototypes ? counted(prototypes.length, 'prototype') : kept.size;
   const series: Series[] = [{ marker: grey, points }];
-  const { svg, pdf } = await scatterFigure({
+  const { drawing } = scatterFigure({
     name: 'selection',
     caption: '',
     title: `${labelOf(selectorName)} ${prototypes ? 'made' : 'kept'} ${after} ${prototypes ? 'from' : 'of'} ${counted(table.rows, 'row')}`,
@@ -115,7 +108,7 @@ export async function selectionFigure(
     y: up.axis,
     series,
     legend: [
-      ...named.map((name, label) => ({ name: labelOf(name), marker: markerOf(label) })),
+      ...distinctLabels(named).map((name, label) => ({ name, marker: distinctMarker(label) })),
       { name: prototypes ? 'filled: prototype' : 'filled: kept', marker: grey },
       { name: prototypes ? 'hollow: row' : 'hollow: removed', marker: { ...grey, hollow: true } },
     ],
@@ -123,10 +116,13 @@ export async function selectionFigure(
 
   const isPdf = /\.pdf$/i.test(plot.file);
   const notes = [
-    placed.length < all.length &&
-      `the figure leaves out ${counted(all.length - placed.length, 'row')} with a missing value`,
-    drawn.length < placed.length && `the figure shows a random sample of ${counted(drawn.length, 'point')}`,
-    isPdf && fontNote([svg]),
+    located.length < all.length &&
+      `the figure leaves out ${counted(all.length - located.length, 'row')} with a missing value`,
+    drawn.length < located.length && `the figure shows a random sample of ${counted(drawn.length, 'point')}`,
+    isPdf && fontNote([drawing]),
   ];
-  return { content: isPdf ? pdf : svg, notes: notes.filter((note): note is string => Boolean(note)) };
+  return {
+    content: isPdf ? await pdfOf(drawing) : svgOf(drawing),
+    notes: notes.filter((note): note is string => Boolean(note)),
+  };
 }

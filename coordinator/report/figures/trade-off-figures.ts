@@ -20,14 +20,16 @@ const MARKERS = {
   'matched random sample': { shape: 'triangle-down', colour: COLOURS.grey, hollow: true },
   'on the Pareto front': { shape: 'diamond', colour: COLOURS.vermilion, size: 75 },
   'other selector': { shape: 'circle', colour: COLOURS.blue },
+  'loses a class': { shape: 'cross', colour: COLOURS.purple },
   'dominated by random sampling': { shape: 'circle', colour: COLOURS.blue, hollow: true },
 } satisfies Record<string, Marker>;
 
-function kindOf({ role, onFront, versusRandom }: TradeOff, quality: Quality): keyof typeof MARKERS {
+function kindOf({ role, onFront, versusRandom, lostClass }: TradeOff, quality: Quality): keyof typeof MARKERS {
   if (role === 'no-selection') return 'no selection';
   if (role === 'random') return 'random sample';
   if (role === 'control') return 'matched random sample';
   if (versusRandom?.[quality] === 'dominated') return 'dominated by random sampling';
+  if (lostClass) return 'loses a class';
   return onFront[quality] ? 'on the Pareto front' : 'other selector';
 }
 
@@ -45,16 +47,16 @@ function seriesOf(tradeOffs: TradeOff[], quality: Quality, pointOf: (tradeOff: T
   }));
 }
 
-function meanAxis(settings: AnalysisSettings): Axis {
+export function meanAxis(settings: AnalysisSettings): Axis {
   return { title: `Mean ${metricName(settings)} (%)`, limits: [-100, 100] };
 }
 
-function titleOf({ name, datasets }: Measure): string {
-  return `${labelOf(name)}, ${counted(datasets.length, 'dataset')}`;
+export function titleOf({ title, datasets }: Measure): string {
+  return `${labelOf(title)}, ${counted(datasets.length, 'dataset')}`;
 }
 
 /** Compression against the mean score or the mean rank. Up and to the right is better. */
-export function tradeOffFigure(measure: Measure, quality: Quality, settings: AnalysisSettings): Promise<Figure> {
+export function tradeOffFigure(measure: Measure, quality: Quality, settings: AnalysisSettings): Figure {
   const { tradeOffs } = measure;
   const reversed = quality === 'rank' && settings.bestRank === 'lowest';
   const pointOf = ({ compression, mean, rank }: TradeOff) => ({
@@ -83,7 +85,7 @@ export function tradeOffFigure(measure: Measure, quality: Quality, settings: Ana
     name: `compression-${quality} ${measure.name}`,
     title: titleOf(measure),
     caption: [
-      `Compression against ${quality === 'rank' ? `mean rank in ${metric}` : `mean ${metric}`} for ${measure.name}. Up and to the right is better.`,
+      `Compression against ${quality === 'rank' ? `mean rank in ${metric}` : `mean ${metric}`} for ${measure.title}. Up and to the right is better.`,
       last ? ' A selector on or under the dotted line does no better than a random sample.' : '',
       tradeOffs.length > MAX_LABELS
         ? ` With more than ${MAX_LABELS} selectors, only the Pareto front is labelled.`
@@ -97,7 +99,7 @@ export function tradeOffFigure(measure: Measure, quality: Quality, settings: Ana
 }
 
 /** Nothing where no selector was timed. */
-export function timeFigure(measure: Measure, settings: AnalysisSettings): Promise<Figure> | undefined {
+export function timeFigure(measure: Measure, settings: AnalysisSettings): Figure | undefined {
   const timed = measure.tradeOffs.filter(({ seconds, role }) => seconds !== undefined && role !== 'no-selection');
   if (timed.length === 0) return undefined;
   const pointOf = ({ seconds = 0, mean }: TradeOff) => ({ x: Math.max(SHORTEST_SECONDS, seconds), y: 100 * mean });
@@ -110,7 +112,7 @@ export function timeFigure(measure: Measure, settings: AnalysisSettings): Promis
   return scatterFigure({
     name: `time ${measure.name}`,
     title: titleOf(measure),
-    caption: `Selection time, measured alone and uncached, against mean ${metricName(settings)} for ${measure.name}. Up and to the left is better.`,
+    caption: `Selection time, measured alone and uncached, against mean ${metricName(settings)} for ${measure.title}. Up and to the left is better.`,
     x: { title: 'Mean selection time per fold (s)', log: true },
     y: meanAxis(settings),
     series: seriesOf(plain, 'mean', pointOf).map((series) => ({ ...series, name: series.name?.replace('other ', '') })),

@@ -1,0 +1,152 @@
+// How a run was carried out, in words. Each clause stands only if the manifest shows that it applied.
+
+import { DEFAULT_ENCODING, type EncodingSettings } from '../../shared/data/encoding.ts';
+import {
+  type DatasetSpec,
+  hasNominalColumns,
+  type Manifest,
+  methodsIn,
+  type SelectorSpec,
+} from '../../shared/study/manifest.ts';
+import { budgetOf } from '../../shared/study/variants.ts';
+import { counted } from '../../shared/wording.ts';
+import { sum } from '../statistics/sums.ts';
+import { listed } from './format.ts';
+
+const SCALINGS: Record<EncodingSettings['scale'], string> = {
+  range: 'columns were scaled to the range 0 to 1',
+  standard: 'columns were scaled to mean 0 and deviation 1',
+  none: 'nothing was scaled',
+  'unit-length': 'rows were scaled to unit length',
+};
+const NOMINAL_ENCODINGS: Record<EncodingSettings['nominal'], string> = {
+  'class-rates': 'were encoded by the rate of each class among the rows of their value (a supervised encoding)',
+  'one-hot': 'were encoded one-hot',
+};
+
+const whole = (names: string[]) => listed(names, Infinity);
+const total = (datasets: DatasetSpec[], key: 'copies' | 'withheld') => sum(datasets.map((spec) => spec[key] ?? 0));
+
+function splitOf({ split, readyMadeFolds, groups, folds }: DatasetSpec): string {
+  if (split === 'fixed') return 'one fixed split into training and test rows';
+  if (split === 'time') return `validation forward in time on ${counted(folds, 'block')}`;
+  if (readyMadeFolds) return 'cross-validation on ready-made folds';
+  return `stratified ${folds}-fold cross-validation${groups ? ' of whole groups' : ''}`;
+}
+
+export function describeSplits({ protocol, datasets }: Manifest): string {
+  const splits = datasets.map(splitOf);
+  const kinds = [...new Set(splits)].map((kind, _, all) =>
+    all.length > 1 ? `${kind} (${counted(splits.filter((other) => other === kind).length, 'dataset')})` : kind,
+  );
+  return `${whole(kinds)}${protocol.repeats > 1 ? `, repeated ${protocol.repeats} times` : ''}`;
+}
+
+function tunedIn({ classifiers, selectors }: Manifest) {
+  return {
+    classifiers: classifiers.filter(({ grid }) => grid.length > 1).map(({ label }) => label),
+    selectors: selectors.filter(({ candidates }) => candidates),
+  };
+}
+
+/** In one line. */
+export function describeProtocol(manifest: Manifest): string {
+  const { tuning, preprocess, seed, encoding } = manifest.protocol;
+  const tuned = tunedIn(manifest);
+  const how = tuning === 'nested' ? 'nested tuning' : 'best-of-grid tuning (optimistic: chosen on the test folds)';
+  const copies = total(manifest.datasets, 'copies');
+  return [
+    describeSplits(manifest),
+    copies > 0 && `${counted(copies, 'copied row')} never on both sides of a split`,
+    tuned.classifiers.length + tuned.selectors.length > 0 ? how : 'nothing tuned',
+    encoding && `encoding ${encoding.nominal}, scale ${encoding.scale}`,
+    `preprocessing fitted ${preprocess === 'per-fold' ? 'per fold' : 'on the whole dataset (it sees the test rows)'}`,
+    `seed ${seed}`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+type Sentence = string | false;
+
+export function dataSentences({ protocol, datasets }: Manifest): Sentence[] {
+  const { nominal, scale } = protocol.encoding ?? DEFAULT_ENCODING;
+  const where = (applies: (dataset: DatasetSpec) => unknown) => {
+    const { length } = datasets.filter(applies);
+    return length > 0 && (datasets.length > 1 ? ` in ${counted(length, 'dataset')}` : ' in the dataset');
+  };
+  const [grouped, timed] = [where(({ groups }) => groups), where(({ split }) => split === 'time')];
+  const [copied, withNominal] = [where(({ copies }) => copies), where(hasNominalColumns)];
+  const withheld = total(datasets, 'withheld');
+  return [
+    grouped && `No group of rows${grouped} spanned training and test rows.`,
+    timed && `Each block of time${timed} was tested after training on the blocks before it.`,
+    copied &&
+      `Copies (${counted(total(datasets, 'copies'), 'row')}${copied}) were never trained on while their like was tested.`,
+    withheld > 0 && `For this, up to ${counted(withheld, 'training row')} of a fold had to be left out.`,
+    withNominal && `Nominal attributes${withNominal} ${NOMINAL_ENCODINGS[nominal]}.`,
+    `Any missing number was replaced by its column's mean, and ${SCALINGS[scale]}.`,
+    protocol.preprocess === 'per-fold'
+      ? 'This preprocessing was fitted on the training rows alone.'
+      : 'This preprocessing was fitted on the whole dataset, test rows included.',
+  ];
+}
+
+export function tuningSentences(manifest: Manifest): Sentence[] {
+  const { classifiers, selectors } = tunedIn(manifest);
+  const withParameters = selectors.map(
+    ({ label, candidates = [] }) => `${whole(Object.keys(candidates[0].values))} of ${label}`,
+  );
+  const tuned = [
+    ...(classifiers.length > 0 ? [`the hyperparameters of ${whole(classifiers)}`] : []),
+    ...withParameters,
+  ];
+  if (tuned.length === 0) return ['No hyperparameter was tuned.'];
+  const how =
+    manifest.protocol.tuning === 'nested'
+      ? 'on inner splits of each training part, where selection was repeated'
+      : 'by the best score on the test rows, which is optimistic';
+  return [`We chose ${tuned.join(', and ')} ${how}.`];
+}
+
+/** What a selector does beyond its method, each as a predicate. */
+export function traitsOf(spec: SelectorSpec): string[] {
+  const { method, inputs = [], match, guide, protect, params } = spec;
+  const budget = budgetOf(spec);
+  const traits: Sentence[] = [
+    inputs.length > 0 && `combined ${whole(inputs.map(({ label }) => label))} by "${method}"`,
+    match !== undefined && `kept as many rows as ${match.label}`,
+    guide !== undefined && `was guided by ${guide === 'scored' ? 'the classifier being scored' : guide.label}`,
+    budget !== undefined && params.balance === 'equal' && 'shared its budget equally among the classes',
+    budget !== undefined && params.balance === 'free' && 'spent its budget without class quotas',
+    protect !== undefined &&
+      `kept every row of ${protect === 'minority' ? 'the rarest class' : whole(protect.map((name) => `class "${name}"`))}`,
+  ];
+  return traits.filter((trait) => trait !== false);
+}
+
+export function selectorSentences({ selectors }: Manifest): Sentence[] {
+  const budgets = selectors.flatMap((spec) => budgetOf(spec) ?? []);
+  const sizes = (unit: 'keep' | 'rows', factor: number) =>
+    [...new Set(budgets.flatMap((budget): number[] => (unit in budget ? Object.values(budget) : [])))]
+      .sort((a, b) => a - b)
+      .map((size) => `${Number((size * factor).toPrecision(12))}${unit === 'keep' ? '%' : ''}`);
+  const [shares, counts] = [sizes('keep', 100), sizes('rows', 1)];
+  const spans = [
+    shares.length > 0 && `${whole(shares)} of the training rows`,
+    counts.length > 0 && `${whole(counts)} rows`,
+  ];
+
+  const labelsByTrait = new Map<string, Set<string>>();
+  for (const spec of selectors.flatMap(methodsIn)) {
+    if ('grid' in spec) continue;
+    for (const trait of traitsOf(spec))
+      labelsByTrait.set(trait, (labelsByTrait.get(trait) ?? new Set()).add(spec.label));
+  }
+  return [
+    budgets.length > 0 && `Budgets were ${spans.filter(Boolean).join(', and ')}.`,
+    ...[...labelsByTrait].map(([trait, labels]) =>
+      labels.size > 1 ? `Each of ${whole([...labels])} ${trait}.` : `The selector ${whole([...labels])} ${trait}.`,
+    ),
+  ];
+}
