@@ -12,7 +12,7 @@ import { budgetCurves, type Curves } from './curves.ts';
 import { type LeftOut, rankable } from './gaps.ts';
 import { type LostClass, lostClasses } from './lost-classes.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
-import { type Gap, isMeasured, type Measured, type RunScores, type SelectorScores } from './scores.ts';
+import { type Gap, isMeasured, type Measured, type RunScores, type SelectorScores, selectionFor } from './scores.ts';
 import { againstRandomLine, isOnFront, type RandomStanding } from './trade-off.ts';
 
 /** One point of the metric. */
@@ -60,6 +60,7 @@ export interface Analysis extends RunScores {
   lostClasses: LostClass[];
 }
 
+type SelectionMean = (standing: number, figure: 'compression' | 'seconds') => number | undefined;
 type Reading = (scores: SelectorScores) => Measured | Gap;
 
 /** Whether a measure is in the study's metric. */
@@ -103,10 +104,10 @@ function foldSamples({ folds, split }: DatasetSpec, values: number[][]): Pick<Sc
 function tradeOffsOf(
   selectors: SelectorSpec[],
   { standings }: Ranking,
-  meanOf: (index: number, read: Reading) => number | undefined,
+  meanOf: SelectionMean,
   { analysis }: Manifest,
 ): TradeOff[] {
-  const compressions = standings.map((_, index) => meanOf(index, (scores) => scores.compression) as number);
+  const compressions = standings.map((_, index) => meanOf(index, 'compression') as number);
   const roles = selectors.map(roleOf);
   const judge = (qualities: number[]) => {
     const positions = qualities.map((quality, index) => ({ compression: compressions[index], quality }));
@@ -122,7 +123,7 @@ function tradeOffsOf(
     compression: compressions[index],
     mean: standing.mean,
     rank: standing.rank,
-    seconds: meanOf(index, (scores) => scores.seconds),
+    seconds: meanOf(index, 'seconds'),
     onFront: { mean: byMean[index].onFront, rank: byRank[index].onFront },
     versusRandom:
       hasLine && roles[index] === 'selector'
@@ -176,13 +177,16 @@ function analyseMeasure(run: Omit<Analysis, 'measures'>, subject: Subject, read:
   };
   if (!isQuality(measure) || brief) return measure;
 
-  const meanOf = (index: number, other: Reading) => {
-    const cells = ranked.datasets.map((dataset) => other(run.datasets[dataset][ranked.methods[index]]));
-    return cells.every(isMeasured) ? mean(cells.map(({ value }) => value)) : undefined;
+  const averaged = subject.classifiers.map((name) => manifest.classifiers.findIndex(({ label }) => label === name));
+  const meanOf: SelectionMean = (index, figure) => {
+    const cells = ranked.datasets.map((dataset) =>
+      averaged.map((classifier) => selectionFor(run.datasets[dataset][ranked.methods[index]], classifier)[figure]),
+    );
+    if (!cells.every((row) => row.every(isMeasured))) return undefined;
+    // Most selectors keep the same rows for all classifiers, and a mean of equal numbers would only add rounding.
+    return mean(cells.map((row) => mean([...new Set(row)].map(({ value }) => value))));
   };
-  const lost = run.lostClasses.filter(
-    (loss) => loss.kind === 'emptied' || subject.classifiers.includes(loss.classifier),
-  );
+  const lost = run.lostClasses.filter(({ classifier }) => subject.classifiers.includes(classifier));
   measure.tradeOffs = tradeOffsOf(selectors, ranking, meanOf, manifest).map((tradeOff) => ({
     ...tradeOff,
     lostClass: lost.find(({ selector }) => selector === tradeOff.name),

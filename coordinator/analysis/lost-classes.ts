@@ -1,12 +1,12 @@
 import { isNoSelection } from '../../shared/study/manifest.ts';
 import { TIE } from '../statistics/ranks.ts';
-import { isMeasured, type RunScores, type SelectorScores } from './scores.ts';
+import { isMeasured, type RunScores, type SelectorScores, selectionFor } from './scores.ts';
 
 /** A class loses much when its recall falls by this share of what it was, and by at least this much in all. */
 export const MUCH_RECALL = { share: 0.25, least: 0.1 };
 
 type Loss =
-  | { kind: 'emptied'; folds: number }
+  | { kind: 'emptied'; classifier: string; folds: number }
   | { kind: 'recall'; classifier: string; from: number; to: number }
   /** Only where the results do not hold the rows of each class, which may then be gone. */
   | { kind: 'never-predicted'; classifier: string };
@@ -19,12 +19,12 @@ function lossesOf(
   label: number,
   classifiers: string[],
 ): Loss[] {
-  const { classRows, compression, scores } = own;
-  if (classRows?.[label].emptiedFolds) return [{ kind: 'emptied', folds: classRows[label].emptiedFolds }];
-  const mayBeGone = !classRows && isMeasured(compression) && compression.value > 0;
-  const isEverPredicted = scores.some((score) => isMeasured(score) && score.predicted[label] > 0);
+  const isEverPredicted = own.scores.some((score) => isMeasured(score) && score.predicted[label] > 0);
   return classifiers.flatMap((classifier, index): Loss[] => {
-    const [score, before] = [scores[index], reference?.scores[index]];
+    const { classRows, compression } = selectionFor(own, index);
+    if (classRows?.[label].emptiedFolds) return [{ kind: 'emptied', classifier, folds: classRows[label].emptiedFolds }];
+    const mayBeGone = !classRows && isMeasured(compression) && compression.value > 0;
+    const [score, before] = [own.scores[index], reference?.scores[index]];
     if (!isMeasured(score) || Number.isNaN(score.recalls[label])) return [];
     const to = score.recalls[label];
     const from = before && isMeasured(before) ? before.recalls[label] : to;

@@ -1,6 +1,6 @@
 import { isNoSelection } from '../../shared/study/manifest.ts';
 import { sum } from '../statistics/sums.ts';
-import { isMeasured, type RunScores } from './scores.ts';
+import { isMeasured, type RunScores, selectionFor } from './scores.ts';
 
 /** The times of a sweep are too rough to show a smaller saving. */
 const LEAST_SAVING = 0.1;
@@ -17,7 +17,8 @@ export function paybacks({ manifest, datasets }: RunScores): Payback[] {
   if (!manifest.measureTime || none < 0) return [];
   const fitsFor = (selector: number, classifier: number) => {
     const times = datasets.flatMap((bySelector) => {
-      const { seconds, scores } = bySelector[selector];
+      const { scores } = bySelector[selector];
+      const { seconds } = selectionFor(bySelector[selector], classifier);
       const [full, reduced] = [bySelector[none].scores[classifier], scores[classifier]];
       if (!isMeasured(seconds) || !isMeasured(full) || !isMeasured(reduced)) return [];
       return [{ selecting: seconds.value, full: full.seconds, saved: full.seconds - reduced.seconds }];

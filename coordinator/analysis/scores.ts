@@ -133,6 +133,12 @@ function overClassifiers(own: SelectionScores, scores: (Score | Gap)[]): Selecti
   return { compression: meanOf('compression'), classRows, seconds: meanOf('seconds') };
 }
 
+/** What a selector kept for one classifier. */
+export function selectionFor(own: SelectorScores, classifier: number): SelectionScores {
+  const score = own.scores[classifier];
+  return (isMeasured(score) && score.selected) || own;
+}
+
 export function compressionOf({ before, after }: { before: number; after: number }): number {
   return (before - after) / before;
 }

@@ -6,7 +6,14 @@ import type { Analysis } from '../analysis/analyse.ts';
 import { cellsOf, isEmptyAt, variantAt } from '../analysis/choices.ts';
 import type { Contrast } from '../analysis/contrasts.ts';
 import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
-import { compressionOf, isMeasured, isResult, positiveOf, type SelectorScores } from '../analysis/scores.ts';
+import {
+  compressionOf,
+  isMeasured,
+  isResult,
+  positiveOf,
+  type SelectorScores,
+  selectionFor,
+} from '../analysis/scores.ts';
 import type { DatasetResults } from '../results/run-results.ts';
 import type { CsvRow } from './csv.ts';
 
@@ -136,12 +143,12 @@ const timingsFile: DatasetFile = {
 const classesFile: DatasetFile = {
   header: ['dataset', 'selector', 'classifier', 'class', 'rows-before', 'rows-after', 'emptied-folds', 'recall'],
   *rows({ selectors, classifiers }, dataset, _results, bySelector) {
-    for (const [selector, { classRows, scores }] of bySelector.entries()) {
-      for (const [classifier, score] of scores.entries()) {
+    for (const [selector, own] of bySelector.entries()) {
+      for (const [classifier, score] of own.scores.entries()) {
         if (score.status === 'not-asked') continue;
         const names = [dataset.name, selectors[selector].label, classifiers[classifier].label];
         for (const [label, name] of dataset.classes.entries()) {
-          const { before, after, emptiedFolds } = classRows?.[label] ?? {};
+          const { before, after, emptiedFolds } = selectionFor(own, classifier).classRows?.[label] ?? {};
           yield [...names, name, before, after, emptiedFolds, isMeasured(score) ? score.recalls[label] : undefined];
         }
       }
