@@ -4,6 +4,7 @@ import { scoreRun } from '../../../coordinator/analysis/scores.ts';
 import { viewOf } from '../../../coordinator/analysis/view.ts';
 import { metaSupplement } from '../../../coordinator/meta-learning/supplement.ts';
 import { flatten } from '../../../coordinator/report/document.ts';
+import { svgOf } from '../../../coordinator/report/figures/svg.ts';
 import { terminalText } from '../../../coordinator/report/terminal.ts';
 import { failure, syntheticRun } from '../../support/synthetic-run.ts';
 
@@ -39,7 +40,7 @@ async function analysed(run) {
   const { files, sections, terminal } = await metaSupplement(run, await scoreRun(run));
   const rowsOf = (name) => Papa.parse(files[name], { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
   const figures = flatten(sections).filter(({ kind }) => kind === 'figure');
-  for (const { svg } of figures) expect(svg).not.toContain('NaN');
+  for (const { drawing } of figures) expect(svgOf(drawing)).not.toContain('NaN');
   const text = terminalText(terminal).replace(/\s+/g, ' ');
   return { files, rowsOf, figures, text, relations: rowsOf('correlations.csv'), models: rowsOf('meta-models.csv') };
 }

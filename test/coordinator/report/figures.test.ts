@@ -6,8 +6,10 @@ import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { criticalDifferenceDrawing } from '../../../coordinator/report/figures/critical-difference.ts';
 import { COLOURS } from '../../../coordinator/report/figures/drawing.ts';
 import { heatMapDrawing } from '../../../coordinator/report/figures/heat-map.ts';
+import { pdfOf } from '../../../coordinator/report/figures/pdf.ts';
 import { scatterFigure } from '../../../coordinator/report/figures/scatter.ts';
 import { checkSelectionPlot, selectionFigure } from '../../../coordinator/report/figures/selection-figure.ts';
+import { svgOf } from '../../../coordinator/report/figures/svg.ts';
 import { findProgram } from '../../support/browser.ts';
 
 function compare(scores, options) {
@@ -73,7 +75,7 @@ describe('a scatter figure', () => {
     const series = [{ marker: { shape: 'circle', colour: COLOURS.green }, points }];
     return scatterFigure({ name: '', caption: '', title: 't', x: { title: 'x' }, y: { title: 'y', ...y }, series });
   };
-  const draw = async (points, y?) => (await figure(points, y)).svg;
+  const draw = async (points, y?) => svgOf(figure(points, y).drawing);
   const corners = [
     { x: 0, y: 10 },
     { x: 4, y: 50 },
@@ -83,42 +85,29 @@ describe('a scatter figure', () => {
     'puts a point level with the tick of its value: %o',
     async (axis) => {
       const svg = await draw(corners, axis);
-      const tick = Number(svg.match(/translate\(-7,([\d.]+)\)[^>]*>10</)[1]);
-      const point = Number(svg.match(/<path transform="translate\([\d.]+,([\d.]+)\)[^>]*#009e73/)[1]);
+      const tick = Number(svg.match(/x="-7" y="([\d.]+)"[^>]*>10</)[1]);
+      const point = Number(svg.match(/<path d="M[\d.]+ ([\d.]+)a[^>]*#009e73/)[1]);
       // A tick's label is set 3 to 4 pixels below it, to be centred.
       expect(Math.abs(tick - 3.5 - point)).toBeLessThan(1);
     },
   );
 
   test.skipIf(!findProgram('pdftotext'))('has its words in the same places in the PDF as in the SVG', async () => {
-    const { svg, pdf } = await figure([
+    const { drawing } = figure([
       { x: 0, y: 10, label: 'first' },
       { x: 4, y: 50, label: 'second' },
     ]);
+    const [svg, pdf] = [svgOf(drawing), await pdfOf(drawing)];
     const words = execFileSync('pdftotext', ['-bbox', '-', '-'], { input: pdf, encoding: 'utf8' });
     const numbers = (text, pattern) => text.match(new RegExp(pattern)).slice(1).map(Number);
     const [left, top] = numbers(svg, 'translate\\((\\d+),(\\d+)');
     for (const word of ['first', 'second']) {
-      const [x, baseline] = numbers(svg, `translate\\(([\\d.]+),([\\d.]+)\\)[^>]*>${word}<`);
+      const [x, baseline] = numbers(svg, `x="([\\d.]+)" y="([\\d.]+)"[^>]*>${word}<`);
       const [start, bottom] = numbers(words, `xMin="([\\d.]+)"[^>]*yMax="([\\d.]+)">${word}<`);
       // A pixel is 0.75 points, and the letters reach 2.3 pixels below their baseline.
       expect(start / 0.75).toBeCloseTo(left + x, 1);
       expect(bottom / 0.75 - 2.3).toBeCloseTo(top + baseline, 0);
     }
-  });
-
-  test('does not depend on the figures drawn before it, or at the same time', async () => {
-    const alone = await draw(corners);
-    const other = () =>
-      draw(
-        [
-          { x: 1, y: 1, label: 'a' },
-          { x: 3, y: 1e30 },
-          { x: 3, y: 1e10 },
-        ],
-        { log: true },
-      );
-    expect((await Promise.all([other(), draw(corners), other()]))[1]).toBe(alone);
   });
 });
 

@@ -100,8 +100,8 @@ describe('writing again', () => {
 });
 
 test('names that a PDF or pdflatex cannot show are announced', async () => {
-  const { text, read } = await write('unicode', syntheticRun({ selectors: ['none', 'отбор', 'naïve'] }));
-  expect(text).toMatch(/PDF figures show о т б р as "\?".*xelatex/s);
+  const { text, read } = await write('unicode', syntheticRun({ selectors: ['none', 'отбор', '選択', 'naïve'] }));
+  expect(text).toMatch(/PDF figures show 選 択 as boxes.*xelatex/s);
   expect(read('figures/compression-mean-1nn.svg')).toContain('отбор');
 });
 
@@ -137,14 +137,14 @@ describe("users' names stay text", () => {
 
   test('in file names, of which no two collide', () => {
     expect(readdirSync(join(out.folder, '..'))).toEqual(['out']);
-    expect(out.files().filter((path) => !/^(\w+\/)?[a-z0-9-]*(\.[a-z]+)?$/.test(path))).toEqual([]);
+    expect(out.files().filter((path) => !/^(\w+\/)?[a-z0-9-]*(\.\w+)?$/.test(path))).toEqual([]);
     expect(out.files().filter((path) => /^figures\/pairs-.*svg/.test(path))).toHaveLength(6);
   });
 
   test('in Markdown and SVG', () => {
     for (const escaped of ['\\<script\\>', 'a\\_b \\& 5%', '\\[a\\|b\\] \\*c\\*'])
       expect(out.read('tables/ranks.md')).toContain(`| ${escaped}`);
-    expect(out.read('figures/pairs-x.svg')).toContain('&lt;script&gt;');
+    expect(out.read('figures/pairs-x.svg')).toContain('&#60;script&#62;');
   });
 
   test.skipIf(!findProgram('pdflatex') || !findProgram('pdftotext'))('in LaTeX, which compiles with a figure', () => {
