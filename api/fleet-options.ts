@@ -34,8 +34,10 @@ export function startsFleet({ ssh, slurm }: FleetOptions): boolean {
 /** A run either starts its own cluster or does not; an option for the other case would be passed over. */
 export function checkFleetOptions(options: FleetOptions & ServerOptions & { local?: boolean; detach?: boolean }): void {
   const given = (...names: (keyof typeof options)[]) => names.find((name) => options[name]);
+  if (options.sbatch !== undefined && !options.slurm)
+    throw new InputError('`sbatch` needs `slurm`, the number of jobs');
   if (!startsFleet(options)) {
-    const idle = given('sshConfig', 'sbatch', 'remotePython', 'listen');
+    const idle = given('sshConfig', 'remotePython', 'listen');
     if (idle) throw new InputError(`\`${idle}\` needs \`ssh\` or \`slurm\``);
     return;
   }

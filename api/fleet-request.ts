@@ -9,7 +9,6 @@ import type { FleetOptions } from './fleet-options.ts';
 export function workerRequestOf(options: FleetOptions & { python?: string }): WorkerRequest {
   const { ssh, sshConfig, slurm, sbatch, threads, remotePython, python = process.env.PROTOSIFT_PYTHON } = options;
   if (process.platform === 'win32') throw new InputError('starting workers needs Linux or macOS; on Windows, use WSL');
-  if (sbatch !== undefined && !slurm) throw new InputError('`sbatch` needs `slurm`, the number of jobs');
   checkSshConfig(sshConfig);
   const jobPython = remotePython ?? python;
   return {

@@ -29,7 +29,7 @@ import { type Log, silentLog } from '../shared/log.ts';
 import { packageFile } from '../shared/package-files.ts';
 import { pluginEnvironment } from '../shared/plugins/processes.ts';
 import { quotedList } from '../shared/wording.ts';
-import { type FleetOptions, fleetOptionShape } from './fleet-options.ts';
+import { checkFleetOptions, type FleetOptions, fleetOptionShape, startsFleet } from './fleet-options.ts';
 import { workerRequestOf } from './fleet-request.ts';
 import { checkedOptions } from './options.ts';
 import type { ServerOptions } from './server-options.ts';
@@ -102,7 +102,8 @@ async function startDaemon(settings: DaemonSettings): Promise<void> {
 
 /** Starts the servers and a coordinator as this user, unless they are up, and adds any workers that are named. */
 export async function clusterUp(options: ClusterUpOptions = {}): Promise<ClusterInfo> {
-  const { listen, port } = checkedOptions(upSchema, options);
+  const { listen, port, ...workers } = checkedOptions(upSchema, options);
+  checkFleetOptions(workers);
   const add = workerRequestOf(options);
   const running = runningCluster();
   if (!running) await startDaemon({ listen, port });
@@ -115,7 +116,8 @@ export async function clusterUp(options: ClusterUpOptions = {}): Promise<Cluster
 /** Resolves when the hosts are ready and the jobs submitted. Those that failed are in `failures`; the rest go on. */
 export async function clusterAdd(options: ClusterAddOptions): Promise<ClusterInfo> {
   checkedOptions(upSchema.omit({ listen: true, port: true }), options);
-  if (options.ssh === undefined && !options.slurm) throw new InputError('name the workers with `ssh` or `slurm`');
+  checkFleetOptions(options);
+  if (!startsFleet(options)) throw new InputError('name the workers with `ssh` or `slurm`');
   return ask({ add: workerRequestOf(options) }, options.log);
 }
 

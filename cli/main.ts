@@ -36,7 +36,7 @@ const program = new Command('protosift')
 for (const addCommand of commands) addCommand(program);
 // Stored failures and stalled runs advise on the flags of `run`, whichever command shows them.
 program.hook('preAction', (_, running) =>
-  learnFlags(program.commands.filter((command) => command === running || command.name() === 'run')),
+  learnFlags([running, ...program.commands.filter((command) => command.name() === 'run')]),
 );
 
 try {

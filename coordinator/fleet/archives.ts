@@ -12,12 +12,14 @@ import { importsOf, packagesOf } from './npm-packages.ts';
 const WORKER_ENTRY_POINTS = ['agent.js', 'thread-entry.cjs', 'child.js', 'list-exports.js', 'module-hooks.js'];
 const WORKER_FILES = [
   'package.json',
-  'dist/code-hash*',
+  'dist/code-hash',
   'dist/kernels/*.wasm',
   'shared/plugins/**/*.py',
   'coordinator/fleet/unpack.cjs',
 ];
-const NEVER_RUN = /\.(d\.[cm]?ts|map|md)$/;
+/** What runs of our own dependencies. Of a plug-in's, anything might. */
+const RUNNING_FILES = ['**/*.{js,cjs,mjs,json,wasm,node,mem}', '!**/{test,tests,docs,examples,benchmark}/**'];
+const ALL_FILES = ['**', '!**/*.{d.ts,map,md}'];
 /** In base64 they must fit into one string. */
 const MAX_PLUGIN_MB = 200;
 
@@ -41,11 +43,12 @@ function pack(kind: string, sources: ReadonlyMap<string, string>): Archive {
   return archiveOf(`${kind}-${createHash('sha256').update(content).digest('hex').slice(0, 16)}`, () => content);
 }
 
-function packageFiles(importers: readonly string[]): [path: string, source: string][] {
+function packageFiles(importers: readonly string[], patterns: string[]): [path: string, source: string][] {
   return [...packagesOf(importers)].flatMap(([folder, source]) =>
-    globSync('**', { cwd: source, ignore: ['node_modules/**'] })
-      .filter((path) => !NEVER_RUN.test(path))
-      .map((path): [string, string] => [join(folder, path), join(source, path)]),
+    globSync(patterns, { cwd: source, ignore: ['node_modules/**'] }).map((path): [string, string] => [
+      join(folder, path),
+      join(source, path),
+    ]),
   );
 }
 
@@ -59,14 +62,17 @@ export function packBuild(): Archive {
   }
   const own = [...modules, ...globSync(WORKER_FILES, { cwd: root, absolute: true })];
   const ownFiles = own.map((source): [string, string] => [relative(root, source), source]);
-  return pack('build', new Map([...ownFiles, ...packageFiles([...modules])]));
+  return pack('build', new Map([...ownFiles, ...packageFiles([...modules], RUNNING_FILES)]));
 }
 
 /** Each file keeps its whole path, so that relative imports hold. */
 export function packPlugins(plugins: readonly LocalPlugin[]): Archive {
   const paths = plugins.flatMap(({ files }) => files.map(({ path }) => path));
   const scripts = paths.filter((path) => /\.[cm]?[jt]s$/.test(path));
-  const sources = new Map([...paths.map((path): [string, string] => [path, path]), ...packageFiles(scripts)]);
+  const sources = new Map([
+    ...paths.map((path): [string, string] => [path, path]),
+    ...packageFiles(scripts, ALL_FILES),
+  ]);
   const megabytes = [...sources.values()].reduce((sum, source) => sum + statSync(source).size, 0) / 1e6;
   if (megabytes <= MAX_PLUGIN_MB) return pack('plugins', sources);
   throw new InputError(

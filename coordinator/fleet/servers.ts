@@ -72,9 +72,8 @@ export function addressesOf(plan: ServerPlan, host = localName(plan.listen)): Ad
   return { nats: url('nats', SERVERS.NATS), redis: url('redis', SERVERS.Redis), tlsCa: tls && join(tls, 'ca.pem') };
 }
 
-/** Debian puts nats-server in /usr/sbin, which a user's PATH leaves out. */
-function searchPath(): string {
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+/** Gives the folders as a PATH. */
+export function findServerPrograms(folders: readonly string[]): string {
   const missing = SERVER_NAMES.filter((name) => !folders.some((folder) => existsSync(join(folder, `${name}-server`))));
   if (missing.length === 0) return folders.join(delimiter);
   const remedies = missing.map((name) => `\n  ${name}-server: ${SOURCES[name]}`).join('');
@@ -104,7 +103,8 @@ export class Servers {
   }
 
   async start(): Promise<void> {
-    const PATH = searchPath();
+    // Debian puts nats-server in /usr/sbin, which a user's PATH leaves out.
+    const PATH = findServerPrograms([...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']);
     const { listen, ports, passwords } = this.plan;
     const tls = tlsFolderOf(this.plan);
     if (tls && !existsSync(tls)) await makeCertificates(tls, listen);

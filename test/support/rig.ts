@@ -47,8 +47,9 @@ export class Rig {
   #folder = scratchFolder();
   #started = [];
 
-  static async open({ study = FAULTY_STUDY, rows, servers } = {}) {
-    const rig = Object.assign(new Rig(), { servers });
+  /** `env` is for every command. Its FAULTY_FOLDER, if any, holds the plug-in's controls and calls. */
+  static async open({ study = FAULTY_STUDY, rows, servers, env } = {}) {
+    const rig = Object.assign(new Rig(), { servers, env });
     copyFileSync(join(import.meta.dirname, '../cluster/fixtures/faulty.mjs'), rig.at('faulty.mjs'));
     writeStudy(rig.at('.'), study, rows);
     rig.control({});
@@ -64,20 +65,25 @@ export class Rig {
     return join(this.#folder.path, path);
   }
 
+  #controlFile(name) {
+    return join(this.env?.FAULTY_FOLDER ?? this.at('.'), name);
+  }
+
   /** `allowed`: later calls wait. `fault` strikes the call `victim`. `sleepMs` goes by the selector's `every`. */
   control(controls) {
-    writeAtomically(this.at('controls.json'), JSON.stringify(controls));
+    writeAtomically(this.#controlFile('controls.json'), JSON.stringify(controls));
   }
 
   /** The plug-in's calls that have begun. */
   calls() {
-    const text = existsSync(this.at('calls.log')) ? readFileSync(this.at('calls.log'), 'utf8') : '';
+    const text = existsSync(this.#controlFile('calls.log')) ? readFileSync(this.#controlFile('calls.log'), 'utf8') : '';
     return text.split('\n').slice(0, -1).map(JSON.parse);
   }
 
   /** A flag in `args` overrides the servers' own. */
   start([command, ...args], options) {
-    this.#started.push(startCli([command, ...(this.servers?.flags ?? []), ...args], { cwd: this.at('.'), ...options }));
+    const settings = { cwd: this.at('.'), ...options, env: { ...this.env, ...options?.env } };
+    this.#started.push(startCli([command, ...(this.servers?.flags ?? []), ...args], settings));
     return this.#started.at(-1);
   }
 

@@ -115,6 +115,7 @@ export class SshHosts {
       ...ssh,
       ...['HostName 127.0.0.1', `Port ${port}`, 'User tester', `SetEnv TEST_HOST=${name}`, 'HostKeyAlias test-hosts'],
       ...[`UserKnownHostsFile ${this.at('known_hosts')}`, 'StrictHostKeyChecking yes', 'IdentitiesOnly yes'],
+      ...['GlobalKnownHostsFile /dev/null', 'IdentityAgent none'],
       ...(ssh.some((line) => line.startsWith('IdentityFile')) ? [] : [`IdentityFile ${this.at('key')}`]),
     ];
     appendFileSync(this.config, `Host ${name}\n  ${lines.join('\n  ')}\n`);
