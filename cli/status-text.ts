@@ -1,18 +1,22 @@
 import type { ShownRun, StatusReport } from '../api/steering/status.ts';
-import { describeProgress } from '../coordinator/dispatch/run-status.ts';
+import { describeLaunchers, describeProgress, formatDate } from '../coordinator/dispatch/run-status.ts';
 import { describeFailures } from '../coordinator/results/failures.ts';
 import type { WorkerStatus } from '../shared/store/store.ts';
 
 function describeRun(run: ShownRun): string[] {
-  const { id, name, state, folder, tasks, workers, threads, stalled, failures = [] } = run;
+  const { id, name, state, folder, tasks, workers, threads, stalled, queued, launchers, endedAt, failures = [] } = run;
   return [
     `${id}  ${name}  ${state}${folder === undefined ? '' : ` in the folder ${folder}`}: ${describeProgress(run)}`,
+    ...(launchers
+      ? [`  ${describeLaunchers({ launchers })}${endedAt ? `; ended on ${formatDate(endedAt)}` : ''}`]
+      : []),
     ...(tasks && state === 'active'
       ? [
           `  tasks: ${tasks.done} done, ${tasks.running} running, ${tasks.waiting} waiting; ${workers} worker(s), ${threads} thread(s)`,
         ]
       : []),
     ...(stalled ? [`  ${stalled}`] : []),
+    ...(queued ? [`  ${queued}`] : []),
     ...(failures.length > 0 ? [describeFailures(failures)] : []),
   ];
 }

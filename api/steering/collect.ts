@@ -1,4 +1,6 @@
-import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { layoutOf } from '../../coordinator/dispatch/launch.ts';
+import { markCollected } from '../../coordinator/dispatch/launchers.ts';
+import { findRun } from '../../coordinator/dispatch/steering.ts';
 import { collectResults } from '../../coordinator/results/mirror.ts';
 import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { InputError } from '../../shared/errors.ts';
@@ -10,7 +12,7 @@ import { type Conclusion, conclude, replaceAdvice, usualFolder } from '../sweep/
 /** Needs neither the study file nor its data. */
 export function collectRun(run: string, options: ServerOptions & { out?: string }, log: Log): Promise<Conclusion> {
   return withStore(options, log, async (store) => {
-    const { id, name } = await findRun(store, run);
+    const { id, name, plan } = await findRun(store, run);
     const layout = await layoutOf(store, id);
     const out = options.out ?? usualFolder(name);
     const isOwn = !isRunFolder(out) || readLayout(out).manifest.id === id;
@@ -20,7 +22,10 @@ export function collectRun(run: string, options: ServerOptions & { out?: string 
     const folder = new RunFolder(out, log);
     try {
       folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
-      await collectResults(layout, { from: store, to: folder.journal, log });
+      const { timeoutSeconds } = plan;
+      const survey = await collectResults(layout, { from: store, to: folder.journal, log, timeoutSeconds });
+      // A Redis that can only be read has still given its results.
+      await Promise.allSettled([markCollected(id, survey, { store, log })]);
       return await conclude(layout, folder);
     } finally {
       folder.close();

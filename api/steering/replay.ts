@@ -1,4 +1,5 @@
-import { findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { layoutOf } from '../../coordinator/dispatch/launch.ts';
+import { findRun } from '../../coordinator/dispatch/steering.ts';
 import { readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
 import { unpackTable } from '../../shared/data/table-bytes.ts';
@@ -19,8 +20,13 @@ export interface ReplayOptions extends SweepOptions {
   plugin?: string[];
 }
 
-async function findFailure(layout: RunLayout, store: ResultReader & Pick<Store, 'getTable'>, number: number) {
-  const { failures } = await surveyRun(layout, store);
+async function findFailure(
+  layout: RunLayout,
+  store: ResultReader & Pick<Store, 'getTable'>,
+  number: number,
+  timeoutSeconds = 0,
+) {
+  const { failures } = await surveyRun(layout, store, timeoutSeconds);
   if (number > failures.length) throw new InputError(`there is no failure ${number}: the run has ${failures.length}`);
   const { place, step } = failures[number - 1];
   const { name, hash } = layout.manifest.datasets[place.dataset];
@@ -41,9 +47,10 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
     return { ...failure, plugins };
   }
   const { withStore } = await import('../cluster.ts');
-  const failure = await withStore(options, log, async (store) =>
-    findFailure(await layoutOf(store, (await findRun(store, run)).id), store, number),
-  );
+  const failure = await withStore(options, log, async (store) => {
+    const { id, plan } = await findRun(store, run);
+    return findFailure(await layoutOf(store, id), store, number, plan.timeoutSeconds);
+  });
   return { ...failure, plugins: [] };
 }
 

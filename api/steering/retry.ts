@@ -1,7 +1,8 @@
 import { followRun, leaveRun } from '../../coordinator/dispatch/follow.ts';
-import { replan } from '../../coordinator/dispatch/launch.ts';
+import { layoutOf } from '../../coordinator/dispatch/launch.ts';
+import { launchAsUser, withLock } from '../../coordinator/dispatch/launchers.ts';
 import { describeLaunch, type RunStatus, runStatus } from '../../coordinator/dispatch/run-status.ts';
-import { clearFailures, findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { clearFailures, findRun } from '../../coordinator/dispatch/steering.ts';
 import { OperationError } from '../../shared/errors.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { unlessAborted } from '../../shared/waiting.ts';
@@ -19,8 +20,10 @@ export function retryOnCluster(wanted: string, options: SweepOptions, watcher: W
       );
     }
     const layout = await layoutOf(store, id);
-    log.info(`${await clearFailures(layout, store)} failure(s) cleared`);
-    const run = await replan(layout, planSettingsOf(options, plan), cluster);
+    const run = await withLock(cluster, async () => {
+      log.info(`${await clearFailures(layout, store)} failure(s) cleared`);
+      return launchAsUser(layout, { settings: planSettingsOf(options, plan), needsNewPlan: true }, cluster);
+    });
     log.info(describeLaunch(run));
     return options.detach ? leaveRun(run, cluster) : runStatus(store, await followRun(id, cluster, watcher));
   };

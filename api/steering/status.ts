@@ -1,5 +1,6 @@
+import { layoutOf } from '../../coordinator/dispatch/launch.ts';
 import { clusterStatus, type RunStatus } from '../../coordinator/dispatch/run-status.ts';
-import { answersTo, findRun, layoutOf } from '../../coordinator/dispatch/steering.ts';
+import { answersTo, findRun } from '../../coordinator/dispatch/steering.ts';
 import { type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
 import { isBeingWritten, readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
@@ -11,7 +12,7 @@ import { isFolder } from './run-source.ts';
 
 /** A folder knows its results only; tasks and workers are the cluster's. */
 export type ShownRun = Pick<RunStatus, 'id' | 'name' | 'results' | 'etaSeconds'> &
-  Partial<Pick<RunStatus, 'tasks' | 'workers' | 'threads' | 'stalled'>> & {
+  Partial<Pick<RunStatus, 'tasks' | 'workers' | 'threads' | 'stalled' | 'queued' | 'launchers' | 'endedAt'>> & {
     state: RunStatus['state'] | 'interrupted';
     folder?: string;
     failures?: FailureGroup[];
@@ -37,7 +38,7 @@ async function ofCluster(store: Store, isWanted: (run: RunStatus) => boolean): P
   const withFailures = async (run: RunStatus): Promise<ShownRun> => {
     if (run.results.failed === 0) return { ...run, failures: [] };
     const layout = await layoutOf(store, run.id);
-    return { ...run, failures: groupFailures(layout, (await surveyRun(layout, store)).failures) };
+    return { ...run, failures: groupFailures(layout, (await surveyRun(layout, store, run.timeoutSeconds)).failures) };
   };
   return { runs: await Promise.all(runs.filter(isWanted).map(withFailures)), workers };
 }

@@ -34,11 +34,12 @@ function describeTime({ plan, tasks }: Planned, threads: number): string {
 
 /** Counts, what is stored already, and a time estimate. */
 export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
+  const settings = planSettingsOf(options);
   const describe = async (others: ResultReader[], threads: number): Promise<string> => {
     const journal = readJournal(out, log);
-    const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others));
+    const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others), settings.timeoutSeconds);
     journal?.close();
-    const { plan, tasks } = planRun(layout, survey, planSettingsOf(options));
+    const { plan, tasks } = planRun(layout, survey, settings);
     const { name, datasets, selectors, classifiers, protocol } = layout.manifest;
     return [
       `${name}: ${datasets.length} datasets x ${selectors.length} selectors x ${classifiers.length} classifiers` +

@@ -1,19 +1,23 @@
 import { followRun, leaveRun } from '../../coordinator/dispatch/follow.ts';
-import { launch, replan } from '../../coordinator/dispatch/launch.ts';
+import { requireRun } from '../../coordinator/dispatch/launch.ts';
+import { launchAsUser, markCollected, successesIn, withLock } from '../../coordinator/dispatch/launchers.ts';
 import { describeLaunch, type RunStatus } from '../../coordinator/dispatch/run-status.ts';
-import { clearFailures } from '../../coordinator/dispatch/steering.ts';
+import { clearFailures, removeRun } from '../../coordinator/dispatch/steering.ts';
 import { collectResults, copyResults, Mirror } from '../../coordinator/results/mirror.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import { OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { packagesOf } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
+import type { PlanSettings } from '../../shared/study/tasks.ts';
 import type { Cluster } from '../cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 import { withFleet } from './with-fleet.ts';
 
-/** Results can go missing from a finished plan, as when one is damaged, or a run that shared them is deleted. */
+/** Results can go missing from a finished plan, as when one is damaged. */
 const MAX_PLANS = 3;
 
 /** Sends the folder's results and the datasets to the cluster, and launches the run. */
@@ -24,39 +28,56 @@ async function start(
   options: SweepOptions,
   cluster: Cluster,
 ): Promise<RunRecord> {
-  // A failure here says little about the cluster's machines, so they get their own try.
-  await copyResults(
-    layout,
-    { from: folder.journal, to: cluster.store, log: cluster.log },
-    layout.places(),
-    'without failures',
-  );
-  const isRetry = options.retry && (await clearFailures(layout, cluster.store)) > 0;
-  for (const [hash, bytes] of tables) await cluster.store.putTable(hash, bytes);
-  const run = await (isRetry ? replan : launch)(
-    layout,
-    { ...planSettingsOf(options), packages: packagesOf(plugins) },
-    cluster,
-  );
-  cluster.log.info(describeLaunch(run));
+  const { store, log } = cluster;
+  const run = await withLock(cluster, async (stillHeld) => {
+    try {
+      // A failure here says little about the cluster's machines, so they get their own try.
+      await copyResults(layout, { from: folder.journal, to: store, log, timeoutSeconds: Infinity }, layout.places());
+      const needsNewPlan = Boolean(options.retry) && (await clearFailures(layout, store)) > 0;
+      for (const [hash, bytes] of tables) await store.putTable(hash, bytes);
+      const collected = successesIn(await surveyRun(layout, folder.journal));
+      await stillHeld();
+      return await launchAsUser(layout, { settings: planSettingsOf(options), needsNewPlan, collected }, cluster);
+    } catch (error) {
+      // What a refused launch has sent belongs to no run, so nobody could delete it.
+      if (error instanceof OperationError && !(await store.run(layout.manifest.id)))
+        await Promise.allSettled([removeRun(layout, store, stillHeld)]);
+      throw error;
+    }
+  });
+  log.info(describeLaunch(run));
   return run;
 }
 
 async function followAndCollect(
-  run: RunRecord,
   layout: RunLayout,
   folder: RunFolder,
+  settings: PlanSettings,
   cluster: Cluster,
   watcher: Watcher,
 ): Promise<void> {
-  const route = { from: cluster.store, to: folder.journal, log: cluster.log };
+  const { id, name } = layout.manifest;
+  const { timeoutSeconds } = settings;
+  const route = { from: cluster.store, to: folder.journal, log: cluster.log, timeoutSeconds };
   const mirror = new Mirror(layout, route);
+  let seenPlan = '';
+  const onPass = async (run: RunRecord): Promise<'leave' | undefined> => {
+    await mirror.catchUp(run);
+    // Another user's plan may follow ours, to give our time-outs more time than we would wait.
+    const mayBeAnothers = run.plan.id !== seenPlan && run.plan.timeoutSeconds > timeoutSeconds;
+    seenPlan = run.plan.id;
+    return mayBeAnothers && (await collectResults(layout, route)).missingResults === 0 ? 'leave' : undefined;
+  };
   for (let plans = 1; ; plans++) {
-    const { state, plan } = await followRun(run.id, cluster, { ...watcher, onPass: (now) => mirror.catchUp(now) });
-    const { missingResults } = await collectResults(layout, route);
-    if (state === 'cancelled') return cluster.log.warn(`run ${run.name} was cancelled; running it again resumes it`);
-    if (missingResults === 0 || plans === MAX_PLANS) return;
-    await launch(layout, plan, cluster);
+    const { state } = await followRun(id, cluster, { ...watcher, onPass });
+    const survey = await collectResults(layout, route);
+    await markCollected(id, survey, cluster);
+    if (state === 'cancelled') return cluster.log.warn(`run ${name} was cancelled; running it again resumes it`);
+    if (survey.missingResults === 0 || plans === MAX_PLANS) return;
+    await withLock(cluster, async () => {
+      await requireRun(cluster.store, id);
+      await launchAsUser(layout, { settings, needsNewPlan: false }, cluster);
+    });
   }
 }
 
@@ -81,8 +102,8 @@ export function computeOnCluster(
   watcher: Watcher,
 ): Promise<void> {
   return withFleet(options, study.plugins, watcher, async (cluster, fleetWatcher) => {
-    const run = await start(layout, study, folder, options, cluster);
+    await start(layout, study, folder, options, cluster);
     await watcher.onLaunch?.(cluster);
-    await followAndCollect(run, layout, folder, cluster, fleetWatcher);
+    await followAndCollect(layout, folder, planSettingsOf(options), cluster, fleetWatcher);
   });
 }

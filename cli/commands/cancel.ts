@@ -12,9 +12,12 @@ export function addCancelCommand(program: Command): void {
       import('../logger.ts'),
       import('../../api/steering/end-run.ts'),
     ]);
-    const { id, name, state } = await cancel(run, options, createLog());
-    console.log(
-      `run ${name} (${id}) ${state === 'active' ? 'is cancelled; its stored results are kept' : `was ${state} already`}`,
-    );
+    const {
+      run: { id, name, state },
+      keptFor,
+    } = await cancel(run, options, createLog());
+    const ended = state === 'active' ? 'is cancelled; its stored results are kept' : `was ${state} already`;
+    const others = keptFor.map(({ user }) => user).join(', ');
+    console.log(`run ${name} (${id}) ${others ? `goes on for ${others}` : ended}`);
   });
 }

@@ -3,8 +3,8 @@ import { LRUCache } from 'lru-cache';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import { analyse } from '../analysis/analyse.ts';
 import { scoreRun } from '../analysis/scores.ts';
+import { layoutOf } from '../dispatch/launch.ts';
 import type { RunStatus } from '../dispatch/run-status.ts';
-import { layoutOf } from '../dispatch/steering.ts';
 import type { TextTable } from '../report/document.ts';
 import { caveats } from '../report/notes.ts';
 import { rankTable } from '../report/rank-table.ts';
@@ -32,12 +32,13 @@ interface Entry {
   restUntil: number;
 }
 
-async function detailsOf(store: Store, { id, results }: RunStatus): Promise<RunDetails> {
+async function detailsOf(store: Store, { id, results, timeoutSeconds }: RunStatus): Promise<RunDetails> {
   const layout = await layoutOf(store, id);
   // Reading a journal never waits, and an embedded worker's heartbeats share this thread.
   const reader: ResultReader = { read: (groups) => nextTurn().then(() => store.read(groups)) };
   const analysis = analyse(await scoreRun(storedResults(layout, reader)), { brief: true });
-  const failures = results.failed > 0 ? groupFailures(layout, (await surveyRun(layout, reader)).failures) : [];
+  const failures =
+    results.failed > 0 ? groupFailures(layout, (await surveyRun(layout, reader, timeoutSeconds)).failures) : [];
   const hasRanks = analysis.measures.some(({ standings }) => standings.length > 0);
   return { ranks: hasRanks ? rankTable(analysis) : undefined, notes: caveats(analysis), failures };
 }

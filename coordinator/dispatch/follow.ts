@@ -15,7 +15,7 @@ const TAKE_UP_MS = 1_500;
 
 export interface Following {
   onStatus?(status: RunStatus): void;
-  onPass?(run: RunRecord): Promise<void>;
+  onPass?(run: RunRecord): Promise<'leave' | undefined>;
   /** What the workers that protosift starts are waiting for. That is shown with the progress, and is no stall. */
   describeFleet?(): string | undefined;
   passMs?: number;
@@ -33,19 +33,25 @@ export async function leaveRun({ id }: RunRecord, backEnd: BackEnd): Promise<Run
   return runStatus(backEnd.store, run);
 }
 
-/** Tends a run until it is done or cancelled. It warns when nobody works on it. */
+/** Tends a run until it is done or cancelled. It warns when nobody works on it, and stops when nothing can be stored. */
 export async function followRun(id: string, backEnd: BackEnd, following: Following): Promise<RunRecord> {
   const { onStatus, onPass, passMs = PASS_MS, stop } = following;
   const loop = new RepairLoop(id, backEnd);
   let reportedAt = performance.now();
   let servedAt = reportedAt;
+  let doneTasks = 0;
 
   const report = async (run: RunRecord): Promise<void> => {
     reportedAt = performance.now();
     const status = await runStatus(backEnd.store, run);
     const fleet = following.describeFleet?.();
-    if (!status.stalled || (fleet && status.workers === 0)) servedAt = reportedAt;
-    else if (reportedAt - servedAt > STALL_MS) backEnd.log.warn(`run ${status.name} is waiting: ${status.stalled}`);
+    const reason = fleet && status.workers === 0 ? null : (status.stalled ?? status.queued);
+    if (!reason || run.done.tasks !== doneTasks) servedAt = reportedAt;
+    doneTasks = run.done.tasks;
+    if (reportedAt - servedAt > STALL_MS) {
+      if (status.storeIsFull) throw new OperationError(String(reason));
+      backEnd.log.warn(`run ${status.name} is waiting: ${reason}`);
+    }
     onStatus?.({ ...status, fleet });
   };
 
@@ -55,7 +61,7 @@ export async function followRun(id: string, backEnd: BackEnd, following: Followi
       const run = await loop.pass();
       if (run.state !== 'active') return run;
       await backEnd.store.tend(id);
-      await onPass?.(run);
+      if ((await onPass?.(run)) === 'leave') return run;
       if (performance.now() - reportedAt >= STATUS_MS) await report(run);
     } catch (error) {
       stop?.throwIfAborted();

@@ -3,7 +3,7 @@ import { OperationError } from '../../shared/errors.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { differingPackages } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord, Store } from '../../shared/store/store.ts';
-import type { RunLayout } from '../../shared/study/layout.ts';
+import { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
 import { surveyRun } from '../results/survey.ts';
 import { checkPackages } from './package-check.ts';
@@ -17,25 +17,41 @@ export async function requireRun(store: Store, id: string): Promise<RunRecord> {
   );
 }
 
-/** Plans what is missing, in place of the run's present plan. */
-export async function replan(layout: RunLayout, settings: PlanSettings, { store, queue }: BackEnd): Promise<RunRecord> {
+export async function layoutOf(store: Store, run: string): Promise<RunLayout> {
+  const manifest = await store.manifest(run);
+  if (!manifest) throw new OperationError(`the manifest of run ${run} is missing from the store`);
+  return new RunLayout(manifest);
+}
+
+/** Plans what is missing, in place of the plan of `before`. If another coordinator was first, its plan stands. */
+export async function replan(
+  layout: RunLayout,
+  settings: PlanSettings,
+  { store, queue }: BackEnd,
+  before: RunRecord | undefined,
+): Promise<RunRecord> {
   const { manifest } = layout;
   await checkPackages(layout, store, settings);
-  const before = await store.run(manifest.id);
-  const { plan, tasks } = planRun(layout, await surveyRun(layout, store), settings);
+  const { plan, tasks } = planRun(layout, await surveyRun(layout, store, settings.timeoutSeconds), settings);
   await store.startPlan(manifest, plan, tasks, before?.plan.id);
   // The old tickets are void, and the queue's settings may differ. If this fails, workers clear them out.
   if (before) await Promise.allSettled([queue.remove(manifest.id)]);
   return requireRun(store, manifest.id);
 }
 
+/** Whether launching it with these settings would change nothing. */
+export function isUnderWay({ state, plan }: RunRecord, settings: PlanSettings): boolean {
+  return (
+    state === 'active' &&
+    plan.codeHash === codeHash() &&
+    !differingPackages(plan.packages, settings.packages) &&
+    plan.timeoutSeconds === settings.timeoutSeconds &&
+    plan.ackWaitSeconds === settings.ackWaitSeconds
+  );
+}
+
 /** Starts or resumes a run whose datasets are in the store. A plan that is under way is joined, so that its running tasks are not lost. */
 export async function launch(layout: RunLayout, settings: PlanSettings, backEnd: BackEnd): Promise<RunRecord> {
   const run = await backEnd.store.run(layout.manifest.id);
-  const isSame =
-    run?.plan.codeHash === codeHash() &&
-    !differingPackages(run.plan.packages, settings.packages) &&
-    run.plan.timeoutSeconds === settings.timeoutSeconds &&
-    run.plan.ackWaitSeconds === settings.ackWaitSeconds;
-  return isSame && run.state === 'active' ? run : replan(layout, settings, backEnd);
+  return run && isUnderWay(run, settings) ? run : replan(layout, settings, backEnd, run);
 }

@@ -2,7 +2,7 @@ import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { Ticket } from '../../shared/study/tasks.ts';
-import { requireRun } from './launch.ts';
+import { layoutOf, replan, requireRun } from './launch.ts';
 
 /** The most tickets that wait in a run's queue. It is topped up when half of them are gone. */
 const WINDOW = 4_000;
@@ -30,7 +30,11 @@ export class RepairLoop {
   async pass(): Promise<RunRecord> {
     const { store, queue } = this.#backEnd;
     let run = await requireRun(store, this.#id);
-    if (run.state === 'active' && run.done.tasks >= run.plan.tasks) {
+    const isFinished = run.state === 'active' && run.done.tasks >= run.plan.tasks;
+    if (run.isBroken || (isFinished && run.next)) {
+      if (run.isBroken) this.#backEnd.log.warn(`the store has lost tasks of run ${run.id}, which is planned again`);
+      run = await replan(await layoutOf(store, run.id), run.next ?? run.plan, this.#backEnd, run);
+    } else if (isFinished) {
       await store.endPlan(run.id, run.plan.id, 'done');
       run = await requireRun(store, this.#id);
     }

@@ -1,4 +1,4 @@
-import type { RunRecord, Store, WorkerStatus } from '../../shared/store/store.ts';
+import type { Launcher, RunRecord, Store, WorkerStatus } from '../../shared/store/store.ts';
 
 /** Never shown as a time to wait. It only tells an autoscaler that there is work. */
 const UNMEASURED_TASK_SECONDS = 1;
@@ -7,6 +7,9 @@ export interface RunStatus {
   id: string;
   name: string;
   state: RunRecord['state'];
+  launchers: Launcher[];
+  endedAt?: string;
+  timeoutSeconds: number;
   /** `done` leaves out the failed ones. */
   results: { total: number; done: number; failed: number; remaining: number };
   tasks: { total: number; done: number; running: number; waiting: number };
@@ -24,14 +27,41 @@ export interface RunStatus {
   stalled: string | null;
   /** For the command that started its workers: what they are waiting for. */
   fleet?: string;
+  storeIsFull: boolean;
+  /** The other runs that it waits behind. */
+  queued: string | null;
 }
 
 function canServe(worker: WorkerStatus, { id, plan }: RunRecord): boolean {
   return !worker.draining && worker.codeHash === plan.codeHash && !worker.skipping.some(({ run }) => run === id);
 }
 
+function troubleOf(workers: readonly WorkerStatus[]): string | undefined {
+  return workers.find(({ trouble }) => trouble)?.trouble;
+}
+
+/** `launched by ann@lab on 2027-01-04 18:49 UTC` */
+export function describeLaunchers({ launchers }: Pick<RunStatus, 'launchers'>): string {
+  const byWhom = launchers.map(({ user, launchedAt }) => (launchedAt ? `${user} on ${formatDate(launchedAt)}` : user));
+  return `launched by ${byWhom.join(' and ')}`;
+}
+
+export function formatDate(iso: string): string {
+  return `${iso.slice(0, 'yyyy-mm-ddThh:mm'.length).replace('T', ' ')} UTC`;
+}
+
+function whyQueued(run: RunRecord, able: readonly WorkerStatus[], active: readonly RunRecord[]): string | null {
+  const ahead = active.filter(({ id, running }) => id !== run.id && running > 0);
+  const isQueued = run.state === 'active' && run.running === 0 && ahead.length > 0 && able.length > 0;
+  if (!isQueued || able.some(({ busy, threads }) => busy < threads)) return null;
+  const names = ahead.map((other) => `${other.name} (${describeLaunchers(other)})`);
+  return `all threads are busy with ${names.join(', ')}; it gets the next that is free`;
+}
+
 function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | null {
   if (run.state !== 'active') return null;
+  const trouble = troubleOf(workers);
+  if (trouble) return trouble;
   if (!workers.some((worker) => canServe(worker, run))) {
     const reasons = new Set(
       workers.flatMap(({ skipping }) => skipping.filter((skip) => skip.run === run.id).map(({ reason }) => reason)),
@@ -59,8 +89,8 @@ function fractionDone({ plan, done }: RunRecord): number {
   );
 }
 
-/** `activeRuns` share the workers' threads equally. */
-function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns = 1): RunStatus {
+/** The `active` runs share the workers' threads equally. */
+function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: readonly RunRecord[]): RunStatus {
   const { id, name, state, plan, done, running } = run;
   const able = workers.filter((worker) => canServe(worker, run));
   const threads = able.reduce((sum, worker) => sum + worker.threads, 0);
@@ -69,20 +99,26 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], activeRuns =
   const remainingTasks = state === 'active' ? plan.tasks - done.tasks : 0;
   const remainingSeconds = remainingTasks > 0 ? secondsLeft(run) : 0;
   const isMeasured = plan.unknownTasks > 0 ? done.unknownTasks > 0 : done.tasks > 0;
-  const usableThreads = Math.min(threads / Math.max(1, activeRuns), remainingTasks);
+  const usableThreads = Math.min(threads / Math.max(1, active.length), remainingTasks);
+  const stalled = whyStalled(run, workers);
   return {
     id,
     name,
     state,
+    launchers: run.launchers,
+    endedAt: run.endedAt,
+    timeoutSeconds: plan.timeoutSeconds,
     results: { total: plan.results, done: stored - failed, failed, remaining: plan.results - stored },
     tasks: { total: plan.tasks, done: done.tasks, running, waiting: Math.max(0, remainingTasks - running) },
     fraction: fractionDone(run),
     remainingSeconds,
-    etaSeconds: usableThreads > 0 && isMeasured ? remainingSeconds / usableThreads : null,
+    etaSeconds: usableThreads > 0 && isMeasured && !troubleOf(workers) ? remainingSeconds / usableThreads : null,
     workers: able.length,
     threads,
     tended: run.tended,
-    stalled: whyStalled(run, workers),
+    stalled,
+    storeIsFull: state === 'active' && troubleOf(workers) !== undefined,
+    queued: whyQueued(run, able, active),
   };
 }
 
@@ -93,13 +129,13 @@ export interface ClusterStatus {
 
 export async function clusterStatus(store: Store, which: 'all' | 'active'): Promise<ClusterStatus> {
   const [runs, workers] = await Promise.all([store.runs(which), store.workers()]);
-  const active = runs.filter(({ state }) => state === 'active').length;
+  const active = runs.filter(({ state }) => state === 'active');
   return { runs: runs.map((run) => statusOf(run, workers, active)), workers };
 }
 
 export async function runStatus(store: Store, run: RunRecord): Promise<RunStatus> {
   const [active, workers] = await Promise.all([store.runs('active'), store.workers()]);
-  return statusOf(run, workers, active.length);
+  return statusOf(run, workers, active);
 }
 
 /** `45 s`, `3 min 10 s`, `2 h 5 min` */

@@ -1,9 +1,12 @@
 import type { BackEnd } from '../../shared/back-end.ts';
-import { InputError, OperationError, unknownName } from '../../shared/errors.ts';
+import { InputError, unknownName } from '../../shared/errors.ts';
 import type { RedisStore } from '../../shared/store/redis-store.ts';
-import type { ResultStore, RunRecord, Store } from '../../shared/store/store.ts';
-import { RunLayout } from '../../shared/study/layout.ts';
+import type { Launcher, ResultStore, RunRecord, Store } from '../../shared/store/store.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
 import { surveyRun } from '../results/survey.ts';
+import { layoutOf, requireRun } from './launch.ts';
+import { requireClaim, successesIn, withLock } from './launchers.ts';
+import { describeLaunchers } from './run-status.ts';
 
 /** By name, or by id or the start of one. */
 export function answersTo({ id, name }: Pick<RunRecord, 'id' | 'name'>, wanted: string): boolean {
@@ -24,19 +27,32 @@ export async function findRun(store: Store, wanted: string): Promise<RunRecord> 
         runs.flatMap(({ id, name }) => [name, id]),
       ),
     );
-  const choices = found.map(({ id, state }) => `${id} (${state})`).join(', ');
+  const choices = found.map((run) => `${run.id} (${run.state}, ${describeLaunchers(run)})`).join(', ');
   throw new InputError(`${found.length} runs answer to "${wanted}"; give the id of one: ${choices}`);
 }
 
-export async function layoutOf(store: Store, run: string): Promise<RunLayout> {
-  const manifest = await store.manifest(run);
-  if (!manifest) throw new OperationError(`the manifest of run ${run} is missing from the store`);
-  return new RunLayout(manifest);
+/** Withdraws the user's wish for results, and gives the launchers for whom the run goes on. Workers learn of its end when they next renew a lease. */
+export function cancelRun(id: string, cluster: BackEnd<RedisStore>): Promise<Launcher[]> {
+  return withLock(cluster, async () => {
+    const run = await requireRun(cluster.store, id);
+    if (run.state !== 'active') return [];
+    requireClaim(run).waiting = false;
+    await cluster.store.putLaunchers(id, run.launchers);
+    await endUnlessAwaited(run, run.launchers, cluster);
+    return run.launchers.filter(({ waiting }) => waiting);
+  });
 }
 
-/** Workers learn of it when they next renew a lease. */
-export async function cancelRun({ id, plan }: RunRecord, { store, queue }: BackEnd): Promise<void> {
-  await store.endPlan(id, plan.id, 'cancelled');
+async function endUnlessAwaited(
+  { id }: RunRecord,
+  launchers: readonly Launcher[],
+  { store, queue }: BackEnd<RedisStore>,
+): Promise<void> {
+  if (launchers.some(({ waiting }) => waiting)) return;
+  // A coordinator may begin the next plan at any moment.
+  for (let run = await store.run(id); run?.state === 'active'; run = await store.run(id)) {
+    await store.endPlan(id, run.plan.id, 'cancelled');
+  }
   await queue.remove(id);
 }
 
@@ -63,20 +79,45 @@ function fieldsByGroup(layouts: readonly RunLayout[]): Map<string, Set<string>[]
   return named;
 }
 
-/** Results and datasets that another run names are spared. */
-export async function deleteRun(run: RunRecord, cluster: BackEnd<RedisStore>): Promise<void> {
-  const { store } = cluster;
-  await cancelRun(run, cluster);
-  const layout = await layoutOf(store, run.id);
-  const otherIds = (await store.runs('all')).map(({ id }) => id).filter((id) => id !== run.id);
-  const others = await Promise.all(otherIds.map((id) => layoutOf(store, id)));
+/** Removes a run that has ended or was refused, but no result or dataset that another names. The caller holds the lock. */
+export async function removeRun(layout: RunLayout, store: RedisStore, stillHeld: () => Promise<void>): Promise<void> {
+  const { id, datasets } = layout.manifest;
+  const otherIds = (await store.runs('all')).map((run) => run.id).filter((other) => other !== id);
+  const others = await Promise.all(otherIds.map((other) => layoutOf(store, other)));
 
   const spared = fieldsByGroup(others);
   for (const [group, [fields]] of fieldsByGroup([layout])) {
     const unnamed = [...fields].filter((field) => !spared.get(group)?.some((theirs) => theirs.has(field)));
+    await stillHeld();
     await store.remove(unnamed.map((field) => ({ group, field })));
   }
   const sparedTables = new Set(others.flatMap(({ manifest }) => manifest.datasets.map(({ hash }) => hash)));
-  for (const { hash } of layout.manifest.datasets) if (!sparedTables.has(hash)) await store.removeTable(hash);
-  await store.removeRun(run.id);
+  for (const { hash } of datasets.filter(({ hash }) => !sparedTables.has(hash))) {
+    await stillHeld();
+    await store.removeTable(hash);
+  }
+  await store.removeRun(id);
+}
+
+/** Removes the user's claim, and with the last claim the run. It gives the launchers for whom the run stays. */
+export function deleteRun(id: string, force: boolean, cluster: BackEnd<RedisStore>): Promise<Launcher[]> {
+  const { store } = cluster;
+  return withLock(cluster, async (stillHeld) => {
+    const run = await requireRun(store, id);
+    const claim = requireClaim(run);
+    const others = run.launchers.filter((launcher) => launcher !== claim);
+    const layout = await layoutOf(store, id);
+    if (!force && run.state === 'active' && claim.waiting && !others.some(({ waiting }) => waiting)) {
+      throw new InputError(`run ${id} is active: cancel it first, or give \`force\``);
+    }
+    const uncollected = force || others.length > 0 ? 0 : successesIn(await surveyRun(layout, store)) - claim.collected;
+    if (uncollected > 0) {
+      throw new InputError(
+        `run ${id} has ${uncollected} result(s) that were not collected: collect it first, or give \`force\``,
+      );
+    }
+    await endUnlessAwaited(run, others, cluster);
+    await (others.length > 0 ? store.putLaunchers(id, others) : removeRun(layout, store, stillHeld));
+    return others;
+  });
 }

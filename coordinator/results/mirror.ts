@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import {
-  isFailureText,
+  holdsUpToSeconds,
   type ResultStore,
   type RunRecord,
   type Store,
@@ -20,14 +20,15 @@ export interface Route<From extends ResultStore = ResultStore> {
   from: From;
   to: ResultStore;
   log: Log;
+  /** Time-outs under a shorter limit stay behind. With Infinity, all failures do. */
+  timeoutSeconds: number;
 }
 
 /** Copies what the run asks for at these places and `to` lacks. A damaged record is removed, so that a plan finds it missing. */
 export async function copyResults(
   layout: RunLayout,
-  { from, to, log }: Route,
+  { from, to, log, timeoutSeconds }: Route,
   places: Place[],
-  failures: 'with failures' | 'without failures',
 ): Promise<void> {
   for await (const read of readPlaces(layout, from, places)) {
     const batch = read.filter(({ records }) => records.size > 0);
@@ -39,7 +40,7 @@ export async function copyResults(
         const { field } = layout.steps[step];
         const text = records.get(field);
         if (text === undefined || !supersedes(text, present[index].get(field))) continue;
-        if (failures === 'without failures' && isFailureText(text)) continue;
+        if (holdsUpToSeconds(text) < timeoutSeconds) continue;
         try {
           parseResult(text, layout.steps[step], group, layout.manifest, place.dataset);
           copies.push({ group, field, text });
@@ -76,16 +77,16 @@ export class Mirror {
     }
     const parts = (await this.#route.from.tasks(plan.id, fresh)).flatMap((task) => task.parts);
     const places = new Map(parts.map(({ place }) => [JSON.stringify(place), place]));
-    await copyResults(this.#layout, this.#route, [...places.values()], 'with failures');
+    await copyResults(this.#layout, this.#route, [...places.values()]);
     for (const task of fresh) this.#copied.add(task);
   }
 }
 
 /** Fetches all that `to` lacks or holds a failure for, and says how the run then stands there. */
 export async function collectResults(layout: RunLayout, route: Route): Promise<Survey> {
-  const before = await surveyRun(layout, route.to);
+  const before = await surveyRun(layout, route.to, route.timeoutSeconds);
   const places = new Set([...before.missing, ...before.failures].map(({ place }) => place));
   if (places.size === 0) return before;
-  await copyResults(layout, route, [...places], 'with failures');
-  return surveyRun(layout, route.to);
+  await copyResults(layout, route, [...places]);
+  return surveyRun(layout, route.to, route.timeoutSeconds);
 }

@@ -1,5 +1,5 @@
 import { batchesOf } from '../../shared/lists.ts';
-import { isFailureText, type ResultReader } from '../../shared/store/store.ts';
+import { holdsUpToSeconds, isFailureText, type ResultReader } from '../../shared/store/store.ts';
 import type { Place, ResultKey } from '../../shared/study/keys.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
@@ -40,7 +40,8 @@ export async function* readPlaces(
   }
 }
 
-export async function surveyRun(layout: RunLayout, store: ResultReader): Promise<Survey> {
+/** A time-out under a shorter limit than `timeoutSeconds` counts as missing. */
+export async function surveyRun(layout: RunLayout, store: ResultReader, timeoutSeconds = 0): Promise<Survey> {
   const survey: Survey = { results: 0, missing: [], missingResults: 0, failures: [] };
   const firstStepOf = new Map(layout.steps.map(({ field }, step) => [field, step] as const).reverse());
   const isRepeat = layout.steps.map(({ field }, step) => firstStepOf.get(field) !== step);
@@ -56,7 +57,7 @@ export async function surveyRun(layout: RunLayout, store: ResultReader): Promise
         const { field } = layout.steps[step];
         const text = records.get(field);
         survey.results++;
-        if (text === undefined) missing.push(step);
+        if (text === undefined || holdsUpToSeconds(text) < timeoutSeconds) missing.push(step);
         else if (isFailureText(text)) survey.failures.push({ place, step, key: { group, field }, text });
       }
       if (missing.length > 0) survey.missing.push({ place, steps: missing });

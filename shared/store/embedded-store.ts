@@ -36,7 +36,16 @@ function recordOf(run: Run): RunRecord {
   const { manifest, state, totals } = run;
   const plan = { ...run.plan, tasks: run.tasks.length };
   const running = liveLeases(run).size;
-  return { id: manifest.id, name: manifest.name, state, plan, done: { ...totals }, running, tended: true };
+  return {
+    id: manifest.id,
+    name: manifest.name,
+    state,
+    plan,
+    done: { ...totals },
+    running,
+    tended: true,
+    launchers: [],
+  };
 }
 
 /** The store of a run with no servers. Only results need to last, so they go to a journal and the rest stays in memory. */

@@ -9,20 +9,33 @@ import { keys } from './redis-keys.ts';
 /** A frozen server would otherwise leave commands hanging for good. */
 const SOCKET_TIMEOUT_MS = 15_000;
 
+const RECONNECT_AND_RESEND = 2;
+const REPLICA = /\bREADONLY /;
+
+function cannotStore(cause: string, remedy: string): OperationError {
+  return new OperationError(`Redis ${cause}. Stored results are whole: ${remedy}, and run the same command again.`);
+}
+
+export function redisIsFull(): OperationError {
+  return cannotStore('is full (maxmemory)', 'raise the limit or "protosift delete" an old run');
+}
+
 /** Only the message is kept: ioredis attaches the failed command to an error, password included. */
 export function explainRedisError(error: unknown): Error {
   const message = messageOf(error);
-  if (!/\bOOM command not allowed|\bMISCONF /.test(message)) return new Error(`Redis: ${message}`);
-  const [cause, remedy] = message.includes('OOM')
-    ? ['is full (maxmemory)', 'raise the limit or "protosift delete" an old run']
-    : ['cannot write to its disk', 'make room there'];
-  return new OperationError(`Redis ${cause}. Stored results are whole: ${remedy}, and run the same command again.`);
+  if (/\bOOM /.test(message)) return redisIsFull();
+  if (/\bMISCONF /.test(message)) return cannotStore('cannot write to its disk', 'make room there');
+  if (REPLICA.test(message)) return cannotStore('is a read-only replica', 'give the address of its primary');
+  return new Error(`Redis: ${message}`);
 }
 
 async function checkSettings(redis: Redis, display: string, log: Log): Promise<void> {
   // Hosted servers often forbid CONFIG, but not INFO.
   const info = await redis.info();
   const setting = (name: string): string | undefined => new RegExp(`^${name}:(\\S+)`, 'm').exec(info)?.[1];
+  if (setting('cluster_enabled') === '1') {
+    throw new OperationError(`Redis at ${display} is in cluster mode, which is not supported. Use a single primary.`);
+  }
   const policy = setting('maxmemory_policy');
   if (policy?.startsWith('allkeys')) {
     throw new OperationError(
@@ -53,6 +66,12 @@ function open(address: ServerAddress, { tls, patience }: ServerSettings, log: Lo
     tls: address.secure ? tlsOptionsFor(address, tls) : undefined,
     maxRetriesPerRequest: patience === 'once' ? 1 : null,
     retryStrategy: (tries) => (wasReady ? Math.min(100 * tries, 1_000) : null),
+    // After a failover the same address leads to the new primary, but only on a new connection.
+    reconnectOnError({ message }) {
+      if (patience === 'once' || !REPLICA.test(message)) return false;
+      log.warn(`Redis at ${display} is a read-only replica; connecting again until it is a primary`);
+      return RECONNECT_AND_RESEND;
+    },
     connectTimeout: CONNECT_TIMEOUT_MS,
     socketTimeout: SOCKET_TIMEOUT_MS,
   });

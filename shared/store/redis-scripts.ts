@@ -8,10 +8,17 @@ const NOW = `
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
+/** For the few bytes by which a full Redis can still be watched and cleared out. */
+const EVEN_IF_FULL = '#!lua flags=allow-oom';
+
 const PUT_RESULT = `
 local function isFailure(text) return string.sub(text, 1, ${FAILURE_PREFIX.length}) == '${FAILURE_PREFIX}' end
+local function holdsUpToSeconds(text)
+  if not isFailure(text) then return math.huge end
+  return tonumber(string.match(text, '"timeoutSeconds":([%d.]+)}$') or ${Number.MAX_SAFE_INTEGER})
+end
 local function supersedes(text, stored)
-  if isFailure(stored) then return not isFailure(text) end
+  if isFailure(stored) then return holdsUpToSeconds(text) > holdsUpToSeconds(stored) end
   for _, mark in ipairs({${DETAIL_MARKS.map((mark) => `'${mark}'`)}}) do
     if string.find(text, mark, 1, true) and not string.find(stored, mark, 1, true) then return true end
   end
@@ -43,35 +50,64 @@ export const SCRIPTS = {
   writeResults: `${PUT_RESULT}
     for i, group in ipairs(KEYS) do putResult(group, ARGV[2 * i - 1], ARGV[2 * i]) end`,
 
+  /** The tasks expire unless they are started, so a full Redis may have evicted some. */
   startPlan: `
     local run, manifest, allRuns, activeRuns, tasks = unpack(KEYS)
-    local id, name, manifestText, planId, planText, replacing = unpack(ARGV)
+    local id, name, manifestText, planId, planText, taskCount, replacing = unpack(ARGV)
     local current = redis.call('HGET', run, 'planId') or ''
-    if current == planId then return 1 end
-    if current ~= replacing then return 0 end
+    if current == planId then return 'started' end
+    if current ~= replacing then return 'late' end
+    if redis.call('HLEN', tasks) ~= tonumber(taskCount) then return 'evicted' end
     redis.call('SET', manifest, manifestText)
     redis.call('DEL', run)
     redis.call('HSET', run, 'name', name, 'state', 'active', 'planId', planId, 'plan', planText)
     redis.call('SADD', allRuns, id)
     redis.call('SADD', activeRuns, id)
     redis.call('PERSIST', tasks)
+    return 'started'`,
+
+  requestNextPlan: `
+    local current = redis.call('HMGET', KEYS[1], 'state', 'planId')
+    if current[1] ~= 'active' or current[2] ~= ARGV[1] then return 0 end
+    redis.call('HSET', KEYS[1], 'next', ARGV[2])
     return 1`,
 
   /** The keys after the second are the plan's. */
   endPlan: `
     local run, activeRuns = unpack(KEYS, 1, 2)
-    local id, planId, state = unpack(ARGV)
-    local current = redis.call('HMGET', run, 'state', 'planId')
+    local id, planId, state, date = unpack(ARGV)
+    local current = redis.call('HMGET', run, 'state', 'planId', 'next')
     if current[1] ~= 'active' or current[2] ~= planId then return end
+    if state == 'done' and current[3] then return end
     redis.call('SREM', activeRuns, id)
-    redis.call('HSET', run, 'state', state)
+    redis.call('HSET', run, 'state', state, 'endedAt', date)
     redis.call('UNLINK', unpack(KEYS, 3))`,
 
   liveLeases: `${NOW}
     return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`,
 
-  liveLeaseCount: `${NOW}
-    return redis.call('ZCOUNT', KEYS[1], '(' .. now, '+inf')`,
+  /** The number of live leases, and of tasks that are stored; -1 once the plan has ended and they are gone. */
+  planCounts: `${NOW}
+    local run, tasks, leases = unpack(KEYS)
+    local current = redis.call('HMGET', run, 'state', 'planId')
+    local isActive = current[1] == 'active' and current[2] == ARGV[1]
+    return {redis.call('ZCOUNT', leases, '(' .. now, '+inf'), isActive and redis.call('HLEN', tasks) or -1}`,
+
+  putLaunchers: `${EVEN_IF_FULL}
+    redis.call('DEL', KEYS[1])
+    if #ARGV > 0 then redis.call('HSET', KEYS[1], unpack(ARGV)) end`,
+
+  /** Takes or renews the lock, or names who has it. It has no TTL, with which it could be evicted. */
+  lock: `${EVEN_IF_FULL}${NOW}
+    local token, user, ms, mode = unpack(ARGV)
+    local held = redis.call('HMGET', KEYS[1], 'token', 'user', 'expires')
+    if held[1] ~= token then
+      if mode == 'renew' or (held[1] and tonumber(held[3]) > now) then return held[2] or '' end
+    end
+    redis.call('HSET', KEYS[1], 'token', token, 'user', user, 'expires', now + ms)`,
+
+  unlock: `
+    if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then redis.call('DEL', KEYS[1]) end`,
 
   claim: `${ATTEMPT}
     if not isAwaited then return {'void'} end
@@ -113,7 +149,7 @@ export const SCRIPTS = {
     end
     return 1`,
 
-  announceWorker: `${NOW}
+  announceWorker: `${EVEN_IF_FULL}${NOW}
     local workers, expiry = unpack(KEYS)
     local id, status, freshMs = unpack(ARGV)
     redis.call('HSET', workers, id, status)

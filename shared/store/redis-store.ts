@@ -1,28 +1,28 @@
 import type { Redis } from 'ioredis';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { messageOf, OperationError } from '../errors.ts';
 import { batchesOf } from '../lists.ts';
 import type { Log } from '../log.ts';
 import type { ServerSettings } from '../servers.ts';
 import type { ResultKey } from '../study/keys.ts';
 import type { Manifest } from '../study/manifest.ts';
-import type { Plan, Task } from '../study/tasks.ts';
-import { count, parseManifest, parseStored, planSchema, taskSchema } from '../study/validation.ts';
-import { connectRedis, explainRedisError, markFormat } from './redis-connection.ts';
+import type { Plan, PlanSettings, Task } from '../study/tasks.ts';
+import { parseManifest, parseStored, taskSchema } from '../study/validation.ts';
+import { connectRedis, explainRedisError, markFormat, redisIsFull } from './redis-connection.ts';
 import { keys } from './redis-keys.ts';
+import { parseRun, workerSchema } from './redis-records.ts';
 import { SCRIPTS } from './redis-scripts.ts';
 import { getTable, putTable, removeTable } from './redis-tables.ts';
 import {
   type Attempt,
   type Claim,
   type Completion,
+  type Launcher,
   PRESENCE_MS,
   type RunRecord,
   type Store,
   type StoredResult,
   type TaskStates,
-  TOTAL_NAMES,
-  type Totals,
   type WorkerStatus,
 } from './store.ts';
 
@@ -34,19 +34,6 @@ type ScriptedRedis = Redis & Record<Script, (keyCount: number, rest: Argument[])
 const BATCH = 500;
 /** Tasks that a coordinator wrote but never started go after this long. */
 const UNSTARTED_PLAN_SECONDS = 3_600;
-
-const stateSchema = z.enum(['active', 'done', 'cancelled']);
-const workerSchema: z.ZodType<WorkerStatus> = z.object({
-  id: z.string(),
-  host: z.string(),
-  threads: count,
-  busy: count,
-  protosiftVersion: z.string(),
-  codeHash: z.string(),
-  plugins: z.array(z.string()),
-  skipping: z.array(z.object({ run: z.string(), reason: z.string() })),
-  draining: z.boolean(),
-});
 
 function explained<Value>(reply: Promise<Value>): Promise<Value> {
   return reply.catch((error) => {
@@ -61,6 +48,8 @@ function resultArguments(results: readonly StoredResult[]): [string[], string[]]
 export class RedisStore implements Store {
   readonly #redis: ScriptedRedis;
   readonly #log: Log;
+  /** Why each script that a task needs was refused, if its last call was. */
+  readonly #refusals = new Map<Script, string>();
 
   static async connect(settings: ServerSettings, log: Log): Promise<RedisStore> {
     return new RedisStore(await connectRedis(settings, log), log);
@@ -108,34 +97,47 @@ export class RedisStore implements Store {
   }
 
   async startPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing?: string): Promise<void> {
-    const { id, name } = manifest;
-    const tasksKey = keys.plan(plan.id).tasks;
-    for (const batch of batchesOf([...tasks.entries()], BATCH)) {
-      const fields = batch.flatMap(([index, task]) => [index, JSON.stringify(task)]);
-      await explained(
-        Promise.all([this.#redis.hset(tasksKey, ...fields), this.#redis.expire(tasksKey, UNSTARTED_PLAN_SECONDS)]),
-      );
-    }
-    const isStarted = await this.#call(
-      'startPlan',
-      [keys.run(id), keys.manifest(id), keys.allRuns, keys.activeRuns, tasksKey],
-      [id, name, JSON.stringify(manifest), plan.id, JSON.stringify(plan), replacing ?? ''],
-    );
-    const unused = isStarted ? replacing : plan.id;
-    if (unused) await explained(this.#redis.unlink(Object.values(keys.plan(unused))));
+    const discard = (unused: string) => explained(this.#redis.unlink(Object.values(keys.plan(unused))));
+    const outcome = await this.#offerPlan(manifest, plan, tasks, replacing).catch(async (error) => {
+      if (error instanceof OperationError) await discard(plan.id);
+      throw error;
+    });
+    const unused = outcome === 'started' ? replacing : plan.id;
+    if (unused) await discard(unused);
+    if (outcome === 'evicted') throw redisIsFull();
+  }
+
+  /** False if that plan is no longer under way. */
+  async requestNextPlan({ id, plan }: RunRecord, settings: PlanSettings): Promise<boolean> {
+    return (await this.#call('requestNextPlan', [keys.run(id)], [plan.id, JSON.stringify(settings)])) === 1;
+  }
+
+  /** In place of all the run's launchers. The caller holds the lock. */
+  async putLaunchers(run: string, launchers: readonly Launcher[]): Promise<void> {
+    const fields = launchers.flatMap((launcher) => [launcher.user, JSON.stringify(launcher)]);
+    await this.#call('putLaunchers', [keys.launchers(run)], fields);
+  }
+
+  /** Gives the user who has the lock, unless it is now this token's. Only a lock that was never lost is renewed. */
+  async lock(mode: 'take' | 'renew', token: string, user: string): Promise<string | undefined> {
+    return ((await this.#call('lock', [keys.lock], [token, user, PRESENCE_MS, mode])) as string | null) ?? undefined;
+  }
+
+  async unlock(token: string): Promise<void> {
+    await this.#call('unlock', [keys.lock], [token]);
   }
 
   async endPlan(run: string, plan: string, state: 'done' | 'cancelled'): Promise<void> {
     await this.#call(
       'endPlan',
       [keys.run(run), keys.activeRuns, ...Object.values(keys.plan(plan))],
-      [run, plan, state],
+      [run, plan, state, new Date().toISOString()],
     );
   }
 
   /** Forgets a run that has ended. Its results and tables stay. */
   async removeRun(run: string): Promise<void> {
-    await explained(this.#redis.unlink(keys.run(run), keys.manifest(run), keys.tended(run)));
+    await explained(this.#redis.unlink(keys.run(run), keys.manifest(run), keys.launchers(run), keys.tended(run)));
     await explained(this.#redis.srem(keys.allRuns, run));
   }
 
@@ -144,22 +146,19 @@ export class RedisStore implements Store {
   }
 
   async run(id: string): Promise<RunRecord | undefined> {
-    const [fields, tended] = await explained(
-      Promise.all([this.#redis.hgetall(keys.run(id)), this.#redis.exists(keys.tended(id))]),
+    const redis = this.#redis;
+    const [fields, launchers, tended] = await explained(
+      Promise.all([redis.hgetall(keys.run(id)), redis.hgetall(keys.launchers(id)), redis.exists(keys.tended(id))]),
     );
     if (fields.plan === undefined) return undefined;
-    const what = `The record of run ${id} in Redis`;
-    const plan = parseStored(planSchema, fields.plan, what);
-    const sum = (name: string): number => parseStored(z.number(), fields[name] ?? '0', what);
-    return {
-      id,
-      name: fields.name,
-      state: parseStored(stateSchema, JSON.stringify(fields.state), what),
-      plan: { ...plan, tasks: plan.tasks + sum('addedTasks') },
-      done: Object.fromEntries(TOTAL_NAMES.map((name) => [name, sum(name)])) as Totals,
-      running: Number(await this.#call('liveLeaseCount', [keys.plan(plan.id).leases], [])),
-      tended: tended === 1,
-    };
+    const run = parseRun(id, fields, launchers);
+    const { tasks, leases } = keys.plan(run.plan.id);
+    const [running, stored] = (await this.#call(
+      'planCounts',
+      [keys.run(id), tasks, leases],
+      [run.plan.id],
+    )) as number[];
+    return { ...run, running, tended: tended === 1, isBroken: stored >= 0 && stored < run.plan.tasks };
   }
 
   /** One damaged run must not stop the others. */
@@ -216,10 +215,11 @@ export class RedisStore implements Store {
   }
 
   async announceWorker(status: WorkerStatus): Promise<void> {
+    const trouble = this.#refusals.get('commit') ?? this.#refusals.get('claim');
     await this.#call(
       'announceWorker',
       [keys.workers, keys.workerExpiry],
-      [status.id, JSON.stringify(status), PRESENCE_MS],
+      [status.id, JSON.stringify({ ...status, trouble }), PRESENCE_MS],
     );
   }
 
@@ -230,6 +230,22 @@ export class RedisStore implements Store {
   async workers(): Promise<WorkerStatus[]> {
     const texts = (await this.#call('liveWorkers', [keys.workers, keys.workerExpiry], [])) as string[];
     return texts.flatMap((text) => this.#readable(workerSchema, text, "A worker's status in Redis") ?? []);
+  }
+
+  async #offerPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing = ''): Promise<unknown> {
+    const { id, name } = manifest;
+    const tasksKey = keys.plan(plan.id).tasks;
+    for (const batch of batchesOf([...tasks.entries()], BATCH)) {
+      const fields = batch.flatMap(([index, task]) => [index, JSON.stringify(task)]);
+      await explained(
+        Promise.all([this.#redis.hset(tasksKey, ...fields), this.#redis.expire(tasksKey, UNSTARTED_PLAN_SECONDS)]),
+      );
+    }
+    return this.#call(
+      'startPlan',
+      [keys.run(id), keys.manifest(id), keys.allRuns, keys.activeRuns, tasksKey],
+      [id, name, JSON.stringify(manifest), plan.id, JSON.stringify(plan), tasks.length, replacing],
+    );
   }
 
   /** A damaged task counts as one with nothing to do, which leaves its results to the next plan. */
@@ -250,12 +266,24 @@ export class RedisStore implements Store {
     return explained(this.#redis[script](scriptKeys.length, [...scriptKeys, ...values]));
   }
 
-  #callOn(attempt: Attempt, script: Script, moreKeys: string[] = [], moreValues: Argument[] = []): Promise<unknown> {
+  async #callOn(
+    attempt: Attempt,
+    script: Script,
+    moreKeys: string[] = [],
+    moreValues: Argument[] = [],
+  ): Promise<unknown> {
     const { tasks, done, leases, holders, losses } = keys.plan(attempt.plan);
-    return this.#call(
-      script,
-      [keys.run(attempt.run), tasks, done, leases, holders, losses, ...moreKeys],
-      [attempt.plan, attempt.task, attempt.token, attempt.leaseMs, ...moreValues],
-    );
+    try {
+      const reply = await this.#call(
+        script,
+        [keys.run(attempt.run), tasks, done, leases, holders, losses, ...moreKeys],
+        [attempt.plan, attempt.task, attempt.token, attempt.leaseMs, ...moreValues],
+      );
+      this.#refusals.delete(script);
+      return reply;
+    } catch (error) {
+      if (error instanceof OperationError) this.#refusals.set(script, error.message);
+      throw error;
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { ResultKey } from '../study/keys.ts';
 import type { Manifest } from '../study/manifest.ts';
 import type { ResultRecord } from '../study/records.ts';
-import type { Plan, Task, Ticket } from '../study/tasks.ts';
+import type { Plan, PlanSettings, Task, Ticket } from '../study/tasks.ts';
 
 /** A record travels as JSON text, which stores do not take apart. */
 export interface StoredResult extends ResultKey {
@@ -18,13 +18,22 @@ export function isFailureText(text: string): boolean {
   return text.startsWith(FAILURE_PREFIX);
 }
 
+/**
+ * The longest time limit for which a record holds. A success holds for all, a time-out only up to its own limit,
+ * which is the last field of its text, and any other failure for every limit that can be set.
+ */
+export function holdsUpToSeconds(text: string): number {
+  if (!isFailureText(text)) return Infinity;
+  return Number(/"timeoutSeconds":([\d.]+)}$/.exec(text)?.[1] ?? Number.MAX_SAFE_INTEGER);
+}
+
 /** A selection may be stored again with more of its rows. No quote stands bare in JSON text, so these are keys. */
 export const DETAIL_MARKS = ['"kept":', '"innerKept":'];
 
-/** The first write wins, except that a success replaces a failure, and a selection one with less detail. */
+/** The first write wins, except that a failure gives way to a record that holds longer, and a selection to one with more detail. */
 export function supersedes(text: string, stored: string | undefined): boolean {
   if (stored === undefined) return true;
-  if (isFailureText(stored)) return !isFailureText(text);
+  if (isFailureText(stored)) return holdsUpToSeconds(text) > holdsUpToSeconds(stored);
   return DETAIL_MARKS.some((mark) => text.includes(mark) && !stored.includes(mark));
 }
 
@@ -54,6 +63,20 @@ export const NO_TOTALS = {
 export type Totals = typeof NO_TOTALS;
 export const TOTAL_NAMES = Object.keys(NO_TOTALS) as (keyof Totals)[];
 
+/** A user's claim on a run on a cluster. */
+export interface Launcher {
+  user: string;
+  /** In ISO form. A run of protosift 0.1.0 has no dates. */
+  launchedAt?: string;
+  /** False once the user has cancelled the run, or another has launched it again after its end. */
+  waiting: boolean;
+  /** How many successes the user's output folder held when it was last seen. */
+  collected: number;
+}
+
+/** Whoever launched a run with protosift 0.1.0. */
+export const UNKNOWN_USER = 'unknown';
+
 export interface RunRecord {
   id: string;
   name: string;
@@ -64,6 +87,12 @@ export interface RunRecord {
   running: number;
   /** Whether a coordinator has tended the run in the last few seconds. */
   tended: boolean;
+  launchers: Launcher[];
+  endedAt?: string;
+  /** A user asked for these while another's plan was under way. A plan with them follows it. */
+  next?: PlanSettings;
+  /** Whether the store has lost some of the plan's tasks. */
+  isBroken?: boolean;
 }
 
 export interface TaskStates {
@@ -98,6 +127,8 @@ export interface WorkerStatus {
   /** The active runs that it does not serve, and why. */
   skipping: { run: string; reason: string }[];
   draining: boolean;
+  /** Why the store refuses its results. */
+  trouble?: string;
 }
 
 /** How long a worker's status, or a coordinator's tending, counts as fresh. */
@@ -111,7 +142,7 @@ export interface Store extends ResultStore {
 
   /** Makes the plan the run's active one, unless its plan is no longer `replacing`: then another coordinator was first. */
   startPlan(manifest: Manifest, plan: Plan, tasks: readonly Task[], replacing: string | undefined): Promise<void>;
-  /** Does nothing if the run has gone on to another plan. */
+  /** Does nothing if the run has gone on to another plan. A run with a `next` plan is not done yet. */
   endPlan(run: string, plan: string, state: 'done' | 'cancelled'): Promise<void>;
   tend(run: string): Promise<void>;
   run(id: string): Promise<RunRecord | undefined>;

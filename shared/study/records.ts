@@ -54,6 +54,8 @@ export interface FailureRecord extends Cost {
   cause: 'error' | 'timeout' | 'crash';
   message: string;
   stack?: string;
+  /** The limit that a time-out ran into. */
+  timeoutSeconds?: number;
 }
 
 export type ResultRecord = ScoreRecord | SelectionRecord | DatasetRecord | TimingRecord | FailureRecord;

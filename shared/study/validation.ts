@@ -18,20 +18,24 @@ export const taskSchema: z.ZodType<Task> = z.object({
       steps: z.array(count),
       results: count.default(0),
       cost: z.number().optional(),
+      reuses: z.literal(true).optional(),
     }),
   ),
   results: count,
   cost: z.number().optional(),
 });
 
-export const planSchema: z.ZodType<Plan> = z.object({
+export const planSettingsSchema = z.object({
+  timeoutSeconds: z.number().positive(),
+  packages: z.record(z.string(), z.string()).optional(),
+  ackWaitSeconds: z.number().positive(),
+});
+
+export const planSchema: z.ZodType<Plan> = planSettingsSchema.extend({
   id,
   codeHash: z.string(),
   protosiftVersion: z.string(),
   plugins: z.array(z.string()),
-  packages: z.record(z.string(), z.string()).optional(),
-  timeoutSeconds: z.number().positive(),
-  ackWaitSeconds: z.number().positive(),
   tasks: count,
   cost: z.number(),
   unknownTasks: count.default(0),
@@ -83,6 +87,7 @@ export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind'
     cause: z.enum(['error', 'timeout', 'crash']),
     message: z.string(),
     stack: z.string().optional(),
+    timeoutSeconds: z.number().optional(),
     ...cost,
   }),
 ]);

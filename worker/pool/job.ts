@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
+import { isFailureText, recordText } from '../../shared/store/store.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
 import type { FailureRecord } from '../../shared/study/records.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
@@ -42,4 +43,10 @@ export function failureRecord(
     ms: Math.round(ms),
     host: hostname(),
   };
+}
+
+/** Any other record stays as it is. */
+export function withTimeLimit(text: string, timeoutSeconds: number): string {
+  const failure = isFailureText(text) ? (JSON.parse(text) as FailureRecord) : undefined;
+  return failure?.cause === 'timeout' ? recordText({ ...failure, timeoutSeconds }) : text;
 }

@@ -7,7 +7,7 @@ import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import type { TaskPart } from '../../shared/study/tasks.ts';
 import { timeoutMessage } from '../plugins/time-limit.ts';
 import { ChildHost } from './child-host.ts';
-import { failureRecord, type Job } from './job.ts';
+import { failureRecord, type Job, withTimeLimit } from './job.ts';
 import { ThreadHost } from './thread-host.ts';
 import { CannotStart, TimedHost, TimeIsUp } from './timed-host.ts';
 
@@ -75,7 +75,8 @@ export class Slot {
       const hasFailed = last >= given && isFailureText(records[last]);
       while (hasFailed && records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last)))
         records.push(records[last]);
-      yield* resultsOf(layout, { ...part, steps: part.steps.slice(given, records.length) }, records.slice(given));
+      const fresh = records.slice(given).map((text) => withTimeLimit(text, timeoutSeconds));
+      yield* resultsOf(layout, { ...part, steps: part.steps.slice(given, records.length) }, fresh);
     }
   }
 
