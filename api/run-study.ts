@@ -18,6 +18,8 @@ export interface RunOptions extends ServerOptions, FleetOptions {
   maxRows?: number;
   measureTime?: boolean;
   retry?: boolean;
+  /** The labels of methods whose stored results are computed again, with those of selectors that build on them. */
+  recompute?: string[];
   /** Seconds for one result. */
   timeout?: number;
   /** Stops the run. Stored results are kept, and the promise rejects with the signal's reason. */
@@ -59,6 +61,7 @@ const runOptionsSchema = z
     maxRows: z.int().min(1),
     measureTime: z.boolean(),
     retry: z.boolean(),
+    recompute: z.array(text),
     timeout: z.number().min(SECONDS.min).max(SECONDS.max),
     signal: z.instanceof(AbortSignal),
     onProgress: callback,

@@ -52,7 +52,7 @@ export async function sweepAtTerminal(
   log: Log,
 ): Promise<void> {
   if (options.detach) return printDetached(await sweepDetached(prepared, options, log), log);
-  const advice = 'Stored results are kept: run the same command again to resume.';
+  const advice = `Stored results are kept: run the same command again${options.recompute ? ', without --recompute,' : ''} to resume.`;
   const { id } = prepared.layout.manifest;
   let dashboard: Dashboard | undefined;
   const onLaunch = async (backEnd: BackEnd): Promise<void> => {

@@ -65,6 +65,7 @@ export class TaskResults {
   }
 
   async compute(slot: Slot, abort: AbortSignal): Promise<Completion> {
+    if (this.#run.plan.restartsThreads) await slot.restartOnceFor(this.#run.plan.id);
     const { parts, cost: estimate } = this.#task;
     const limitMs = 1_000 * Math.max(OVERRUN.seconds, OVERRUN.factor * (estimate ?? 0));
     const start = performance.now();

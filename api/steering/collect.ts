@@ -24,8 +24,7 @@ export function collectRun(run: string, options: ServerOptions & { out?: string 
       folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
       const { timeoutSeconds } = plan;
       const survey = await collectResults(layout, { from: store, to: folder.journal, log, timeoutSeconds });
-      // A Redis that can only be read has still given its results.
-      await Promise.allSettled([markCollected(id, survey, { store, log })]);
+      await markCollected(id, survey, { store, log });
       return await conclude(layout, folder);
     } finally {
       folder.close();

@@ -1,4 +1,5 @@
 import { type Planned, planRun } from '../../coordinator/dispatch/planner.ts';
+import { fieldsToRecompute } from '../../coordinator/dispatch/recompute.ts';
 import { formatDuration } from '../../coordinator/dispatch/run-status.ts';
 import { readJournal } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
@@ -9,11 +10,13 @@ import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import { planSettingsOf, type SweepOptions, usesCluster } from './settings.ts';
 import type { PreparedSweep } from './sweep.ts';
 
-function union(stores: ResultReader[]): ResultReader {
+function union(stores: ResultReader[], without: ReadonlySet<string>): ResultReader {
   return {
     async read(groups) {
       const parts = await Promise.all(stores.map((store) => store.read(groups)));
-      return groups.map((_, group) => new Map(parts.flatMap((part) => [...part[group]])));
+      return groups.map(
+        (_, group) => new Map(parts.flatMap((part) => [...part[group]]).filter(([field]) => !without.has(field))),
+      );
     },
   };
 }
@@ -35,9 +38,14 @@ function describeTime({ plan, tasks }: Planned, threads: number): string {
 /** Counts, what is stored already, and a time estimate. */
 export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
   const settings = planSettingsOf(options);
+  const stale = fieldsToRecompute(layout, options.recompute);
   const describe = async (others: ResultReader[], threads: number): Promise<string> => {
     const journal = readJournal(out, log);
-    const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others), settings.timeoutSeconds);
+    const survey = await surveyRun(
+      layout,
+      union(journal ? [journal, ...others] : others, stale),
+      settings.timeoutSeconds,
+    );
     journal?.close();
     const { plan, tasks } = planRun(layout, survey, settings);
     const { name, datasets, selectors, classifiers, protocol } = layout.manifest;

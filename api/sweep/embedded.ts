@@ -1,5 +1,6 @@
 import { followRun } from '../../coordinator/dispatch/follow.ts';
 import { launch } from '../../coordinator/dispatch/launch.ts';
+import { clearFields, fieldsToRecompute } from '../../coordinator/dispatch/recompute.ts';
 import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
@@ -23,6 +24,7 @@ export async function computeHere(
 ): Promise<void> {
   const backEnd = { queue: new EmbeddedQueue(), store: new EmbeddedStore(folder.journal), log };
   for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
+  await clearFields(layout, fieldsToRecompute(layout, options.recompute), folder.journal);
   const run = await launch(layout, { ...planSettingsOf(options), packages: packagesOf(plugins) }, backEnd);
   log.info(describeLaunch(run));
   await onLaunch?.(backEnd);

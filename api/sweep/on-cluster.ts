@@ -1,6 +1,7 @@
 import { followRun, leaveRun } from '../../coordinator/dispatch/follow.ts';
 import { requireRun } from '../../coordinator/dispatch/launch.ts';
 import { launchAsUser, markCollected, successesIn, withLock } from '../../coordinator/dispatch/launchers.ts';
+import { checkUnneeded, clearFields, fieldsToRecompute } from '../../coordinator/dispatch/recompute.ts';
 import { describeLaunch, type RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import { clearFailures, removeRun } from '../../coordinator/dispatch/steering.ts';
 import { collectResults, copyResults, Mirror } from '../../coordinator/results/mirror.ts';
@@ -30,6 +31,9 @@ async function start(
 ): Promise<RunRecord> {
   const { store, log } = cluster;
   const run = await withLock(cluster, async (stillHeld) => {
+    const stale = fieldsToRecompute(layout, options.recompute);
+    await checkUnneeded(layout, stale, store);
+    for (const copy of [store, folder.journal]) await clearFields(layout, stale, copy);
     try {
       // A failure here says little about the cluster's machines, so they get their own try.
       await copyResults(layout, { from: folder.journal, to: store, log, timeoutSeconds: Infinity }, layout.places());
@@ -37,7 +41,8 @@ async function start(
       for (const [hash, bytes] of tables) await store.putTable(hash, bytes);
       const collected = successesIn(await surveyRun(layout, folder.journal));
       await stillHeld();
-      return await launchAsUser(layout, { settings: planSettingsOf(options), needsNewPlan, collected }, cluster);
+      const settings = { ...planSettingsOf(options), packages: packagesOf(plugins), restartsThreads: stale.size > 0 };
+      return await launchAsUser(layout, { settings, needsNewPlan, collected }, cluster);
     } catch (error) {
       // What a refused launch has sent belongs to no run, so nobody could delete it.
       if (error instanceof OperationError && !(await store.run(layout.manifest.id)))
@@ -104,6 +109,7 @@ export function computeOnCluster(
   return withFleet(options, study.plugins, watcher, async (cluster, fleetWatcher) => {
     await start(layout, study, folder, options, cluster);
     await watcher.onLaunch?.(cluster);
-    await followAndCollect(layout, folder, planSettingsOf(options), cluster, fleetWatcher);
+    const settings = { ...planSettingsOf(options), packages: packagesOf(study.plugins) };
+    await followAndCollect(layout, folder, settings, cluster, fleetWatcher);
   });
 }

@@ -15,6 +15,8 @@ export interface SweepOptions extends ResolveSettings, ServerOptions, FleetOptio
   detach?: boolean;
   /** Computes failed results again. */
   retry?: boolean;
+  /** The labels of methods whose results are computed again. */
+  recompute?: string[];
   /** Seconds. */
   timeout?: number;
   ackWait?: number;

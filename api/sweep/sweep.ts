@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { fieldsToRecompute } from '../../coordinator/dispatch/recompute.ts';
 import type { RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import { clearFailures } from '../../coordinator/dispatch/steering.ts';
 import { checkOutputsFit } from '../../coordinator/report/output-names.ts';
@@ -70,11 +71,14 @@ export async function prepareSweep(
     maxRows: options.maxRows,
     python: options.python,
   };
+  const layout = new RunLayout(study.manifest);
+  // An unknown label must stop the run before its folder is touched.
+  fieldsToRecompute(layout, options.recompute);
   const out = options.out ?? usualFolder(study.manifest.name);
   checkOutFolder(out);
   if (options.out === undefined) checkOwner(out, origin);
   checkOutputsFit(study.manifest, out);
-  return { study, layout: new RunLayout(study.manifest), origin, out };
+  return { study, layout, origin, out };
 }
 
 /** Writes the outputs from the folder's journal. */
@@ -84,7 +88,7 @@ export async function conclude(layout: RunLayout, folder: RunFolder): Promise<Co
   return { ...outputs, out: folder.path, missingResults, failures: groupFailures(layout, failures) };
 }
 
-/** Gives the output folder to `use`, locked and cleared of what is to be computed again. */
+/** Gives the output folder to `use`, locked and cleared of failures that are to be tried again. */
 async function inFolder<Result>(
   { layout, origin, out }: PreparedSweep,
   options: SweepOptions,
@@ -110,7 +114,7 @@ export function sweep(prepared: PreparedSweep, options: SweepOptions, watcher: W
       return missingResults === 0 && failures.length === 0;
     };
     // A run that is whole here needs no cluster, which may be gone by now.
-    const needsCluster = usesCluster(options) && !(await isWhole());
+    const needsCluster = usesCluster(options) && (options.recompute?.length || !(await isWhole()));
     const compute = needsCluster ? (await import('./on-cluster.ts')).computeOnCluster : computeHere;
     await compute(layout, study, folder, options, watcher);
     return conclude(layout, folder);

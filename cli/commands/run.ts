@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { SweepOptions } from '../../api/sweep/settings.ts';
 import { addWorkerSourceOptions, listenOption } from '../fleet-options.ts';
 import {
+  collect,
   DASHBOARD_PORT,
   dataDirOption,
   portNumber,
@@ -44,6 +45,11 @@ export function addRunCommand(program: Command): void {
     .option('--measure-time', 'also time each selector alone and uncached')
     .option('--dry-run', 'print counts, what is stored and a time estimate; compute nothing')
     .option('--retry', 'compute failed results again')
+    .option(
+      '--recompute <labels>',
+      "compute these methods' results again (separated by commas; * stands for any text)",
+      collect,
+    )
     .addOption(timeoutOption())
     .addOption(
       new Option('--dashboard [port]', 'serve the live dashboard on this machine')

@@ -36,7 +36,7 @@ function namesFitting(kind: string, entry: string, names: string[]): string[] {
   return fitting;
 }
 
-function indicesOf(kind: string, names: string[], wanted: string[] | undefined): number[] {
+export function indicesOf(kind: string, names: string[], wanted: string[] | undefined): number[] {
   if (!wanted) return [...names.keys()];
   const chosen = wanted.flatMap((entry) => splitNames(entry, names)).flatMap((part) => namesFitting(kind, part, names));
   if (chosen.length === 0) throw new InputError(`the list of ${kind}s is empty`);

@@ -1,6 +1,6 @@
 import type { WorkerStatus } from '../../shared/store/store.ts';
 import { counted } from '../../shared/wording.ts';
-import { describeProgress, formatDuration, type RunStatus } from '../dispatch/run-status.ts';
+import { describeLaunchers, describeProgress, formatDuration, type RunStatus } from '../dispatch/run-status.ts';
 import type { Block } from '../report/document.ts';
 import { escapeHtml } from '../report/format.ts';
 import { htmlBlock } from '../report/html.ts';
@@ -35,13 +35,15 @@ function countsOf({ state, results, tasks, etaSeconds, stalled, quietSeconds }: 
 }
 
 function runRow(run: WatchedRun, isChosen: boolean): string {
-  const { id, name, fraction, results, stalled } = run;
+  const { id, name, fraction, results, stalled, launchers } = run;
+  const waiting = stalled ?? run.queued;
+  const origin = launchers.length > 0 ? `<small>${escapeHtml(describeLaunchers(run))}</small>` : '';
   const percent = Math.floor(100 * fraction);
   return `<div class="run${stalled || results.failed > 0 ? ' troubled' : ''}"${isChosen ? ' aria-current="true"' : ''}>
-<span><a href="?run=${encodeURIComponent(id)}">${escapeHtml(name)}</a><small>${escapeHtml(id)}</small></span>
+<span><a href="?run=${encodeURIComponent(id)}">${escapeHtml(name)}</a><small>${escapeHtml(id)}</small>${origin}</span>
 <span class="state">${stateOf(run)}</span>
 <label class="bar" title="of the estimated work since the run was last started"><progress max="100" value="${percent}"></progress>${percent}%</label>
-<span class="counts">${countsOf(run)}</span>${stalled ? `<p class="stalled">Waiting: ${escapeHtml(stalled)}</p>` : ''}</div>`;
+<span class="counts">${countsOf(run)}</span>${waiting ? `<p class="stalled">Waiting: ${escapeHtml(waiting)}</p>` : ''}</div>`;
 }
 
 function workerBlocks(workers: readonly WorkerStatus[]): Block[] {

@@ -5,6 +5,7 @@ import type { BackEnd } from '../../shared/back-end.ts';
 import { InputError, OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { codeHash } from '../../shared/package-files.ts';
+import { differingPackages } from '../../shared/plugins/dependencies.ts';
 import type { RedisStore } from '../../shared/store/redis-store.ts';
 import { type Launcher, PRESENCE_MS, type RunRecord, UNKNOWN_USER } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
@@ -92,14 +93,16 @@ export async function withLock<Result>(
 }
 
 /** Notes that the user's folder now holds what the survey found there. */
-export function markCollected(id: string, survey: Survey, cluster: Omit<Cluster, 'queue'>): Promise<void> {
-  return withLock(cluster, async () => {
+export async function markCollected(id: string, survey: Survey, cluster: Omit<Cluster, 'queue'>): Promise<void> {
+  const marking = withLock(cluster, async () => {
     const run = await cluster.store.run(id);
     const claim = run && claimIn(run);
     if (!claim) return;
     claim.collected = successesIn(survey);
     await cluster.store.putLaunchers(id, run.launchers);
   });
+  // A Redis that can only be read has still given its results.
+  await Promise.allSettled([marking]);
 }
 
 /** A plan of another build that no worker has is going nowhere, and replacing it takes nothing from anyone. */
@@ -128,10 +131,18 @@ export async function launchAsUser(layout: RunLayout, request: LaunchRequest, cl
   const others = run
     ? othersOf(run).map((other) => ({ ...other, waiting: other.waiting && run.state === 'active' }))
     : [];
+  const isAwaited = run !== undefined && (await isAwaitedByOthers(run, store));
+  const differing = isAwaited && differingPackages(settings.packages, run.plan.packages);
+  if (differing) {
+    throw new InputError(
+      `${namesOf(others)} is running this study with ${differing.theirs}, and this Python has ${differing.ours}; ` +
+        'name an interpreter like theirs with `python`, or wait until their run has ended',
+    );
+  }
   await store.putLaunchers(id, [...others, { user, launchedAt: new Date().toISOString(), waiting: true, collected }]);
 
   if (run && !needsNewPlan && isUnderWay(run, settings)) return requireRun(store, id);
-  if (!run || !(await isAwaitedByOthers(run, store))) return replan(layout, settings, cluster, run);
+  if (!isAwaited) return replan(layout, settings, cluster, run);
   const limit = (run.next ?? run.plan).timeoutSeconds;
   log.info(`joining the launch by ${namesOf(others)}, whose time limit is ${run.plan.timeoutSeconds} s`);
   if (needsNewPlan || settings.timeoutSeconds > limit) {

@@ -85,6 +85,7 @@ export function planRun(layout: RunLayout, survey: Survey, settings: PlanSetting
     timeoutSeconds: settings.timeoutSeconds,
     ackWaitSeconds: settings.ackWaitSeconds,
     packages: settings.packages,
+    restartsThreads: settings.restartsThreads,
     tasks: tasks.length,
     cost,
     unknownTasks: tasks.filter((task) => task.cost === undefined).length,

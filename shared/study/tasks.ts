@@ -61,6 +61,8 @@ export interface PlanSettings {
   ackWaitSeconds: number;
   /** The versions of Python and of the packages that the plug-ins load, which a worker's must equal. */
   packages?: Record<string, string>;
+  /** For results that are computed again: a thread may still hold the selections and modules that gave the old ones. */
+  restartsThreads?: boolean;
 }
 
 /** The tasks that cover a run's missing results at one launch. */

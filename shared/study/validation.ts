@@ -29,6 +29,7 @@ export const planSettingsSchema = z.object({
   timeoutSeconds: z.number().positive(),
   packages: z.record(z.string(), z.string()).optional(),
   ackWaitSeconds: z.number().positive(),
+  restartsThreads: z.boolean().optional(),
 });
 
 export const planSchema: z.ZodType<Plan> = planSettingsSchema.extend({

@@ -108,7 +108,7 @@ describe('a run on a cluster', () => {
       status: 2,
       stderr: expect.stringContaining('2 runs answer'),
     });
-    await onCluster('delete', id);
+    expect((await onCluster('delete', id)).status).toBe(0);
     expect((await onCluster('run', 'study.yaml', '--dry-run')).stdout).toContain('36 results: 36 already stored');
     expect((await onCluster('run', writeStudy(folder.path), '--dry-run')).stdout).toContain(
       '54 results: 18 already stored',

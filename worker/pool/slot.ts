@@ -35,6 +35,7 @@ export class Slot {
   readonly #thread: TimedHost;
   readonly #child = new TimedHost(new ChildHost());
   readonly #plugins: readonly LocalPlugin[];
+  readonly #restartedFor = new Set<string>();
 
   constructor(log: Log, plugins: readonly LocalPlugin[] = []) {
     this.#plugins = plugins;
@@ -80,6 +81,12 @@ export class Slot {
     }
   }
 
+  async restartOnceFor(plan: string): Promise<void> {
+    if (!this.#restartedFor.has(plan)) await this.close();
+    this.#restartedFor.add(plan);
+  }
+
+  /** The next work starts a new thread. */
   async close(): Promise<void> {
     await Promise.all([this.#thread.close(), this.#child.close()]);
   }

@@ -40,5 +40,6 @@ export class ThreadHost implements Host {
   /** A thread inside a native call cannot be stopped, and is not waited for. */
   async close(): Promise<void> {
     if (this.#pool) await within(CLOSE_MS, this.#pool.destroy());
+    this.#pool = undefined;
   }
 }

@@ -3,6 +3,7 @@ import { panelsOf } from '../../../coordinator/dashboard/panels.ts';
 
 const RUN = {
   ...{ id: '0123', name: 'small', state: 'active', fraction: 0.999, etaSeconds: 30, stalled: null, quietSeconds: 0 },
+  launchers: [],
   results: { total: 10, done: 8, failed: 0, remaining: 2 },
   tasks: { total: 5, done: 4, running: 1, waiting: 0 },
 };

@@ -10,7 +10,7 @@ import { Journal } from '../../../shared/store/journal.ts';
 import { RedisStore } from '../../../shared/store/redis-store.ts';
 import { NO_TOTALS, recordText } from '../../../shared/store/store.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../../../shared/study/tasks.ts';
-import { failureRecord } from '../../../worker/pool/job.ts';
+import { failureRecord, withTimeLimit } from '../../../worker/pool/job.ts';
 import { scratchFolder } from '../../support/cli.ts';
 import { startRedis } from '../../support/servers.ts';
 import { resolved } from '../../support/studies.ts';
@@ -58,6 +58,15 @@ describe.each(Object.keys(stores))('the %s store', (kind) => {
   it('keeps the first write, but lets a success replace a failure', async () => {
     for (const text of [failure, success(1), success(2), failure]) await store.write([{ group, field: 'f', text }]);
     expect(await stored()).toBe(success(1));
+  });
+
+  it('lets a time-out give way to one under a longer limit, and to any other failure', async () => {
+    const timeout = (seconds) => withTimeLimit(recordText(failureRecord('timeout', '"timeoutSeconds":7}', 1)), seconds);
+    const write = (text) => store.write([{ group, field: 'f', text }]);
+    for (const seconds of [0.5, 10, 9]) await write(timeout(seconds));
+    expect(await stored()).toBe(timeout(10));
+    for (const text of [failure, timeout(3_600)]) await write(text);
+    expect(await stored()).toBe(failure);
   });
 
   it('takes a result again after its removal', async () => {
