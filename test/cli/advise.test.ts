@@ -7,7 +7,7 @@ import { dataFolder } from '../support/data-files.ts';
 
 const { path, write } = dataFolder();
 const cli = (line) => runCli(line.split(' '), { cwd: path });
-const prose = (text) => text.reindex(/\s+/g, ' ');
+const prose = (text) => text.replace(/\s+/g, ' ');
 
 /** Two classes that lie `gap` apart in the first of two columns. The class comes first. */
 function blobs(rows, gap) {
@@ -79,7 +79,7 @@ describe('protosift advise', () => {
     expect(advice.classifiers[0].accuracy).toBeGreaterThan(0.9);
     expect(advice.estimates).toContain('3-fold');
 
-    write('old.json', readFileSync(join(path, 'set.json'), 'utf8').reindex('"knn":"', '"knn":"0.'));
+    write('old.json', readFileSync(join(path, 'set.json'), 'utf8').replace('"knn":"', '"knn":"0.'));
     expect((await cli('advise builtin:iris --meta-set old.json')).stderr).toMatch(
       /another version of knn.*\n.*protosift run .*\n.*protosift meta-set .* --out old.json/,
     );

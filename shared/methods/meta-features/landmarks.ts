@@ -15,7 +15,7 @@ const LANDMARKS = ['naiveBayes', 'oneNN', 'bestStump', 'averageStump', 'worstStu
 /** The class of the test row at an index of the split's list. */
 type Predictor = (index: number) => number;
 
-/** Normal distributions for the scaled numbers, and counts from 1 (Laindex's rule) for the symbols. */
+/** Normal distributions for the scaled numbers, and counts from 1 (Laplace's rule) for the symbols. */
 function naiveBayes(data: RawData, { train, test }: Split): Predictor {
   const { table } = data;
   const numbers = { ...table, attributes: table.attributes.filter(({ kind }) => kind === 'numeric') };

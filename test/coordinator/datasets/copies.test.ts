@@ -107,7 +107,8 @@ describe('preparing a split', () => {
   });
 
   it("trains each fold on its own rows where it has some, and counts only the tested rows' copies", () => {
-    const tested = [...rows.slice(0, 3), rows[0]];
+    const wide = drawn(3, 30);
+    const tested = [...wide, wide[0]];
     const given = tableOf([...tested, ...tested.slice(2), ...tested.slice(0, 2)], {
       folds: (row) => [0, 0, 1, 1][row] ?? -1,
       trainingFolds: (row) => [0, 0, 1, 1][row - 4] ?? -1,
@@ -121,7 +122,7 @@ describe('preparing a split', () => {
   it.each([
     ['2 groups, too few for 3 folds', rows, { groups: (row) => row % 2 }],
     ['3 times, too few for 3 folds', rows, { times: (row) => row % 3 }],
-    ['2 rows once copies count as one', repeated(rows.slice(0, 2), 3), {}],
+    ['2 rows once copies count as one', repeated(drawn(2, 30), 3), {}],
     ['blocks of time, which cannot be repeated', rows, { times: (row) => row }, { repeats: 2 }],
     ['own folds, which cannot be repeated', rows, { folds: (row) => -(row % 2) }, { repeats: 2 }],
     ['a single time in fold 0', rows, { times: (row) => row % 4 }, { isTuned: true }],

@@ -36,7 +36,6 @@ it('groups are stratified about as evenly as by StratifiedGroupKFold', () => {
         return Math.sqrt(mean(shares.map((share) => (share - 1 / 5) ** 2)));
       });
     });
-    console.log(mean(deviations), imbalance);
     expect(mean(deviations)).toBeLessThan(imbalance + 0.01);
   }
 });

@@ -39,8 +39,9 @@ test('a change in the values comes with a new version', async () => {
       "naiveBayes": 0.66,
       "sampledKnn": 0.9034782608695652,
       "sampledSvm": 0.9373913043478261,
+      "sampledSvmOnSample": 0.9978251413658112,
       "testedRows": 958,
-      "version": 1,
+      "version": "2 (knn 1, random-forest 1, naive-bayes 1, svm 1)",
     }
   `);
 });
