@@ -1,4 +1,5 @@
-import { READ_OPTION_HELP, type ReadOptions } from '../coordinator/datasets/read-options.ts';
+import { READ_OPTION_HELP } from '../coordinator/datasets/read-option-help.ts';
+import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
 import { copyNotes, prepareSplitOf } from '../coordinator/datasets/splitting.ts';
 import { type Advice, estimateAccuracies } from '../coordinator/meta-learning/advice/advise.ts';
 import { type MetaSet, shippedMetaSet } from '../coordinator/meta-learning/advice/meta-set.ts';

@@ -3,7 +3,7 @@ import { checkLimit } from '../coordinator/datasets/limits.ts';
 import { describeTable, readDataset } from '../coordinator/datasets/load.ts';
 import { inNaturalOrder } from '../coordinator/datasets/natural-order.ts';
 import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
-import { readOptionsShape } from '../coordinator/datasets/read-options-schema.ts';
+import { readOptionsShape } from '../coordinator/datasets/read-options.ts';
 import type { NumericAttribute, Table } from '../shared/data/table.ts';
 import { LARGEST_NUMBER } from '../shared/data/table.ts';
 import { InputError } from '../shared/errors.ts';
@@ -30,7 +30,7 @@ const loadOptionsSchema = z.strictObject({ ...readOptionsShape, dataDir: z.strin
 /** Reads a data file, or a catalogue name such as `builtin:iris`. */
 export async function loadDataset(location: string, options: LoadOptions = {}): Promise<Dataset> {
   const { dataDir = process.env.PROTOSIFT_DATA_DIR, ...read } = checkedOptions(loadOptionsSchema, options);
-  const { table, source, sourceRows } = await readDataset(location, read, { dataDir, wholeFoldSet: false });
+  const { table, source, sourceRows } = await readDataset(location, read, { dataDir, forFolds: false });
   return { table, description: describeTable(table), notes: [...source.notes], sourceRows };
 }
 
@@ -58,13 +58,13 @@ export function datasetFrom(X: readonly ArrayLike<number | null>[], y: ArrayLike
   });
   const classes = inNaturalOrder(new Set(names));
   checkLimit('classes', classes.length, { file: 'y' });
-  const places = new Map(classes.map((name, place) => [name, place]));
+  const indices = new Map(classes.map((name, index) => [name, index]));
   const table: Table = {
     rows: X.length,
     attributes: Array.from({ length: columns }, (_, column) => columnOf(X, column)),
     className: 'y',
     classes,
-    labels: Int32Array.from(names, (name) => places.get(name) as number),
+    labels: Int32Array.from(names, (name) => indices.get(name) as number),
   };
   return { table, description: describeTable(table), notes: [], sourceRows: allRows(X.length) };
 }

@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { READ_OPTION_HELP as HELP, type ReadOptions } from '../coordinator/datasets/read-options.ts';
+import { READ_OPTION_HELP as HELP } from '../coordinator/datasets/read-option-help.ts';
+import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
 import type { ReadTable } from '../coordinator/datasets/reading/read-table.ts';
+import { InputError } from '../shared/errors.ts';
 import { withFlagNames } from './flag-names.ts';
 import { dataDirOption, wholeNumber } from './options.ts';
 
@@ -48,14 +50,28 @@ export function withReadOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
+/** At a terminal, a doubt about the class column is put to the user. Any other error is thrown on. */
+async function askForClass(error: unknown): Promise<string> {
+  const { ClassChoiceError } = await import('../coordinator/datasets/reading/class-column.ts');
+  if (!(error instanceof ClassChoiceError && process.stdin.isTTY && process.stderr.isTTY)) throw error;
+  const { createInterface } = await import('node:readline');
+  process.stderr.write(`${withFlagNames(error.message)}\nName of the class column (nothing to stop): `);
+  const lines = createInterface({ input: process.stdin });
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (answer.trim() === '') throw new InputError('no class column was chosen');
+  return answer.trim();
+}
+
 /** Reads a dataset, and says on standard error what was understood. */
-export async function readWithFlags(
-  location: string,
-  flags: ReadFlags,
-  { wholeFoldSet = true } = {},
-): Promise<ReadTable> {
+export async function readWithFlags(location: string, flags: ReadFlags, { forFolds = true } = {}): Promise<ReadTable> {
   const { describeTable, readDataset } = await import('../coordinator/datasets/load.ts');
-  const read = await readDataset(location, flags, { dataDir: flags.dataDir, log: console.error, wholeFoldSet });
+  const context = { dataDir: flags.dataDir, log: console.error, forFolds };
+  const read = await readDataset(location, flags, context).catch(async (error) => {
+    // The answer joins the flags, since `advise --verify` reads the file again.
+    flags.class = await askForClass(error);
+    return readDataset(location, flags, context);
+  });
   console.error(`${location}: ${describeTable(read.table)}`);
   for (const note of read.source.notes) console.error(`note: ${withFlagNames(note)}`);
   return read;

@@ -82,7 +82,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const noIndices = new InputError(`${name} constructs new rows, which have no numbers; leave out --indices`);
   if (indices && lone.output === 'prototypes') throw noIndices;
 
-  const read = await readWithFlags(location, flags, { wholeFoldSet: false });
+  const read = await readWithFlags(location, flags, { forFolds: false });
   for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
   const write = await writerFor(read.source, out ?? '');
   const draw = plot ? await plotter(read.table, name, { file: plot, columns: flags.plotColumns }) : undefined;

@@ -1,12 +1,12 @@
 import { InputError } from '../../shared/errors.ts';
 import { quotedList } from '../../shared/wording.ts';
+import { type MissingTest, missingTest } from '../datasets/formats/missing.ts';
+import { looksNumeric } from '../datasets/formats/numbers.ts';
 import { openFile } from '../datasets/formats/open.ts';
 import type { Cell, Source } from '../datasets/formats/source.ts';
 import type { ReadOptions } from '../datasets/read-options.ts';
 import { attributesOf } from '../datasets/reading/attributes.ts';
 import { collect } from '../datasets/reading/collect.ts';
-import { type MissingTest, missingTest } from '../datasets/reading/missing.ts';
-import { looksNumeric } from '../datasets/reading/numbers.ts';
 import type { Scores } from './compare.ts';
 
 /** A closing row of a published table. Counted as a dataset, it would inflate every test. */
@@ -44,7 +44,7 @@ function columnRoles(source: Source, missing: MissingTest): { nameColumn: number
 
 /** Reads a table with a row for each dataset, its name first, and a column for each method. */
 export async function readScoreFile(file: string, options: ReadOptions): Promise<Scores & { notes: string[] }> {
-  const source = await openFile(file, { ...options, header: true }, { wholeFoldSet: false });
+  const source = await openFile(file, { ...options, header: true }, { forFolds: false });
   const missing = missingTest(options.missing);
   const { nameColumn, methodColumns } = columnRoles(source, missing);
   const methods = methodColumns.map((place) => source.columns[place].name);
@@ -54,7 +54,7 @@ export async function readScoreFile(file: string, options: ReadOptions): Promise
       .normalize()
       .replace(/\s+/g, ' ')
       .trim();
-  const requests = methodColumns.map((place) => ({ place, asText: false }));
+  const requests = methodColumns.map((place) => ({ index: place, asText: false }));
   const isSummary = (cells: Cell[]) => SUMMARY.test(nameIn(cells));
   const isEmpty = (cells: Cell[]) => cells.every((cell) => missing.asNumber(cell));
   const isLeftOut = (cells: Cell[]) => isSummary(cells) || isEmpty(cells);
@@ -77,7 +77,7 @@ export async function readScoreFile(file: string, options: ReadOptions): Promise
   const datasets = [...lines.keys()];
 
   const common = { rows: collected.rows, given: 'numeric', missing, options, source } as const;
-  const columns = methodColumns.map((place, method) => ({ place, name: methods[method], ...common }));
+  const columns = methodColumns.map((place, method) => ({ index: place, name: methods[method], ...common }));
   const attributes = attributesOf(columns, collected.columns, isLeftOut);
   const scores = datasets.map((_, row) => attributes.map(({ values }) => values[row]));
   return { methods, datasets, scores, notes: [...source.notes] };

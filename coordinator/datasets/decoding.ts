@@ -37,9 +37,9 @@ function symbolDecoder(
 /** The way back from `encodeRows`, for an encoding fitted on all rows. Rows of unit length keep that length. */
 export function decodePoints(table: Table, encoding: Encoding, points: LabelledPoints): Prototype[] {
   let end = 0;
-  const decoders = table.attributes.map((attribute, place) => {
+  const decoders = table.attributes.map((attribute, index) => {
     const start = end;
-    while (encoding.columns[end]?.attribute === place) end++;
+    while (encoding.columns[end]?.attribute === index) end++;
     const columns = encoding.columns.slice(start, end);
     const [{ origin, unit }] = columns;
     const decode =

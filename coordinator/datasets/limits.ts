@@ -20,10 +20,10 @@ export function tooLargeCause(cell: unknown, column: string): string {
   return `${quoted(cell)} in ${quoted(column)} is beyond the limit of ±${LARGEST_NUMBER}`;
 }
 
-export function limitError(unit: keyof typeof LIMITS, found: string, place: Place): InputError {
-  return new InputError(`${found}, and the limit is ${LIMITS[unit].toLocaleString('en-US')} ${unit}`, place);
+export function limitError(unit: keyof typeof LIMITS, found: string, location: Place): InputError {
+  return new InputError(`${found}, and the limit is ${LIMITS[unit].toLocaleString('en-US')} ${unit}`, location);
 }
 
-export function checkLimit(unit: keyof typeof LIMITS, count: number, place: Place, state = ''): void {
-  if (count > LIMITS[unit]) throw limitError(unit, `it has ${count.toLocaleString('en-US')} ${unit}${state}`, place);
+export function checkLimit(unit: keyof typeof LIMITS, count: number, location: Place, state = ''): void {
+  if (count > LIMITS[unit]) throw limitError(unit, `it has ${count.toLocaleString('en-US')} ${unit}${state}`, location);
 }

@@ -1,16 +1,11 @@
 import { type Attribute, MISSING_SYMBOL, NEVER_TESTED, type Table } from '../../shared/data/table.ts';
 import { counted, quoted, quotedList } from '../../shared/wording.ts';
 import { demoSource } from './catalogue/demo.ts';
-import { type LookupContext, readCatalogued } from './catalogue/lookup.ts';
+import { type LoadContext, readCatalogued } from './catalogue/lookup.ts';
 import { foldFileOf, stemOf } from './formats/file-names.ts';
 import { openFile, withTestFile } from './formats/open.ts';
 import type { ReadOptions } from './read-options.ts';
 import { type ReadTable, readTable } from './reading/read-table.ts';
-
-export interface LoadContext extends LookupContext {
-  /** Whether one of KEEL's fold files stands for its whole set, as it does unless this is false. */
-  wholeFoldSet?: boolean;
-}
 
 export interface LoadedDataset extends Pick<ReadTable, 'sourceRows'> {
   table: Table;
@@ -58,7 +53,7 @@ export function describeTable({ rows, attributes, className, classes, folds, gro
 export async function readDataset(location: string, options: ReadOptions, context: LoadContext): Promise<ReadTable> {
   if (/^(keel|uci|openml):/.test(location)) return readCatalogued(location, options, context);
   const source = await (isCatalogueName(location) ? demoSource(location) : openFile(location, options, context));
-  return readTable(await withTestFile(source, options), options);
+  return readTable(await withTestFile(source, options), options, context);
 }
 
 /** `location` is a path or a catalogue name. */

@@ -1,46 +1,33 @@
-/** A column's name, or its place counted from 1. */
-export type ColumnName = string | number;
+import { z } from 'zod';
+import { READ_OPTION_HELP as HELP } from './read-option-help.ts';
+
+const nameOrPosition = z.union([z.string(), z.int().min(1)]);
+const columns = z.array(nameOrPosition);
+
+export const readOptionsShape = {
+  class: nameOrPosition.optional().describe(HELP.class),
+  ignore: columns.optional().describe(HELP.ignore),
+  nominal: columns.optional().describe(HELP.nominal),
+  numeric: columns.optional().describe(HELP.numeric),
+  missing: z
+    .array(z.union([z.string(), z.number()]))
+    .optional()
+    .describe(HELP.missing),
+  dropUnlabelled: z.boolean().optional().describe(HELP.dropUnlabelled),
+  similarLabels: z.enum(['merge', 'keep']).optional().describe(HELP.similarLabels),
+  foldColumn: nameOrPosition.optional().describe(HELP.foldColumn),
+  groupColumn: nameOrPosition.optional().describe(HELP.groupColumn),
+  timeColumn: nameOrPosition.optional().describe(HELP.timeColumn),
+  test: z.string().min(1).optional().describe(HELP.test),
+  delimiter: z.string().min(1).optional().describe(HELP.delimiter),
+  decimal: z.enum(['.', ',']).optional().describe(HELP.decimal),
+  header: z.boolean().optional().describe(HELP.header),
+  skip: z.int().min(0).optional().describe(HELP.skip),
+  encoding: z.string().optional().describe(HELP.encoding),
+  sheet: nameOrPosition.optional().describe(HELP.sheet),
+} satisfies Record<keyof typeof HELP, z.ZodType>;
+
+/** How to read a data file. A column is given by its name, or by its position counted from 1. */
+export type ReadOptions = z.infer<z.ZodObject<typeof readOptionsShape>>;
 
 export type DecimalMark = '.' | ',';
-
-/** How to read a data file. `read-options-schema.ts` describes each option. */
-export interface ReadOptions {
-  class?: ColumnName;
-  ignore?: ColumnName[];
-  nominal?: ColumnName[];
-  numeric?: ColumnName[];
-  missing?: (string | number)[];
-  dropUnlabelled?: boolean;
-  similarLabels?: 'merge' | 'keep';
-  foldColumn?: ColumnName;
-  groupColumn?: ColumnName;
-  timeColumn?: ColumnName;
-  test?: string;
-  delimiter?: string;
-  decimal?: DecimalMark;
-  header?: boolean;
-  skip?: number;
-  encoding?: string;
-  sheet?: string | number;
-}
-
-/** One wording for the study schema and for `--help`. */
-export const READ_OPTION_HELP: Record<keyof ReadOptions, string> = {
-  class: 'the class column, by name or by place from 1 (default: the one the file declares, else the last)',
-  ignore: 'columns to leave out, such as identifiers',
-  nominal: 'columns to take as categories, whatever they look like',
-  numeric: 'columns to take as numbers, whatever they look like',
-  missing: 'the words or numbers that mean a missing value, in place of ?, NA and the like',
-  dropUnlabelled: 'leave out rows that have no class, however many there are',
-  similarLabels: 'merge or keep labels that differ only in case, spaces or a final period',
-  foldColumn: 'a column that gives each row its test fold, or marks it train or test',
-  groupColumn: 'a column that names groups of rows, such as patients; no group is both trained and tested on',
-  timeColumn: 'a column of numbers or dates; training rows then precede test rows',
-  test: 'a second file with the same columns, which holds the test rows of one fixed split',
-  delimiter: 'the character between fields (default: found from the file)',
-  decimal: 'the decimal mark (default: found from the file)',
-  header: 'whether the first row names the columns (default: found from the file)',
-  skip: 'how many lines stand above the table (default: found from the file)',
-  encoding: 'the text encoding, such as windows-1252 or utf-16le (default: utf-8)',
-  sheet: 'the sheet of a workbook, by name or by place from 1',
-};

@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../shared/errors.ts';
 import type { Prototype } from './decoding.ts';
+import { OTHER_FORMATS } from './formats/file-names.ts';
 import type { Cell, Source, SourceRow } from './formats/source.ts';
 import type { ReadTable } from './reading/read-table.ts';
 
@@ -9,14 +10,14 @@ const DELIMITERS = new Map([
   ['.csv', ','],
   ['.tsv', '\t'],
 ]);
-const FORMATS = /^\.(arff|dat|xlsx?|zip)$/;
+const FORMATS = /^\.(arff|dat|xls[xm]|zip)$/;
 
 /** Rows of the table, in ascending order, as they stand in its file: with every column, and spelled as there. */
 export function sourceRowsOf({ source, sourceRows }: ReadTable, rows: Int32Array): SourceRow[] {
   const found: SourceRow[] = [];
-  let place = 0;
+  let index = 0;
   source.eachRow((cells, line) => {
-    if (sourceRows[rows[found.length]] === place++) found.push({ cells, line });
+    if (sourceRows[rows[found.length]] === index++) found.push({ cells, line });
   });
   return found;
 }
@@ -39,7 +40,7 @@ export async function writerFor(source: Source, file: string): Promise<(rows: So
   const extension = extname(file.replace(/\.gz$/i, '')).toLowerCase();
   let { write } = source;
   if (extension !== source.extension) {
-    if (FORMATS.test(extension))
+    if (FORMATS.test(extension) || OTHER_FORMATS.test(extension))
       throw new InputError(`these rows can be written as ${source.extension}, .csv or .tsv, but not as ${extension}`, {
         file,
       });

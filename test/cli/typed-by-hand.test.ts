@@ -63,7 +63,7 @@ test.each([
 ])('doubtful file %# is refused', (content, message) => expect(load(content)).rejects.toThrow(message));
 
 test.each([
-  [`x,z,class\n${measured}5,6.5,Mean\n`, /only the last row has the class "Mean"/],
+  [`x,z,class\n${measured}5,6.5,Mean\n`, /left out 1 line below the data/],
   [`x,target,name\n${rows((row) => [row % 7, row % 3, 'abc'[row % 3]])}`, /"name" matches the class in every row/],
   [`x,mass,class\n${rows((row) => [row % 7, `${row % 17}kg`, 'abc'[row % 3]])}`, /"mass" holds numbers joined to text/],
 ])('doubtful file %# gets a note', async (content, note) => expect((await load(content)).notes.join()).toMatch(note));

@@ -44,9 +44,9 @@ export async function demoSource(file: string): Promise<Source> {
   const write = (lines: Cell[][]): string => lines.map((cells) => `${cells.join(',')}\n`).join('');
   return {
     file,
-    columns: names.map((name, place) => ({
+    columns: names.map((name, index) => ({
       name,
-      kind: nominal.includes(name) || place === names.length - 1 ? 'nominal' : 'numeric',
+      kind: nominal.includes(name) || index === names.length - 1 ? 'nominal' : 'numeric',
     })),
     maxRows: rows.length,
     firstRows: rows,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { quoted } from '../../../shared/wording.ts';
 import { type NamedBytes, unzip } from '../formats/bytes.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -25,24 +26,27 @@ export function openmlAddress(id: number): string {
   return `${process.env.PROTOSIFT_OPENML_URL || 'https://api.openml.org/api/v1/json/data'}/${id}`;
 }
 
+/** Follows redirects and the proxy variables, and tries again after a passing fault. */
 async function get(address: string): Promise<Buffer> {
-  const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(new Error('the server fell silent for a minute')), SILENCE_MS);
+  const { EnvHttpProxyAgent, interceptors, request } = await import('undici');
+  const agent = new EnvHttpProxyAgent({
+    headersTimeout: SILENCE_MS,
+    bodyTimeout: SILENCE_MS,
+    maxResponseSize: LIMITS.bytes,
+  });
+  const dispatcher = agent.compose(
+    interceptors.retry({ maxRetries: 3, minTimeout: 250, throwOnError: false }),
+    interceptors.redirect({ maxRedirections: 10 }),
+  );
   try {
-    const response = await fetch(address, { signal: controller.signal });
-    if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of response.body) {
-      timer.refresh();
-      size += chunk.length;
-      if (size > LIMITS.bytes) throw new Error(`it is larger than the limit of ${LIMITS.bytes} bytes`);
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+    const { statusCode, body } = await request(address, { dispatcher, headers: { 'user-agent': 'protosift' } });
+    const bytes = Buffer.from(await body.arrayBuffer());
+    if (statusCode === 200) return bytes;
+    // OpenML explains itself in JSON or XML.
+    const message = /message(?:": ?"|>)([^"<]+)/.exec(bytes.toString('utf8', 0, 1000))?.[1];
+    throw new Error(`the server answered with status ${statusCode}${message ? `, ${quoted(message)}` : ''}`);
   } finally {
-    clearTimeout(timer);
-    controller.abort();
+    await agent.destroy();
   }
 }
 

@@ -11,12 +11,12 @@ export interface DemoRows {
 
 const SAMPLE_ROWS = 600;
 
-function listOf<Item>(count: number, make: (place: number) => Item): Item[] {
-  return Array.from({ length: count }, (_, place) => make(place));
+function listOf<Item>(count: number, make: (index: number) => Item): Item[] {
+  return Array.from({ length: count }, (_, index) => make(index));
 }
 
 function numbered(stem: string, count: number): string[] {
-  return listOf(count, (place) => `${stem}${place + 1}`);
+  return listOf(count, (index) => `${stem}${index + 1}`);
 }
 
 /** Every way to give attribute i a value from 1 to `sizes[i]`. */
@@ -105,8 +105,8 @@ export function waveform(random: Random): DemoRows {
   ];
   return sample(21, 3, (label) => {
     const share = random.uniform();
-    return listOf(21, (place) => {
-      const [first, second] = peaks[label].map((peak) => Math.max(6 - Math.abs(place + 1 - peak), 0));
+    return listOf(21, (index) => {
+      const [first, second] = peaks[label].map((peak) => Math.max(6 - Math.abs(index + 1 - peak), 0));
       return share * first + (1 - share) * second + normal(random);
     });
   });

@@ -6,12 +6,15 @@ import { InputError, messageOf, OperationError, unknownName } from '../../../sha
 import { writeAtomically } from '../../../shared/write-atomically.ts';
 import { openBytes, openFile, withTestFile } from '../formats/open.ts';
 import type { ReadOptions } from '../read-options.ts';
+import { ClassChoiceError } from '../reading/class-column.ts';
 import { type ReadTable, readTable } from '../reading/read-table.ts';
 import { demoNames } from './demo.ts';
 import { type Download, downloadKeel, downloadOpenml, keelAddress, openmlAddress } from './download.ts';
 import { type CatalogueEntry, catalogue } from './entries.ts';
 
-export interface LookupContext {
+export interface LoadContext {
+  /** False where no folds will be cut. One of KEEL's fold files is then read alone, and groups of rows do no harm. */
+  forFolds?: boolean;
   dataDir?: string;
   log?: (line: string) => void;
 }
@@ -52,11 +55,7 @@ function mismatch({ source, sourceRowCount: rows }: ReadTable, entry: CatalogueE
   return `it has ${rows} rows and ${source.columns.length} columns, but ${entry.name} has ${entry.rows} and ${columns}`;
 }
 
-async function downloadToCache(
-  name: string,
-  entry: CatalogueEntry | undefined,
-  context: LookupContext,
-): Promise<string> {
+async function downloadToCache(name: string, entry: CatalogueEntry | undefined, context: LoadContext): Promise<string> {
   const [service, key] = name.split(':');
   const id = entry?.openmlId ?? Number(key);
   const address = service === 'keel' ? keelAddress(key) : openmlAddress(id);
@@ -79,7 +78,7 @@ async function downloadToCache(
 }
 
 /** A `keel:`, `uci:` or `openml:` dataset from the data folder, else from the cache, else downloaded. */
-export async function readCatalogued(name: string, given: ReadOptions, context: LookupContext): Promise<ReadTable> {
+export async function readCatalogued(name: string, given: ReadOptions, context: LoadContext): Promise<ReadTable> {
   const entry = catalogue.find((known) => known.name === name);
   if (!entry && name.startsWith('openml:')) {
     if (!/^openml:[1-9]\d{0,8}$/.test(name))
@@ -96,7 +95,16 @@ export async function readCatalogued(name: string, given: ReadOptions, context: 
   // OpenML may list columns to ignore that its file no longer has.
   const identifiers = (known?.ignore ?? []).filter((wanted) => source.columns.some((column) => column.name === wanted));
   const ignore = [...identifiers.filter((column) => column !== given.class), ...(given.ignore ?? [])];
-  const read = readTable(await withTestFile(source, given), { ...given, class: given.class ?? known?.class, ignore });
+  const targets = source.columns.filter((column) => String(known?.class).split(',').includes(column.name));
+  if (targets.length > 1 && given.class === undefined)
+    throw new ClassChoiceError(
+      'it has several targets',
+      targets.map((column) => column.name),
+      { file: name },
+    );
+  if (targets.length > 1) for (const target of targets) target.unused = true;
+  const options = { ...given, class: given.class ?? known?.class, ignore };
+  const read = readTable(await withTestFile(source, given), options, context);
   const fault = entry && !given.test && mismatch(read, entry);
   if (fault) throw new InputError(`${fault}; replace the file, or name it by its path`, source);
   return read;

@@ -44,7 +44,7 @@ function readAttribute(scanner: FieldScanner, line: number, fail: Fail): Declare
 /** KEEL's header is ARFF's with ranges, `@inputs` and `@outputs` added, so one grammar reads both. */
 export function readHeader(text: string, file: string): Header {
   const columns: DeclaredColumn[] = [];
-  const places = new Map<string, number>();
+  const indices = new Map<string, number>();
   const lines: string[] = [];
   let inputs: Set<number> | undefined;
   let classColumn: number | undefined;
@@ -58,15 +58,15 @@ export function readHeader(text: string, file: string): Header {
       scanner
         .list('', () => scanner.field(',').text)
         .filter((name) => name !== '')
-        .map((name) => places.get(name) ?? fail(unknownName('attribute', name, [...places.keys()])));
+        .map((name) => indices.get(name) ?? fail(unknownName('attribute', name, [...indices.keys()])));
 
     const keyword = scanner.field(' \t').text.toLowerCase();
     if (!keyword.startsWith('@')) fail(`${quoted(lines[line - 1])} stands before the @data line`);
     if (!KEYWORDS.includes(keyword)) fail(unknownName('keyword', keyword, KEYWORDS));
     if (keyword === '@attribute') {
       const column = readAttribute(scanner, line, fail);
-      if (places.has(column.name)) fail(`attribute ${quoted(column.name)} is declared twice`);
-      places.set(column.name, columns.push(column) - 1);
+      if (indices.has(column.name)) fail(`attribute ${quoted(column.name)} is declared twice`);
+      indices.set(column.name, columns.push(column) - 1);
       checkLimit('columns', columns.length, { file, line }, ' or more');
     } else if (keyword.startsWith('@input')) {
       inputs = new Set([...(inputs ?? []), ...namedColumns()]);
@@ -77,7 +77,7 @@ export function readHeader(text: string, file: string): Header {
     } else if (keyword === '@data') {
       if (columns.length === 0) fail('no attribute is declared before @data');
       if (scanner.peek() !== '') fail('rows must start on the line after @data');
-      for (const [place, column] of columns.entries()) column.unused = inputs?.has(place) === false;
+      for (const [index, column] of columns.entries()) column.unused = inputs?.has(index) === false;
       return { columns, classColumn, lines, dataOffset: nextLine(text, offset) };
     }
   }

@@ -2,9 +2,9 @@ import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
 import { unknownName } from '../../../shared/errors.ts';
 import { counted, quoted } from '../../../shared/wording.ts';
 import { tooLargeCause } from '../limits.ts';
-import { plainNumber } from '../reading/numbers.ts';
 import { type Fail, type Field, FieldScanner, spelled } from './arff-fields.ts';
 import { type DeclaredColumn, failureAt, type Header, readHeader } from './arff-header.ts';
+import { plainNumber } from './numbers.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 import { countFilledLines, nextLine, type Text } from './text.ts';
 
@@ -30,13 +30,13 @@ function sparseRow(scanner: FieldScanner, columns: DeclaredColumn[], zeros: Cell
   const cells = zeros.slice();
   const given = new Set<number>();
   scanner.list('}', () => {
-    const index = scanner.field(' \t,}').text;
-    const place = /^\d+$/.test(index) ? Number(index) : Infinity;
-    if (place >= columns.length) fail(`${quoted(index)} is not an attribute number from 0 to ${columns.length - 1}`);
-    if (given.has(place)) fail(`attribute ${place} is given twice`);
-    given.add(place);
+    const written = scanner.field(' \t,}').text;
+    const index = /^\d+$/.test(written) ? Number(written) : Infinity;
+    if (index >= columns.length) fail(`${quoted(written)} is not an attribute number from 0 to ${columns.length - 1}`);
+    if (given.has(index)) fail(`attribute ${index} is given twice`);
+    given.add(index);
     const { text, isQuoted } = scanner.field(',}');
-    cells[place] = cellOf(columns[place], text, isQuoted, fail);
+    cells[index] = cellOf(columns[index], text, isQuoted, fail);
   });
   if (scanner.peek() !== '') fail(scanner.peek() === ',' ? WEIGHTS : 'there is text after the closing }');
   return cells;
@@ -54,7 +54,7 @@ function rowReader(columns: DeclaredColumn[]): (line: string, fail: Fail) => Cel
   return (line, fail) => {
     if (!/['"%{]/.test(line)) {
       const texts = line.split(',');
-      if (texts.length === columns.length) return texts.map((text, place) => cellOf(columns[place], text, false, fail));
+      if (texts.length === columns.length) return texts.map((text, index) => cellOf(columns[index], text, false, fail));
     }
     const scanner = new FieldScanner(line, fail);
     if (scanner.peek() === '') return undefined;
@@ -63,15 +63,15 @@ function rowReader(columns: DeclaredColumn[]): (line: string, fail: Fail) => Cel
     if (fields[columns.length]?.text.startsWith('{')) fail(WEIGHTS);
     if (fields.length !== columns.length)
       fail(`the row has ${counted(fields.length, 'value')}, but the header declares ${columns.length}`);
-    return fields.map(({ text, isQuoted }, place) => cellOf(columns[place], text, isQuoted, fail));
+    return fields.map(({ text, isQuoted }, index) => cellOf(columns[index], text, isQuoted, fail));
   };
 }
 
 /** Constructed rows may be fractional, or outside a declared range. */
 function headerForConstructed({ lines, columns }: Header, rows: SourceRow[]): string[] {
   const widened = [...lines];
-  for (const [place, { name, kind, line }] of columns.entries()) {
-    const values = rows.map(({ cells }) => cells[place]).filter((cell) => typeof cell === 'number');
+  for (const [index, { name, kind, line }] of columns.entries()) {
+    const values = rows.map(({ cells }) => cells[index]).filter((cell) => typeof cell === 'number');
     if (kind !== 'numeric' || values.length === 0) continue;
     const declared = /\[([^[\],]+),([^[\],]+)\]$/.exec(lines[line - 1]);
     const bounds = values.concat(declared?.slice(1).map(Number).filter(Number.isFinite) ?? []).sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { crc32, gunzipSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { checkLimit, LIMITS, limitError } from '../limits.ts';
@@ -32,25 +32,12 @@ export function gunzip({ file, bytes }: NamedBytes): Uint8Array {
 
 /** The entries of a zip archive that `isWanted` accepts, named `archive.zip/entry`. */
 export async function unzip({ file, bytes }: NamedBytes, isWanted: (name: string) => boolean): Promise<NamedBytes[]> {
-  const { unzipSync } = await import('fflate');
-  const archive = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  let size = 0;
+  const { default: Zip } = await import('adm-zip');
   try {
-    const entries = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => {
-        if (!isWanted(name)) return false;
-        size += originalSize;
-        checkLimit('bytes', size, { file }, ' once decompressed');
-        return true;
-      },
-    });
-    return Object.entries(entries).map(([name, content]) => {
-      // fflate neither checks an entry's checksum nor hands it out, but a sound archive holds it.
-      const checksum = Buffer.alloc(4);
-      checksum.writeUInt32LE(crc32(content));
-      if (archive.lastIndexOf(checksum) < 0) throw new Error(`wrong checksum for ${quoted(name)}`);
-      return { file: `${file}/${name}`, bytes: content };
-    });
+    const entries = new Zip(Buffer.from(bytes)).getEntries().filter(({ entryName }) => isWanted(entryName));
+    const size = entries.reduce((sum, { header }) => sum + header.size, 0);
+    checkLimit('bytes', size, { file }, ' once decompressed');
+    return entries.map((entry) => ({ file: `${file}/${entry.entryName}`, bytes: entry.getData() }));
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`it is damaged, locked with a password, or of another format (${messageOf(error)})`, { file });

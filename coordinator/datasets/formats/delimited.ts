@@ -3,8 +3,9 @@ import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { FORMULA } from '../../formula.ts';
 import type { DecimalMark, ReadOptions } from '../read-options.ts';
-import { looksNumeric } from '../reading/numbers.ts';
+import { commonest } from './commonest.ts';
 import { type Grid, gridSource } from './grid.ts';
+import { looksNumeric } from './numbers.ts';
 import type { Cell, Source } from './source.ts';
 import { countFilledLines, nextLine, type Text } from './text.ts';
 
@@ -14,7 +15,7 @@ const DELIMITER_NAMES = new Map([
   ['\\t', '\t'],
   ['space', ' '],
 ]);
-const HEAD_LINES = 60;
+const HEAD_LINES = 200;
 const CHUNK_CHARACTERS = 1 << 20;
 
 function offsetAfter(text: string, lines: number): number {
@@ -23,26 +24,23 @@ function offsetAfter(text: string, lines: number): number {
   return offset;
 }
 
-/** Papa Parse judges by ten lines. It is shown ten from below any titles, with quoted texts and decimal commas masked. */
+/** The delimiter that cuts the most lines into the same number of fields, and of equals the one that gives the most. */
 function findDelimiter(text: string): string {
   const head = text.slice(0, Math.min(offsetAfter(text, HEAD_LINES), CHUNK_CHARACTERS));
-  const filled = head
-    .replace(/"[^"]*"/g, '"q"')
-    .split('\n')
-    .filter((line) => line.trim() !== '');
-  const delimited = filled.filter((line) => /[\t;|,]/.test(line));
-  const lines = (delimited.length * 2 >= filled.length ? delimited : filled)
-    .slice(-10)
-    .map((line) =>
-      /[\t;|]/.test(line) ? line.replace(/(?<=^|[\t;|])[^\t;|,]*\d,\d[^\t;|,]*(?=[\t;|]|$)/g, '0') : line,
-    );
-  const { meta, errors } = Papa.parse(lines.join('\n'), { delimitersToGuess: DELIMITERS, newline: '\n' });
-  if (errors.some(({ code }) => code === 'UndetectableDelimiter'))
-    return DELIMITERS.find((delimiter) => filled[0]?.includes(delimiter) && delimited.length > 1) ?? ' ';
   // A quote only counts right after the delimiter.
-  const spaced = `${meta.delimiter} `;
-  const isSpaced = lines.every((line) => line.split(spaced).length === line.split(meta.delimiter).length);
-  return isSpaced && text.includes(`${spaced}"`) ? spaced : meta.delimiter;
+  const spaced = DELIMITERS.map((delimiter) => `${delimiter} `).filter((delimiter) => head.includes(`${delimiter}"`));
+  const fits = [...spaced, ...DELIMITERS, ' '].map((delimiter) => {
+    const rows = Papa.parse<string[]>(head, { delimiter, newline: '\n', comments: '#' }).data;
+    const widths = rows.map((cells) => fieldsOf(cells, delimiter).length).filter((width) => width > 1);
+    const [width, lines] = commonest(widths) ?? [0, 0];
+    // Titles and labels hold spaces too.
+    return { delimiter, width, lines: delimiter === ' ' ? lines / 2 : lines };
+  });
+  return fits.sort((a, b) => b.lines - a.lines || b.width - a.width)[0].delimiter;
+}
+
+function fieldsOf(cells: string[], delimiter: string): string[] {
+  return delimiter === ' ' ? cells.filter(Boolean) : cells;
 }
 
 function givenDelimiter(given: string, file: string): string {
@@ -78,7 +76,7 @@ export function delimitedSource({ body, join }: Text, file: string, extension: s
     const step = ({ data, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void => {
       if (errors.length > 0)
         throw new InputError('a quoted field is not closed, or has a quote inside that is not doubled', { file, line });
-      if (!visit(delimiter === ' ' ? data.filter(Boolean) : data, line, offset, meta.cursor)) parser.abort();
+      if (!visit(fieldsOf(data, delimiter), line, offset, meta.cursor)) parser.abort();
       for (; offset < Math.min(meta.cursor, text.length); offset = nextLine(text, offset)) line++;
     };
     // Unchunked, Papa Parse splits the whole text into lines at once. Its types leave the option out for strings.

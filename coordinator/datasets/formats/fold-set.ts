@@ -9,37 +9,39 @@ function rowKeys(source: Source): string[] {
   return keys;
 }
 
-/** KEEL's ready-made folds as one table: the test files one after the other, with a column that tells them apart. */
+/** Whether a training file differs from the other folds' test rows. It may do so by noise alone. */
+function isNoisy(train: Source, tested: string[][], fold: number): boolean {
+  const [keys, expected] = [rowKeys(train), tested.toSpliced(fold, 1).flat()];
+  if (keys.toSorted().join() === expected.toSorted().join()) return false;
+  const [trained, allowed] = [new Set(keys), new Set(expected)];
+  const leaked = tested[fold].filter((key) => trained.has(key) && !allowed.has(key));
+  if (keys.length === expected.length && leaked.length <= tested[fold].length / 2) return true;
+  throw new InputError(
+    "its rows are not those of the other folds' test files, so the set is no cross-validation",
+    train,
+  );
+}
+
+/** KEEL's ready-made folds as one table: the test files one after the other, and then the training files if they are noisy. */
 export function foldSetSource(parts: Source[]): Source {
-  const partOf = (fold: number, isTest: boolean): Source | undefined =>
-    parts.find(({ file }) => foldFileOf(file)?.fold === fold && foldFileOf(file)?.isTest === isTest);
   const { name = '', folds = 0 } = foldFileOf(parts[0].file) ?? {};
-  const tests: Source[] = [];
-  for (let fold = 1; fold <= Math.max(folds, 2); fold++) {
-    const test = partOf(fold, true);
-    if (!test) throw new InputError(`its set of folds lacks ${name}-${fold}tst.dat`, { file: parts[0].file });
-    tests.push(test);
-  }
-
-  // Some sets add noise to the training files, or resample them. Folds cut from the test files would not be theirs.
+  const partOf = (fold: number, isTest: boolean): Source | undefined =>
+    parts.find(({ file }) => foldFileOf(file)?.fold === fold + 1 && foldFileOf(file)?.isTest === isTest);
+  const required = (fold: number, isTest: boolean): Source => {
+    const part = partOf(fold, isTest);
+    if (part) return part;
+    throw new InputError(`its set of folds lacks ${name}-${fold + 1}${isTest ? 'tst' : 'tra'}.dat`, parts[0]);
+  };
+  const tests = Array.from({ length: Math.max(2, Math.min(folds, parts.length + 1)) }, (_, fold) =>
+    required(fold, true),
+  );
   const tested = tests.map(rowKeys);
-  for (let fold = 1; fold <= folds; fold++) {
-    const train = partOf(fold, false);
-    if (
-      train &&
-      rowKeys(train).sort().join() !==
-        tested
-          .toSpliced(fold - 1, 1)
-          .flat()
-          .sort()
-          .join()
-    )
-      throw new InputError("its rows are not those of the other folds' test files, so the set is no cross-validation", {
-        file: train.file,
-      });
-  }
-
-  const joined = joinedSource(tests, Object.keys(tests));
-  joined.notes.add(`read the whole set ${name}-*.dat, with its ${folds} folds`);
-  return joined;
+  const noisy = tests
+    .map((_, fold) => partOf(fold, false))
+    .filter((train, fold) => train && isNoisy(train, tested, fold));
+  const trains = noisy.length > 0 ? tests.map((_, fold) => required(fold, false)) : [];
+  const joined = joinedSource([...tests, ...trains], [...tests.keys(), ...trains.map((_, fold) => -1 - fold)]);
+  const noise = noisy.length > 0 ? '; its training files are noisy, so their rows are counted too' : '';
+  joined.notes.add(`read the whole set ${name}-*.dat, with its ${folds} folds${noise}`);
+  return { ...joined, hasTrainingParts: noisy.length > 0 };
 }

@@ -2,9 +2,9 @@ import { InputError } from '../../../shared/errors.ts';
 import { counted, quoted } from '../../../shared/wording.ts';
 import { checkLimit } from '../limits.ts';
 import type { DecimalMark, ReadOptions } from '../read-options.ts';
-import { isBlank } from '../reading/missing.ts';
-import { decimalVotes, looksNumeric } from '../reading/numbers.ts';
 import { filledCount, findLayout, type GridRow, type Layout } from './layout.ts';
+import { isBlank } from './missing.ts';
+import { decimalVotes, looksNumeric } from './numbers.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 
 /** Cells with no word on what they mean: a delimited file or a sheet. */
@@ -20,7 +20,7 @@ export interface Grid {
 }
 
 const SAMPLE = { rows: 1000, leastRows: 30, cells: 50_000 };
-const TOTAL = /^\s*(grand total|totals?|totale|sum|summe|suma|gesamt):?\s*$/i;
+const TOTAL = /^\s*(grand total|totals?|mean|average|totale|sum|summe|suma|gesamt):?\s*$/i;
 
 const excerpt = ({ cells }: GridRow): string => quoted(cells.filter((cell) => !isBlank(cell)).join(' '));
 
@@ -39,8 +39,8 @@ function sampleOf(grid: Grid): GridRow[] {
 
 function namesOf({ header, width, extent }: Layout, data: GridRow[], file: string): string[] {
   if (!header)
-    return Array.from({ length: extent }, (_, place) =>
-      data.every(({ cells }) => isBlank(cells[place])) ? '' : `column${place + 1}`,
+    return Array.from({ length: extent }, (_, index) =>
+      data.every(({ cells }) => isBlank(cells[index])) ? '' : `column${index + 1}`,
     );
   const names = header.cells.map((cell) =>
     String(cell ?? '')
@@ -66,7 +66,7 @@ function raggedError(found: number, expected: number, file: string, line?: numbe
 }
 
 function decimalOf(grid: Grid, data: GridRow[], { numericColumns }: Layout): DecimalMark | undefined {
-  const votes = decimalVotes(data.flatMap(({ cells }) => numericColumns.map((place) => cells[place] ?? null)));
+  const votes = decimalVotes(data.flatMap(({ cells }) => numericColumns.map((index) => cells[index] ?? null)));
   if (votes['.'] > 0) return votes[','] > 0 ? undefined : '.';
   return votes[','] > 0 ? ',' : grid.usualDecimal;
 }
@@ -82,8 +82,12 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
   const layout = findLayout(sample, file, options);
   const data = sample.slice(layout.dataStart);
   if (data.length === 0) throw new InputError('it has no data rows', { file });
-  if (layout.extent < 2)
-    throw new InputError('only one column was found; if there are more, set `delimiter`', { file, line: data[0].line });
+  if (layout.extent < 2) {
+    const cause = data.every(({ cells }) => /[,;\t|]/.test(String(cells[0])))
+      ? 'each row is one cell, or wrapped in quotes as a whole; split it into columns (in Excel, with Text to Columns)'
+      : 'only one column was found; if there are more, set `delimiter`';
+    throw new InputError(cause, { file, line: data[0].line });
+  }
   const names = namesOf(layout, data, file);
   const width = names.length;
 
@@ -104,9 +108,10 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
     !cells.some(looksNumeric);
   const isTotal = ({ cells, line }: GridRow): boolean =>
     cells.some(
-      (cell, place) => TOTAL.test(String(cell)) && !data.some((row) => row.line !== line && row.cells[place] === cell),
+      (cell, index) => TOTAL.test(String(cell)) && !data.some((row) => row.line !== line && row.cells[index] === cell),
     );
 
+  const blankRow = names.map(() => null);
   const eachRow = (visit: RowVisitor): void => {
     const emit = ({ cells, line }: GridRow): void => {
       if (cells.length !== width) {
@@ -116,23 +121,24 @@ export function gridSource(grid: Grid, options: ReadOptions): Source {
       }
       visit(cells, line);
     };
-    // The latest row and the remarks under it wait, since only the end of the file shows them to be a footer.
-    let latest: GridRow | undefined;
-    const remarks: GridRow[] = [];
+    // The latest row and what is under it wait, since only the end of the file shows them to be a footer.
+    const waiting: GridRow[] = [];
+    const start = layout.header ? layout.header.line + 1 : above.length > 0 ? data[0].line : 0;
     grid.eachRow((cells, line) => {
-      if (line < data[0].line || cells.every(isBlank)) return true;
-      if (cells.length !== width && String(cells[0]).startsWith('#'))
+      if (line < start) return true;
+      if (line < data[0].line || cells.every(isBlank)) {
+        // pandas and R count a row of empty cells, or of units, but no empty line.
+        if (cells.length > 1) waiting.push({ cells: blankRow, line });
+      } else if (cells.length !== width && String(cells[0]).startsWith('#'))
         notes.add('left out comment lines that start with #');
-      else if (isRemark(cells)) remarks.push({ cells, line });
       else {
-        if (latest) emit(latest);
-        if (remarks.length > 0) remarks.splice(0).forEach(emit);
-        latest = { cells, line };
+        if (!isRemark(cells)) waiting.splice(0).forEach(emit);
+        waiting.push({ cells, line });
       }
       return true;
     });
-    if (latest && isTotal(latest)) remarks.unshift(latest);
-    else if (latest) emit(latest);
+    const remarks = waiting.filter(({ cells }) => cells !== blankRow);
+    if (remarks.length > 0 && !isRemark(remarks[0].cells) && !isTotal(remarks[0])) emit(remarks.shift() as GridRow);
     if (remarks.length > 0)
       notes.add(
         `left out ${counted(remarks.length, 'line')} below the data, starting with line ${remarks[0].line}: ${excerpt(remarks[0])}`,

@@ -1,6 +1,6 @@
 import { InputError } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
-import { LINES_PER_FILE, type Source } from './source.ts';
+import { type Cell, LINES_PER_FILE, type Source } from './source.ts';
 
 /** For each column of `first`, its index in `other`, which may order them otherwise. */
 function matchedColumns(first: Source, other: Source): number[] {
@@ -29,7 +29,7 @@ function matchedColumns(first: Source, other: Source): number[] {
 }
 
 /** The parts one after the other, with a last column that holds each part's fold. */
-export function joinedSource(parts: Source[], folds: string[]): Source {
+export function joinedSource(parts: Source[], folds: Cell[]): Source {
   const [first] = parts;
   const orders = parts.map((part) => matchedColumns(first, part));
   const notes = new Set<string>();

@@ -1,8 +1,8 @@
 import { InputError } from '../../../shared/errors.ts';
 import type { ReadOptions } from '../read-options.ts';
-import { commonest } from '../reading/commonest.ts';
-import { isBlank, type MissingTest, missingTest } from '../reading/missing.ts';
-import { looksNumeric, plainNumber } from '../reading/numbers.ts';
+import { commonest, tally } from './commonest.ts';
+import { isBlank, type MissingTest, missingTest } from './missing.ts';
+import { looksNumeric, plainNumber } from './numbers.ts';
 import type { Cell } from './source.ts';
 
 export interface GridRow {
@@ -23,13 +23,13 @@ export interface Layout {
 }
 
 interface Profile {
-  place: number;
+  index: number;
   isNumeric: boolean;
   /** How often each text occurs, in a column where texts repeat. */
   counts?: Map<string, number>;
 }
 
-type Verdict = 'names' | 'data' | 'unclear';
+type RowKind = 'names' | 'data' | 'unclear';
 
 const MAX_ROWS_ABOVE = 100;
 const UNIT = /^([[(].*[\])]|-+)$/;
@@ -41,29 +41,23 @@ export function filledCount(cells: Cell[]): number {
   return cells.reduce<number>((count, cell) => count + Number(!isBlank(cell)), 0);
 }
 
-function tally<Value>(values: Iterable<Value>): Map<Value, number> {
-  const counts = new Map<Value, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return counts;
-}
-
 function profilesOf(rows: Cell[][], width: number, missing: MissingTest): Profile[] {
-  return Array.from({ length: width }, (_, place) => place).flatMap((place): Profile[] => {
-    const cells = rows.map((row) => row[place]).filter((cell) => !isBlank(cell));
+  return Array.from({ length: width }, (_, index) => index).flatMap((index): Profile[] => {
+    const cells = rows.map((row) => row[index]).filter((cell) => !isBlank(cell));
     if (cells.length === 0) return [];
     const present = cells.filter((cell) => !missing.asNumber(cell));
     const numbers = present.filter(looksNumeric).length;
-    if (numbers > 0 && numbers * 2 >= present.length) return [{ place, isNumeric: true }];
+    if (numbers > 0 && numbers * 2 >= present.length) return [{ index, isNumeric: true }];
     const counts = tally(cells.map(textOf));
-    return [{ place, isNumeric: false, counts: counts.size <= cells.length * 0.75 ? counts : undefined }];
+    return [{ index, isNumeric: false, counts: counts.size <= cells.length * 0.75 ? counts : undefined }];
   });
 }
 
 /** A row's cells set against what their columns hold. */
 function evidenceOf(cells: Cell[], profiles: Profile[], missing: MissingTest) {
   const found = { numbers: [] as Cell[], words: [] as string[], familiar: 0, unfamiliar: [] as string[] };
-  for (const { place, isNumeric, counts } of profiles) {
-    const cell = cells[place] ?? null;
+  for (const { index, isNumeric, counts } of profiles) {
+    const cell = cells[index] ?? null;
     if (isBlank(cell) || (isNumeric && missing.asNumber(cell))) continue;
     if (isNumeric && looksNumeric(cell)) found.numbers.push(cell);
     else if (isNumeric) found.words.push(textOf(cell));
@@ -73,24 +67,23 @@ function evidenceOf(cells: Cell[], profiles: Profile[], missing: MissingTest) {
   return found;
 }
 
-/** pandas names columns 0, 1, 2, ... where it has nothing better. */
-function countsUp(cells: Cell[]): boolean {
-  const texts = cells.map(textOf).filter(Boolean);
-  return texts.length >= 3 && texts.every((text, place) => text === String(place));
-}
+const numberIn = (cell: Cell): number => plainNumber(textOf(cell).replace(',', '.'), '.');
 
-function verdictOf({ numbers, words, familiar, unfamiliar }: ReturnType<typeof evidenceOf>): Verdict {
+/** `couldBeData`: the row ends in a number that its column reaches further down. */
+function kindFrom(
+  { numbers, words, familiar, unfamiliar }: ReturnType<typeof evidenceOf>,
+  couldBeData: boolean,
+): RowKind {
   const odd = [...words, ...unfamiliar];
   if (odd.some((text) => CLASS_WORD.test(text) && text.length > 1)) return 'names';
   if (familiar > 0) return familiar + numbers.length >= odd.length ? 'data' : 'names';
   if (words.length >= numbers.length) return 'names';
 
   // Columns may be named by numbers, such as wavelengths or years.
-  const values = numbers.map((cell) => plainNumber(textOf(cell).replace(',', '.'), '.'));
-
+  const values = numbers.map(numberIn);
   const isSeries =
     values.length >= 3 && new Set(values.slice(1).map((value, at) => Math.sign(value - values[at]))).size === 1;
-  if (words.length > 0) return isSeries ? 'names' : 'unclear';
+  if (words.length > 0) return isSeries && !couldBeData ? 'names' : 'unclear';
   return unfamiliar.some((text) => isSeries || CLASS_WORD.test(text)) ? 'unclear' : 'data';
 }
 
@@ -98,15 +91,23 @@ function verdictOf({ numbers, words, familiar, unfamiliar }: ReturnType<typeof e
 function rowJudge(rows: GridRow[], width: number, missing: MissingTest) {
   const full = rows.map(({ cells }) => cells).filter(({ length }) => length === width);
   const profiles = profilesOf(full, width, missing);
-  const extent = (profiles.at(-1)?.place ?? 0) + 1;
+  const extent = (profiles.at(-1)?.index ?? 0) + 1;
   // R writes no name over its row names, so its header is one cell short.
   const aligned = ({ cells }: GridRow): Cell[] => (cells.length === extent - 1 ? [null, ...cells] : cells);
   const evidenceIn = (row: GridRow) => evidenceOf(aligned(row), profiles, missing);
   return {
     extent,
-    numericColumns: profiles.filter(({ isNumeric }) => isNumeric).map(({ place }) => place),
-    verdictOn: (row: GridRow): Verdict =>
-      row === rows[0] && countsUp(row.cells) ? 'names' : verdictOf(evidenceIn(row)),
+    numericColumns: profiles.filter(({ isNumeric }) => isNumeric).map(({ index }) => index),
+    kindOf(row: GridRow): RowKind {
+      const others = full.filter((cells) => cells !== row.cells).map((cells) => numberIn(cells[extent - 1]));
+      const last = numberIn(row.cells[extent - 1]);
+      const couldBeData = others.some((value) => value <= last) && others.some((value) => value >= last);
+      // pandas names columns 0, 1, 2, ... where it has nothing better.
+      const texts = row.cells.map(textOf).filter(Boolean);
+      if (row === rows[0] && texts.length >= 3 && texts.every((text, index) => text === String(index)))
+        return couldBeData && !isBlank(row.cells[0]) ? 'unclear' : 'names';
+      return kindFrom(evidenceIn(row), couldBeData);
+    },
     isWide: ({ cells }: GridRow): boolean => filledCount(cells) * 2 > profiles.length,
     /** The first cell is left out, since row names have none above them. */
     distinctNames: (row: GridRow): number =>
@@ -120,9 +121,9 @@ function rowJudge(rows: GridRow[], width: number, missing: MissingTest) {
 
 /** Of the rows above the data, the one with the column names. */
 function namesRow(above: GridRow[], judge: ReturnType<typeof rowJudge>): GridRow | undefined {
-  const { extent, verdictOn, isWide, distinctNames } = judge;
+  const { extent, kindOf, isWide, distinctNames } = judge;
   const candidates = above.filter(
-    (row) => (isWide(row) || distinctNames(row) * 2 > extent - 1) && verdictOn(row) === 'names',
+    (row) => (isWide(row) || distinctNames(row) * 2 > extent - 1) && kindOf(row) === 'names',
   );
   // Titles and group names have fewer different cells. Of equals, the first below any gap is above the units.
   const most = Math.max(...candidates.map(distinctNames));
@@ -133,14 +134,14 @@ function namesRow(above: GridRow[], judge: ReturnType<typeof rowJudge>): GridRow
 
 /** `rows` are the first that are not blank, after any `skip`. */
 export function findLayout(rows: GridRow[], file: string, options: ReadOptions): Layout {
-  const width = commonest(tally(rows.map(({ cells }) => cells.length).filter((length) => length > 1))) ?? 1;
+  const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1))?.[0] ?? 1;
   const judge = rowJudge(rows, width, missingTest(options.missing));
-  const { extent, numericColumns, verdictOn, isWide, isUnits } = judge;
+  const { extent, numericColumns, kindOf, isWide, isUnits } = judge;
 
   const top = rows.slice(0, options.skip === undefined ? MAX_ROWS_ABOVE : 1);
   const firstWide = top.find(isWide) ?? top[0];
-  const firstData = top.find((row) => isWide(row) && row.cells.length >= extent && verdictOn(row) !== 'names');
-  if (options.header === undefined && firstData === firstWide && verdictOn(firstData) === 'unclear') {
+  const firstData = top.find((row) => isWide(row) && row.cells.length >= extent && kindOf(row) !== 'names');
+  if (options.header === undefined && firstData === firstWide && kindOf(firstData) === 'unclear') {
     throw new InputError('this row could be the column names or data; set `header` to true or false', {
       file,
       line: firstData.line,
@@ -151,7 +152,7 @@ export function findLayout(rows: GridRow[], file: string, options: ReadOptions):
   const header = options.header === false ? undefined : (found ?? (options.header ? firstWide : undefined));
   if (!header) {
     const dataStart = top.findIndex(
-      (row) => row === firstWide || (row.cells.length === width && verdictOn(row) === 'data'),
+      (row) => row === firstWide || (row.cells.length === width && kindOf(row) === 'data'),
     );
     return { dataStart, width, extent, numericColumns };
   }

@@ -5,14 +5,13 @@ import { quotedList } from '../../../shared/wording.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { arffSource } from './arff.ts';
 import { decode, gunzip, type NamedBytes, readBytes, unzip } from './bytes.ts';
-import { foldFileOf, isDataFile, oneFilePerDataset } from './file-names.ts';
+import { foldFileOf, isDataFile, OTHER_FORMATS, oneFilePerDataset } from './file-names.ts';
 import { foldSetSource } from './fold-set.ts';
 import { joinedSource } from './joined.ts';
 import type { Source } from './source.ts';
 import { textOf } from './text.ts';
 
-const OTHER_FORMATS =
-  /^\.(xls|xlsb|ods|numbers|parquet|feather|rds|rdata|sav|dta|mat|npy|npz|pkl|h5|json|jsonl|bz2|xz|7z|rar|tar|tgz)$/;
+const LIBSVM_ROW = /^(#.*\n)*[-+\d.,]+( qid:\d+)?[ \t]+\d+:[-+\d.eE]+([ \t]+\d+:|\s*\n)/;
 
 async function sourceOf(stored: NamedBytes, options: ReadOptions): Promise<Source> {
   const { file } = stored;
@@ -26,6 +25,8 @@ async function sourceOf(stored: NamedBytes, options: ReadOptions): Promise<Sourc
   const firstStatement = /^[ \t]*([^\s%]\S*)/m.exec(text.body)?.[1] ?? '';
   if (extension === '.arff' || /^@(relation|attribute)$/i.test(firstStatement))
     return arffSource(text, file, extension || '.arff');
+  if (!options.delimiter && LIBSVM_ROW.test(text.body.slice(0, 10_000)))
+    throw new InputError('it is in the LIBSVM (svmlight) format, which is not read; save the table as CSV', { file });
   return (await import('./delimited.ts')).delimitedSource(text, file, extension || '.csv', options);
 }
 
@@ -71,8 +72,8 @@ function pathsIn(folder: string): string[] {
   }
 }
 
-/** With `wholeFoldSet`, one of KEEL's fold files stands for all of its set that lie beside it. */
-export async function openFile(path: string, options: ReadOptions, { wholeFoldSet = true } = {}): Promise<Source> {
+/** With `forFolds`, one of KEEL's fold files stands for all of its set that lie beside it. */
+export async function openFile(path: string, options: ReadOptions, { forFolds = true } = {}): Promise<Source> {
   if (!existsSync(path)) {
     const others = pathsIn(dirname(path))
       .filter(isDataFile)
@@ -83,7 +84,7 @@ export async function openFile(path: string, options: ReadOptions, { wholeFoldSe
   }
   if (statSync(path).isDirectory())
     return sourceOfAll(oneDataset(pathsIn(path).filter(isDataFile), path).map(readBytes), options);
-  const name = wholeFoldSet && !options.test ? foldFileOf(path)?.name : undefined;
+  const name = forFolds && !options.test ? foldFileOf(path)?.name : undefined;
   const set = name ? pathsIn(dirname(path)).filter((other) => foldFileOf(other)?.name === name) : [];
   return set.length > 1 ? sourceOfAll(set.map(readBytes), options) : openBytes(readBytes(path), options);
 }
@@ -94,7 +95,7 @@ export async function withTestFile(source: Source, options: ReadOptions): Promis
   if (test === undefined) return source;
   if (options.foldColumn !== undefined)
     throw new InputError('`test` and `foldColumn` both split the rows; keep one', source);
-  const parts = [source, await openFile(test, options, { wholeFoldSet: false })];
+  const parts = [source, await openFile(test, options, { forFolds: false })];
   if (parts.some(({ files }) => files)) throw new InputError('`test` needs single files, not a set of folds', source);
   if (resolve(source.file) === resolve(test)) throw new InputError('`test` names the training file itself', source);
   return joinedSource(parts, ['train', 'test']);

@@ -9,7 +9,7 @@ export interface SourceColumn {
   name: string;
   /** What the file declares. Its cells have then been checked against that. */
   kind?: 'numeric' | 'nominal';
-  /** The file says that the column is no input. */
+  /** The file, or its description, says that the column is no input. */
   unused?: boolean;
 }
 
@@ -31,13 +31,15 @@ export interface Source {
   classColumn?: number;
   /** A column that numbers the test folds, if the format brings one. */
   foldColumn?: number;
+  /** Whether each fold has training rows of its own, for which that column holds -1 - fold. */
+  hasTrainingParts?: boolean;
   /** Undefined while the file leaves it open. */
   decimal?: DecimalMark;
   /** No fewer than its rows. */
   maxRows: number;
   firstRows: Cell[][];
   notes: Set<string>;
-  /** Each row has a cell for each column. It may be called again. */
+  /** Each row has a cell for each column; all are null in one that only takes up a position. It may be called again. */
   eachRow(visit: RowVisitor): void;
   /** The extension of what `write` gives, as in `.csv`. */
   extension: string;

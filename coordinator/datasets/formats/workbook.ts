@@ -6,25 +6,8 @@ import type { ReadOptions } from '../read-options.ts';
 import { type NamedBytes, unzip } from './bytes.ts';
 import { spreadsheetText } from './delimited.ts';
 import { type Grid, gridSource } from './grid.ts';
+import { checkComputed, filledSize, fillMerged, sheetXml, uncomputedCells } from './sheet-xml.ts';
 import type { Cell, Source } from './source.ts';
-
-/** The reader fills in every cell up to the furthest one, so a single far cell could use up the memory. */
-async function checkSize(workbook: NamedBytes): Promise<void> {
-  let cells = 0;
-  for (const { bytes } of await unzip(workbook, (name) => /\.(xml|rels)$/.test(name))) {
-    const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
-    let [rows, columns] = [0, 0];
-    for (const [, letters, row] of xml.matchAll(/\sr="([A-Z]+)(\d+)"[^<>/]*>/g)) {
-      rows = Math.max(rows, Number(row));
-      columns = Math.max(
-        columns,
-        [...letters].reduce((place, letter) => place * 26 + letter.charCodeAt(0) - 64, 0),
-      );
-    }
-    cells += rows * columns;
-    checkLimit('workbook cells', cells, workbook, ', counting up to the furthest one');
-  }
-}
 
 function chooseSheet(sheets: Sheet[], wanted: ReadOptions['sheet'], file: string): Sheet {
   const names = sheets.map(({ sheet }) => sheet);
@@ -52,11 +35,23 @@ function cellOf(value: Sheet['data'][number][number]): Cell {
 
 export async function workbookSource(workbook: NamedBytes, options: ReadOptions): Promise<Source> {
   const { file, bytes } = workbook;
-  await checkSize(workbook);
-  const sheets = await readWorkbook(Buffer.from(bytes), { trim: false }).catch((error) => {
+  const entries = await unzip(workbook, (name) => /\.(xml|rels)$/.test(name));
+  const parts = new Map(
+    entries.map((entry) => [entry.file.slice(file.length + 1), Buffer.from(entry.bytes).toString('latin1')]),
+  );
+  const size = [...parts.values()].reduce((cells, xml) => cells + filledSize(xml), 0);
+  checkLimit('workbook cells', size, workbook, ', counting up to the furthest one');
+  const found = await readWorkbook(Buffer.from(bytes), { trim: false }).catch((error) => {
     throw new InputError(`it is damaged, or not an xlsx workbook (${messageOf(error)})`, { file });
   });
+  // A chart sheet comes with no data.
+  const sheets = found.map(({ sheet, data = [] }) => ({ sheet, data }));
   const { sheet, data } = chooseSheet(sheets, options.sheet, file);
+  const xml = sheetXml(
+    parts,
+    sheets.findIndex((other) => other.data === data),
+  );
+  fillMerged(data, xml, file);
   const eachRow: Grid['eachRow'] = (visit) => {
     for (let row = options.skip ?? 0; row < data.length; row++) if (!visit(data[row].map(cellOf), row + 1)) return;
   };
@@ -67,6 +62,7 @@ export async function workbookSource(workbook: NamedBytes, options: ReadOptions)
       decimal,
     );
   const source = gridSource({ file, maxRows: data.length, eachRow, extension: '.csv', write }, options);
+  checkComputed(source, uncomputedCells(xml, /fullCalcOnLoad="1"/.test(parts.get('xl/workbook.xml') ?? '')), options);
   if (sheets.length > 1 && options.sheet === undefined)
     source.notes.add(`of ${counted(sheets.length, 'sheet')}, read ${quoted(sheet)}; \`sheet\` chooses another`);
   return source;

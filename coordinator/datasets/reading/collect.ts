@@ -1,8 +1,8 @@
 import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
+import type { MissingTest } from '../formats/missing.ts';
+import { plainNumber } from '../formats/numbers.ts';
 import type { Cell, Source } from '../formats/source.ts';
 import { LIMITS } from '../limits.ts';
-import type { MissingTest } from './missing.ts';
-import { plainNumber } from './numbers.ts';
 
 /** One spelling in a column. */
 export interface Entry {
@@ -12,13 +12,13 @@ export interface Entry {
   line: number;
 }
 
-/** A column as its different cells, and for each row the place of its cell among them. */
+/** A column as its different cells, and for each row the index of its cell among them. */
 export class Spellings {
   readonly entries: Entry[] = [];
   readonly codes: Int32Array;
   /** There were too many to keep: `entries` holds the first, and `codes` is of no use. */
   isCutShort = false;
-  private readonly places = new Map<Cell, number>();
+  private readonly indices = new Map<Cell, number>();
 
   private readonly limit: number;
 
@@ -29,19 +29,19 @@ export class Spellings {
 
   set(row: number, cell: Cell, line: number): void {
     if (this.isCutShort) return;
-    let place = this.places.get(cell);
-    if (place === undefined) {
+    let index = this.indices.get(cell);
+    if (index === undefined) {
       this.isCutShort = this.entries.length === this.limit;
-      place = this.entries.push({ cell, count: 0, line }) - 1;
-      this.places.set(cell, place);
+      index = this.entries.push({ cell, count: 0, line }) - 1;
+      this.indices.set(cell, index);
     }
-    this.entries[place].count++;
-    this.codes[row] = place;
+    this.entries[index].count++;
+    this.codes[row] = index;
   }
 }
 
 interface Request {
-  place: number;
+  index: number;
   /** Keep its cells as they are spelled, even if they are all numbers. */
   asText: boolean;
   /** How many different cells to keep. */
@@ -54,31 +54,29 @@ export type Collected = Float64Array | Spellings;
 interface Collection {
   rows: number;
   columns: Collected[];
-  /** The rows that `isLeftOut` turned away, by their place among all rows, with their lines. */
-  leftOut: Map<number, number>;
+  /** For each row, its index among the source's rows, of which `isLeftOut` has turned some away. */
+  sourceRows: Int32Array;
 }
 
 export function collect(
   source: Source,
   requests: Request[],
   missing: MissingTest,
-  isLeftOut: (cells: Cell[]) => boolean,
+  isLeftOut: (cells: Cell[], line: number) => boolean,
 ): Collection {
   const { maxRows, decimal } = source;
-  const places = requests.map(({ place }) => place);
+  const indices = requests.map(({ index }) => index);
   const numbers = requests.map(({ asText }) => (asText ? undefined : new Float64Array(maxRows)));
   const spellings = requests.map(({ asText, limit }) => (asText ? new Spellings(maxRows, limit) : undefined));
-  const leftOut = new Map<number, number>();
+  const sourceRows = new Int32Array(maxRows);
   const unread: number[] = [];
-  let rows = 0;
+  let [rows, sourceRow] = [0, 0];
 
   source.eachRow((cells, line) => {
-    if (isLeftOut(cells)) {
-      leftOut.set(rows + leftOut.size, line);
-      return;
-    }
-    for (let column = 0; column < places.length; column++) {
-      const cell = cells[places[column]];
+    sourceRows[rows] = sourceRow++;
+    if (isLeftOut(cells, line)) return;
+    for (let column = 0; column < indices.length; column++) {
+      const cell = cells[indices[column]];
       const values = numbers[column];
       if (values) {
         const value = typeof cell === 'string' ? plainNumber(cell, decimal) : (cell ?? NaN);
@@ -102,7 +100,7 @@ export function collect(
   if (unread.length > 0) {
     const again = collect(
       source,
-      unread.map((column) => ({ place: places[column], asText: true })),
+      unread.map((column) => ({ index: indices[column], asText: true })),
       missing,
       isLeftOut,
     );
@@ -110,7 +108,7 @@ export function collect(
   }
   return {
     rows,
-    leftOut,
-    columns: places.map((_, column) => spellings[column] ?? (numbers[column] as Float64Array).subarray(0, rows)),
+    sourceRows: sourceRows.subarray(0, rows),
+    columns: indices.map((_, column) => spellings[column] ?? (numbers[column] as Float64Array).subarray(0, rows)),
   };
 }

@@ -1,11 +1,11 @@
+import type { MissingTest } from '../formats/missing.ts';
 import type { Source } from '../formats/source.ts';
 import type { ReadOptions } from '../read-options.ts';
-import type { MissingTest } from './missing.ts';
 
 /** What the steps that make sense of a column need to know of it. */
 export interface Column {
   /** Among the source's columns. */
-  place: number;
+  index: number;
   name: string;
   rows: number;
   /** The kind that the user has set, which also silences the doubts about the column. */

@@ -1,13 +1,13 @@
 import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
+import { commonest } from '../formats/commonest.ts';
+import { decimalVotes, looksNumeric, quantityOf } from '../formats/numbers.ts';
 import { type Cell, locate } from '../formats/source.ts';
 import { tooLargeCause } from '../limits.ts';
 import type { DecimalMark } from '../read-options.ts';
 import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
-import { commonest } from './commonest.ts';
-import { decimalVotes, looksNumeric, quantityOf } from './numbers.ts';
 
 /** A column of categories may have this many numbers among them, as in 1, 2, 3, more. */
 const FEW_NUMBERS = 10;
@@ -33,11 +33,11 @@ function decimalIn(entries: Entry[], { name, options, source }: Column): Decimal
 }
 
 /** Whether the words are more likely slips in a column of measurements than categories. */
-function areStrays(words: Entry[], numbers: Entry[], values: number[]): boolean {
+function areStrays(words: Entry[], numbers: Entry[], numberIn: (cell: Cell) => number): boolean {
   if (numbers.length > Math.max(FEW_NUMBERS, words.length)) return true;
   const [wordCells, numberCells] = [cellCount(words), cellCount(numbers)];
   if (numbers.length < 2 || numberCells <= wordCells) return false;
-  return wordCells <= Math.max(2, numberCells / 10) || !values.every(Number.isInteger);
+  return wordCells <= Math.max(2, numberCells / 10) || !numbers.every(({ cell }) => Number.isInteger(numberIn(cell)));
 }
 
 function strayCause(cell: Cell, { name, given }: Column): string {
@@ -51,15 +51,6 @@ function strayCause(cell: Cell, { name, given }: Column): string {
 /** A cell's number, or NaN where it is missing. Anything else is an error. */
 export type NumberReader = (cell: Cell, line: number) => number;
 
-function commonestUnit(entries: Entry[], decimal: DecimalMark): string {
-  const units = new Map<string, number>();
-  for (const { cell, count } of entries) {
-    const unit = quantityOf(cell, decimal)?.unit;
-    if (unit !== undefined) units.set(unit, (units.get(unit) ?? 0) + count);
-  }
-  return commonest(units) ?? '';
-}
-
 /** How to read a column that is not all plain numbers, or undefined if it is one of categories. */
 export function numberReaderFor(entries: Entry[], column: Column): NumberReader | undefined {
   const { name, given, missing, source } = column;
@@ -67,7 +58,7 @@ export function numberReaderFor(entries: Entry[], column: Column): NumberReader 
   if (given !== 'numeric' && !present.some(({ cell }) => looksNumeric(cell))) return undefined;
 
   const decimal = decimalIn(present, column);
-  const unit = commonestUnit(present, decimal);
+  const unit = commonest(present.flatMap(({ cell }) => quantityOf(cell, decimal)?.unit ?? []))?.[0] ?? '';
   const numberIn = (cell: Cell): number => {
     const quantity = quantityOf(cell, decimal);
     return quantity?.unit === unit ? quantity.value : NaN;
@@ -76,14 +67,7 @@ export function numberReaderFor(entries: Entry[], column: Column): NumberReader 
   if (words.length > 0 && !given) {
     const numbers = present.filter(({ cell }) => !Number.isNaN(numberIn(cell)));
     const haveOtherMark = words.every(({ cell }) => looksNumeric(cell) && !quantityOf(cell, decimal));
-    if (
-      !haveOtherMark &&
-      !areStrays(
-        words,
-        numbers,
-        numbers.map(({ cell }) => numberIn(cell)),
-      )
-    ) {
+    if (!haveOtherMark && !areStrays(words, numbers, numberIn)) {
       source.notes.add(
         `${quoted(name)} holds numbers and also words such as ${quoted(words[0].cell)}, so it was taken as nominal`,
       );

@@ -2,14 +2,18 @@ import { encodedWidth } from '../../../shared/data/encoding.ts';
 import type { Attribute, Table } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
+import { missingTest } from '../formats/missing.ts';
+import { looksNumeric } from '../formats/numbers.ts';
 import { type Cell, lineName, locate, type Source } from '../formats/source.ts';
 import { checkLimit, LIMITS } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { attributesOf } from './attributes.ts';
-import { checkClass, checkInput, isRowNames } from './checks.ts';
+import { checkClass } from './class-column.ts';
 import { collect, type Spellings } from './collect.ts';
 import type { Column } from './column.ts';
-import { missingTest } from './missing.ts';
+import { checkGroups } from './groups.ts';
+import { checkInput, isRowNames } from './identifiers.ts';
+import { type Attempt, withAllProblems } from './problems.ts';
 import { rolesOf } from './roles.ts';
 import { splitsOf } from './split-columns.ts';
 import { nominalAttribute } from './symbols.ts';
@@ -20,97 +24,125 @@ export interface ReadTable {
   source: Source;
   attributeColumns: number[];
   classColumn: number;
-  /** For each row of the table, its place among the source's rows, some of which may have been left out. */
+  /** For each row of the table, its index among the source's rows, some of which may have been left out. */
   sourceRows: Int32Array;
+  /** With those that have no class. */
   sourceRowCount: number;
 }
 
 /** More rows than this share without a class suggest the wrong class column. */
 const UNLABELLED_SHARE = 0.2;
 
-function isEmpty(attribute: Attribute): boolean {
-  return attribute.kind === 'nominal' ? attribute.symbols.length === 0 : attribute.values.every(Number.isNaN);
-}
-
-function reportUnlabelled(lines: number[], { name, rows, options, source }: Column): void {
-  if (lines.length === 0) return;
-  const finding = `${counted(lines.length, 'row')} of ${rows + lines.length} without a class in ${quoted(name)}`;
-  if (rows === 0 || (lines.length > UNLABELLED_SHARE * (rows + lines.length) && !options.dropUnlabelled)) {
+/** `unlabelled` has what stands in the class column of such rows, by line. */
+function checkUnlabelled(
+  unlabelled: Map<number, Cell>,
+  { entries }: Spellings,
+  { name, rows, options, source }: Column,
+): void {
+  if (unlabelled.size === 0) return;
+  const [line] = unlabelled.keys();
+  const finding = `${counted(unlabelled.size, 'row')} of ${rows + unlabelled.size} without a class in ${quoted(name)}`;
+  source.notes.add(`left out ${finding}, the first on ${lineName(source, line)}`);
+  if (options.dropUnlabelled && rows > 0) return;
+  if (unlabelled.size > UNLABELLED_SHARE * (rows + unlabelled.size)) {
     const remedy = 'choose another column with `class`, say which words are `missing`, or set `dropUnlabelled`';
-    throw new InputError(`${finding}; ${remedy}`, locate(source, lines[0]));
+    throw new InputError(`${finding}; ${remedy}`, locate(source, line));
   }
-  source.notes.add(`left out ${finding}, the first on ${lineName(source, lines[0])}`);
+  // NA is North America among codes, or where it is about as common as a class.
+  const words = [...unlabelled].filter(([, cell]) => /^\s*(na|n\/a|null|nan)\s*$/i.test(String(cell ?? '')));
+  if (options.missing || words.length === 0 || entries.some(({ cell }) => looksNumeric(cell))) return;
+  const areCodes = entries.length > 2 && entries.every(({ cell }) => /^[A-Z]{2,5}$/.test(String(cell)));
+  if (areCodes || entries.some(({ count }) => count > 2 && count <= 2 * words.length))
+    throw new InputError(
+      `in ${quoted(name)}, ${quoted(words[0][1])} could be a class or a missing value; to keep it, set \`missing\` to other words, such as "?", and to leave out its ${counted(words.length, 'row')}, set \`dropUnlabelled\``,
+      locate(source, words[0][0]),
+    );
 }
 
-/** Makes sense of a source's cells. What is likely to give a wrong result is an error; other doubts join its notes. */
-export function readTable(source: Source, options: ReadOptions): ReadTable {
-  checkLimit('rows', source.maxRows, source);
-  checkLimit('values', source.maxRows * source.columns.length, source);
-  const { names, classColumn, splitColumns, inputs, kinds } = rolesOf(source, options);
-  const missing = missingTest(options.missing, source.columns[classColumn].kind !== undefined);
-  const requests = [
-    ...inputs.map((place) => ({ place, asText: (kinds.get(place) ?? source.columns[place].kind) === 'nominal' })),
-    { place: classColumn, asText: true },
-    ...[...splitColumns.values()].map((place) => ({ place, asText: true, limit: LIMITS['groups or times'] })),
-  ];
-  const isUnlabelled = (cells: Cell[]): boolean => missing.asSymbol(cells[classColumn]);
-  const { rows, columns, leftOut } = collect(source, requests, missing, isUnlabelled);
-  const [classCells, ...splitCells] = columns.slice(inputs.length) as Spellings[];
-  const columnAt = (place: number): Column => {
-    return {
-      place,
-      name: names[place],
-      rows,
-      given: kinds.get(place),
-      declared: source.columns[place].kind,
-      missing,
-      options,
-      source,
-    };
-  };
-  reportUnlabelled([...leftOut.values()], columnAt(classColumn));
-  if (rows === 0) throw new InputError('it has no data rows', source);
-
-  const read = attributesOf(inputs.map(columnAt), columns, isUnlabelled).map((attribute, at) => ({
-    place: inputs[at],
-    attribute,
-  }));
-  const empty = read.filter(({ place, attribute }) => isEmpty(attribute) && source.columns[place].name);
-  if (empty.length > 0)
-    source.notes.add(`left out ${quotedList(empty.map(({ place }) => names[place]))}, with no values`);
-  const used = read.filter(({ attribute }) => !isEmpty(attribute));
-  if (
-    used.length > 1 &&
-    !kinds.has(used[0].place) &&
-    isRowNames(used[0].attribute, source.columns[used[0].place].name)
-  ) {
+/** The attributes by their column, without empty ones and row names. */
+function usedAttributes(read: Attribute[], columns: Column[], source: Source): Map<number, Attribute> {
+  const isEmpty = (attribute: Attribute): boolean =>
+    attribute.kind === 'nominal' ? attribute.symbols.length === 0 : attribute.values.every(Number.isNaN);
+  const empty = columns.filter(({ index }, at) => isEmpty(read[at]) && source.columns[index].name);
+  if (empty.length > 0) source.notes.add(`left out ${quotedList(empty.map(({ name }) => name))}, with no values`);
+  const used = columns
+    .map((column, at) => ({ ...column, attribute: read[at] }))
+    .filter(({ attribute }) => !isEmpty(attribute));
+  if (used.length > 1 && !used[0].given && isRowNames(used[0].attribute, source.columns[used[0].index].name)) {
     used.shift();
     source.notes.add('left out the unnamed first column, which names or numbers the rows');
   }
-  const attributes = used.map(({ attribute }) => attribute);
-  if (attributes.length === 0) throw new InputError('no column is left beside the class', source);
+  return new Map(used.map(({ index, attribute }) => [index, attribute]));
+}
 
-  const classes = nominalAttribute(classCells, columnAt(classColumn), { isClass: true });
-  checkClass(classes, columnAt(classColumn), attributes);
-  for (const { place, attribute } of used) checkInput(attribute, columnAt(place), used.length === 1);
+function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attempt: Attempt): ReadTable {
+  const { names, classColumn, isClassStated, splitColumns, inputs, kinds } = rolesOf(source, options);
+  const missing = missingTest(options.missing, source.columns[classColumn].kind !== undefined);
+  const requests = [
+    ...inputs.map((index) => ({ index, asText: (kinds.get(index) ?? source.columns[index].kind) === 'nominal' })),
+    { index: classColumn, asText: true },
+    ...[...splitColumns.values()].map((index) => ({ index, asText: true, limit: LIMITS['groups or times'] })),
+  ];
+  const unlabelled = new Map<number, Cell>();
+  const isLeftOut = (cells: Cell[], line: number): boolean => {
+    if (!missing.asSymbol(cells[classColumn])) return false;
+    if (cells.some((cell, index) => cell !== null && index !== source.foldColumn) || source.columns[0].kind)
+      unlabelled.set(line, cells[classColumn]);
+    return true;
+  };
+  const { rows, columns, sourceRows } = collect(source, requests, missing, isLeftOut);
+  const [classCells, ...splitCells] = columns.slice(inputs.length) as Spellings[];
+  const common = { rows, missing, options, source };
+  const columnAt = (index: number): Column => ({
+    index,
+    name: names[index],
+    given: kinds.get(index),
+    declared: source.columns[index].kind,
+    ...common,
+  });
+  if (rows === 0) checkUnlabelled(unlabelled, classCells, columnAt(classColumn));
+  if (rows === 0) throw new InputError('it has no data rows', source);
 
-  const table: Table = { rows, attributes, className: classes.name, classes: classes.symbols, labels: classes.values };
-  Object.assign(
-    table,
+  const read = attributesOf(inputs.map(columnAt), columns, isLeftOut, attempt);
+  const used = usedAttributes(read, inputs.map(columnAt), source);
+  const isWhole = read.every(({ values }) => values.length === rows);
+  if (used.size === 0 && isWhole) throw new InputError('no column is left beside the class', source);
+  for (const [index, attribute] of used)
+    attempt(() => checkInput(attribute, columnAt(index), used.size === 1 && isWhole));
+  attempt(() => checkUnlabelled(unlabelled, classCells, columnAt(classColumn)));
+  const splits = attempt(() =>
     splitsOf(
-      [...splitColumns].map(([option, place], at) => ({ option, column: columnAt(place), cells: splitCells[at] })),
+      [...splitColumns].map(([option, index], at) => ({ option, column: columnAt(index), cells: splitCells[at] })),
     ),
   );
-  checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
 
-  const sourceRows = new Int32Array(rows);
-  for (let row = 0, place = 0; row < rows; place++) if (!leftOut.has(place)) sourceRows[row++] = place;
+  const classes = nominalAttribute(classCells, columnAt(classColumn), attempt);
+  if (used.size > 0) checkClass(classes, columnAt(classColumn), used, isClassStated);
+  checkLimit('classes', classes.symbols.length, source);
+  const table: Table = {
+    rows,
+    attributes: [...used.values()],
+    className: classes.name,
+    classes: classes.symbols,
+    labels: classes.values,
+    ...splits,
+  };
+  checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
+  if (forFolds && !splitColumns.has('groupColumn') && !source.hasTrainingParts)
+    for (const [index, attribute] of used) attempt(() => checkGroups(attribute, columnAt(index), table));
   return {
     table,
     source,
-    attributeColumns: used.map(({ place }) => place),
+    attributeColumns: [...used.keys()],
     classColumn,
     sourceRows,
-    sourceRowCount: rows + leftOut.size,
+    sourceRowCount: rows + unlabelled.size,
   };
+}
+
+/** Makes sense of a source's cells. What is likely to give a wrong result is an error; other doubts join its notes. */
+export function readTable(source: Source, options: ReadOptions, { forFolds = true } = {}): ReadTable {
+  checkLimit('rows', source.maxRows, source);
+  checkLimit('values', source.maxRows * source.columns.length, source);
+  return withAllProblems(source.file, (attempt) => tableOf(source, options, forFolds, attempt));
 }

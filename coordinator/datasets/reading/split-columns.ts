@@ -9,7 +9,7 @@ import type { SplitOption } from './roles.ts';
 import { nominalAttribute } from './symbols.ts';
 import { timeRanks } from './times.ts';
 
-type Splits = Pick<Table, 'folds' | 'groups' | 'times'>;
+type Splits = Pick<Table, 'folds' | 'trainingFolds' | 'groups' | 'times'>;
 
 export interface SplitColumn {
   option: SplitOption;
@@ -41,8 +41,6 @@ function checkAgreement({ folds, groups, times }: Splits, groupNames: string[], 
   const fail = (cause: string): never => {
     throw new InputError(cause, source);
   };
-  if (groups && times)
-    fail('`groupColumn` and `timeColumn` cannot both hold, as a group may span past and future; keep one');
   if (folds && groups) {
     const foldOfGroup = new Int32Array(groupNames.length);
     for (const [row, group] of groups.entries()) foldOfGroup[group] = folds[row];
@@ -67,7 +65,7 @@ export function splitsOf(columns: SplitColumn[]): Splits {
   const splits: Splits = {};
   let groupNames: string[] = [];
   for (const { option, column, cells } of columns) {
-    const { name, rows, missing, source } = column;
+    const { name, index, rows, missing, source } = column;
     const kind = option.replace('Column', '');
     checkLimit('groups or times', cells.entries.length, source, ' or more');
     const gap = cells.entries.find(({ cell }) => missing.asSymbol(cell));
@@ -79,7 +77,11 @@ export function splitsOf(columns: SplitColumn[]): Splits {
           : `the ${kind} column ${quoted(name)} has only one value`,
         source,
       );
-    if (option === 'foldColumn') splits.folds = foldsOf({ option, column, cells });
+    if (index === source.foldColumn && source.hasTrainingParts) {
+      const parts = cells.codes.subarray(0, rows).map((entry) => Number(cells.entries[entry].cell));
+      splits.folds = parts.map((part) => Math.max(part, NEVER_TESTED));
+      splits.trainingFolds = parts.map((part) => Math.max(-1 - part, -1));
+    } else if (option === 'foldColumn') splits.folds = foldsOf({ option, column, cells });
     else if (option === 'timeColumn') {
       const ranks = timeRanks(cells.entries, column);
       splits.times = cells.codes.subarray(0, rows).map((entry) => ranks[entry]);
@@ -90,6 +92,8 @@ export function splitsOf(columns: SplitColumn[]): Splits {
       groupNames = Array.from(numbers.keys(), (symbol) => symbols[symbol]);
     }
   }
+  if (columns[0]?.column.source.hasTrainingParts && (columns.length > 1 || !splits.trainingFolds))
+    throw new InputError('a noisy set of folds cannot be split by a column too', columns[0].column.source);
   if (columns.length > 1) checkAgreement(splits, groupNames, columns[0].column);
   return splits;
 }

@@ -6,6 +6,7 @@ import { limitError } from '../limits.ts';
 import { inNaturalOrder } from '../natural-order.ts';
 import type { Entry, Spellings } from './collect.ts';
 import type { Column } from './column.ts';
+import type { Attempt } from './problems.ts';
 
 /** Composed accents, single spaces, and no invisible characters: how the text looks in a spreadsheet. */
 function tidy(text: string): string {
@@ -41,7 +42,7 @@ function describePair([rare, usual]: [Entry, Entry], { name, source }: Column): 
 }
 
 /** Each entry's symbol. Spellings that look the same become one, and similar ones are never passed over. */
-function symbolsFor(entries: Entry[], column: Column, isClass: boolean): Map<Entry, string> {
+function symbolsFor(entries: Entry[], column: Column, asClass?: Attempt): Map<Entry, string> {
   const { declared, given, options, source } = column;
   const rawOf = ({ cell }: Entry): string => String(cell);
   // pandas writes whole numbers as 1.0 once a column has a gap.
@@ -56,22 +57,25 @@ function symbolsFor(entries: Entry[], column: Column, isClass: boolean): Map<Ent
   if (!pair || options.similarLabels === 'keep') return symbols;
   if (options.similarLabels === 'merge') return new Map(entries.map((entry) => [entry, symbolOf(usualFor(entry))]));
   const choice = 'set `similarLabels` to merge or keep';
-  if (isClass && !declared && !given)
-    throw new InputError(
-      `the class ${describePair(pair, column)}; correct the file, or ${choice}`,
-      locate(source, pair[0].line),
-    );
+  if (!declared && !given)
+    asClass?.(() => {
+      throw new InputError(
+        `the class ${describePair(pair, column)}; correct the file, or ${choice}`,
+        locate(source, pair[0].line),
+      );
+    });
   source.notes.add(`${describePair(pair, column)}, which were kept apart; ${choice}`);
   return symbols;
 }
 
+/** `asClass` is given for the class column, where similar labels are a problem. */
 export function nominalAttribute(
   { entries, codes, isCutShort }: Spellings,
   column: Column,
-  { isClass = false } = {},
+  asClass?: Attempt,
 ): NominalAttribute {
   if (isCutShort) {
-    const remedy = isClass ? 'choose another with `class`' : 'list it under `ignore`';
+    const remedy = asClass ? 'choose another with `class`' : 'list it under `ignore`';
     throw limitError(
       'symbols in a column',
       `${quoted(column.name)} has very many different values, like an identifier (${remedy})`,
@@ -79,11 +83,11 @@ export function nominalAttribute(
     );
   }
   const present = entries.filter(({ cell }) => !column.missing.asSymbol(cell));
-  const symbolOf = symbolsFor(present, column, isClass);
+  const symbolOf = symbolsFor(present, column, asClass);
   const symbols = inNaturalOrder(new Set(symbolOf.values()));
-  const placeOf = new Map<string | undefined, number>(symbols.map((symbol, place) => [symbol, place]));
-  const places = entries.map((entry) => placeOf.get(symbolOf.get(entry)) ?? MISSING_SYMBOL);
+  const indexOf = new Map<string | undefined, number>(symbols.map((symbol, index) => [symbol, index]));
+  const indices = entries.map((entry) => indexOf.get(symbolOf.get(entry)) ?? MISSING_SYMBOL);
   const values = codes.subarray(0, column.rows);
-  for (let row = 0; row < values.length; row++) values[row] = places[values[row]];
+  for (let row = 0; row < values.length; row++) values[row] = indices[values[row]];
   return { kind: 'nominal', name: column.name, symbols, values };
 }

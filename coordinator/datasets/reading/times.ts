@@ -1,9 +1,9 @@
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
+import { plainNumber } from '../formats/numbers.ts';
 import { locate } from '../formats/source.ts';
 import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
-import { plainNumber } from './numbers.ts';
 
 const CLOCK = /(?:(?:T|,? )(?<clock>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?) ?(?<zone>Z|UTC|[+-]\d\d:?\d\d)?)?/;
 const DATE_FORMS = [

@@ -20,7 +20,8 @@ describe('downloads', () => {
   let served = {};
   const server = createServer((request, response) => {
     const body = served[request.url];
-    if (body === 'cut') response.writeHead(200, { 'content-length': 999 }).write('x', () => response.destroy());
+    if (typeof body === 'function') body(response);
+    else if (body === 'cut') response.writeHead(200, { 'content-length': 999 }).write('x', () => response.destroy());
     else response.writeHead(body ? 200 : 404).end(body);
   });
   const openml = (id, arff, more) => {
@@ -36,10 +37,50 @@ describe('downloads', () => {
   });
   beforeEach(() => {
     served = {};
+    vi.stubEnv('no_proxy', '*');
     cache = mkdtempSync(join(folder.path, 'cache-'));
     vi.stubEnv('PROTOSIFT_CACHE_DIR', cache);
   });
   afterAll(() => server.close());
+  const archive = zipOf({ 'haberman.dat': standIn(306) });
+
+  it('are tried again after a 503, and follow a redirect', async () => {
+    let tries = 0;
+    served = {
+      '/keel/haberman.zip': (response) => response.writeHead(tries++ === 0 ? 503 : 302, { location: '/moved' }).end(),
+      '/moved': archive,
+    };
+    expect((await loadDataset('keel:haberman')).table.rows).toBe(306);
+  });
+
+  it('go through the proxy that the environment names', async () => {
+    let tunnels = 0;
+    const proxy = createServer().on('connect', (_, socket) => {
+      tunnels++;
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      server.emit('connection', socket);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`);
+    vi.stubEnv('no_proxy', '');
+    served = { '/keel/haberman.zip': archive };
+    await loadDataset('keel:haberman').finally(() => proxy.close());
+    expect(tunnels).toBe(1);
+  });
+
+  it("pass on OpenML's own message", async () => {
+    served = {
+      '/openml/7': (response) => response.writeHead(412).end('{"error":{"code":"111","message":"Unknown dataset"}}'),
+    };
+    await expect(loadDataset('openml:7')).rejects.toThrow('status 412, "Unknown dataset"');
+  });
+
+  it("leave out OpenML's other targets", async () => {
+    const arff = '@attribute a real\n@attribute y {p,n}\n@attribute z {p,n}\n@data\n0.5,p,n\n1.5,n,n\n';
+    served = openml(7, arff, { default_target_attribute: 'y,z' });
+    await expect(loadDataset('openml:7')).rejects.toThrow('several targets; the class could be "y", "z"');
+    expect(rowsOf((await loadDataset('openml:7', { class: 2 })).table)[0]).toEqual([0.5, 'p']);
+  });
 
   it.each([
     ['keel:haberman', () => ({ '/keel/haberman.zip': zipOf({ 'haberman.dat': standIn(306) }) }), 'haberman.dat.gz'],

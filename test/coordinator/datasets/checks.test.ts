@@ -5,6 +5,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { datasetNameOf, describeTable, loadDataset } from '../../../coordinator/datasets/load.ts';
 import { inNaturalOrder } from '../../../coordinator/datasets/natural-order.ts';
+import { rowsAt, studyFolds } from '../../../shared/data/folds.ts';
 import { dataFolder, rowsOf, workbookOf, zipOf } from '../../support/data-files.ts';
 
 const { load, write } = dataFolder();
@@ -33,8 +34,16 @@ describe('a likely wrong result is an error, which an option settles', () => {
       { ignore: [1] },
     ],
     ['row numbers', { n: (row) => row + 1, x, c }, /"n" numbers the rows.*`numeric`/, { numeric: ['n'] }],
+    [
+      'scattered serial numbers',
+      { customerid: (row) => 100 + ((row * 37) % 601), x, c },
+      /"customerid" numbers the rows/,
+      { ignore: [1] },
+    ],
+    ['a sample of row numbers', { n: (row) => (row * 37) % 83, x, c }, /"n" numbers the rows/, { ignore: [1] }],
+    ['a rival for the class', { species: (row) => 'xyz'[row % 3], x, c }, /could be "species", "c"/, { class: 'c' }],
     ['a fold column', { fold: (row) => row % 3, x, c }, /`foldColumn`/, { foldColumn: 'fold' }],
-    ['a continuous class', { c, x }, /"x" has 23 different numbers.*continuous.*perhaps "c"/, { class: 'c' }],
+    ['a continuous class', { c, x }, /"x" has 23 different numbers.*continuous.*could be "c"/, { class: 'c' }],
     [
       'a stray word',
       { x: but(x, 'n.d.'), c },
@@ -56,7 +65,7 @@ describe('a likely wrong result is an error, which an option settles', () => {
       /:42: 20 rows of 60 without a class/,
       { dropUnlabelled: true },
     ],
-    ['two likely classes', { Class: (row) => 'xyz'[row % 3], x, c }, /could be "Class" or "c"/, { class: 'C' }],
+    ['two likely classes', { Class: (row) => 'xyz'[row % 3], x, c }, /could be "Class", "c"/, { class: 'C' }],
   ])('%s', async (_, columns, message, options) => {
     await expect(load('t.csv', csv(columns))).rejects.toThrow(message);
     expect((await load('t.csv', csv(columns), options)).table.classes).toEqual(['a', 'b']);
@@ -69,19 +78,9 @@ describe('a lesser doubt is a note', () => {
     ['a label with a space', { x, c: but(c, 'b ') }, /both "b" and, on line 7, "b ", which were taken as one/],
     ['symbols in two cases', { s: but(c, 'A'), c }, /"s" holds both "a" and, on line 7, "A", which were kept apart/],
     ['numbers among categories', { doors: (row) => [2, 3, 4, 'more'][row % 4], c }, /"doors" .* taken as nominal/],
-    [
-      'scattered serial numbers',
-      { customerid: (row) => 100 + ((row * 37) % 601), x, c },
-      /"customerid" .* like an identifier/,
-    ],
     ['an empty column', { x, gap: () => '', c }, /left out "gap"/],
     ['dates', { day: (row) => `2024-01-0${1 + (row % 4)}`, x, c }, /"day" holds dates/],
     ['a constant last column', { x, species: c, status: () => 'checked' }, /took "species" as the class/],
-    [
-      'a rival for the class',
-      { species: (row) => 'xyz'[row % 3], x, c },
-      /took the last column as the class, not "species"/,
-    ],
     ['a class that comes first', { label: c, x }, /took "label" as the class/],
   ])('%s', async (_, columns, message) => {
     const { table, notes } = await load('t.csv', csv(columns));
@@ -194,7 +193,21 @@ describe('ready-made folds', () => {
   it('must be whole, and must agree with their training files', async () => {
     const { 'r-2-2tst.dat': _, ...partial } = files;
     await expect(loadDataset(writeSet('partial', partial)[0])).rejects.toThrow('lacks r-2-2tst.dat');
-    const noisy = { ...files, 'r-2-2tra.dat': keel(['1, b', '2, b', '3, a']) };
-    await expect(loadDataset(writeSet('noisy', noisy)[0])).rejects.toThrow('r-2-2tra.dat: its rows are not those');
+    for (const rows of [
+      [...first, '9, b'],
+      [...second, '1, a'],
+    ]) {
+      const odd = writeSet('odd', { ...files, 'r-2-2tra.dat': keel(rows) });
+      await expect(loadDataset(odd[0])).rejects.toThrow('r-2-2tra.dat: its rows are not those');
+    }
+  });
+
+  it('train on their training files where those are noisy', async () => {
+    const noisy = { ...files, 'r-2-2tra.dat': keel(['1, b', '2.5, b', '3, a']) };
+    const { table } = await loadDataset(writeSet('noisy', noisy)[0]);
+    const texts = (rows) => Array.from(rows, (row) => rowsOf(table)[row].join(', '));
+    const splits = [0, 1].map((fold) => rowsAt(studyFolds(table, 10, 1, 0), fold));
+    expect(splits.map(({ test }) => texts(test))).toEqual([first, second]);
+    expect(splits.map(({ train }) => texts(train))).toEqual([second.toReversed(), ['1, b', '2.5, b', '3, a']]);
   });
 });

@@ -102,8 +102,3 @@ describe('a test file', () => {
     await expect(loadWith(content, options)).rejects.toThrow(message);
   });
 });
-
-it('refuses groups together with times', async () => {
-  const content = 'x,g,t,c\n1,p,1,a\n2,q,2,b\n';
-  await expect(load('t.csv', content, { groupColumn: 'g', timeColumn: 't' })).rejects.toThrow('cannot both hold');
-});

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { plainNumber } from '../../../coordinator/datasets/reading/numbers.ts';
+import { plainNumber } from '../../../coordinator/datasets/formats/numbers.ts';
 import { dataFolder, rowsOf, workbookOf, zipOf } from '../../support/data-files.ts';
 
 const { load } = dataFolder();

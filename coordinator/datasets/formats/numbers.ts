@@ -1,5 +1,5 @@
-import type { Cell } from '../formats/source.ts';
 import type { DecimalMark } from '../read-options.ts';
+import type { Cell } from './source.ts';
 
 const [SPACE, COMMA, MINUS, POINT, ZERO, NINE] = [...' ,-.09'].map((character) => character.charCodeAt(0));
 const EXACT_DIGITS = 15;

@@ -1,5 +1,5 @@
-import type { Cell } from '../formats/source.ts';
 import type { ReadOptions } from '../read-options.ts';
+import type { Cell } from './source.ts';
 
 const EVERYWHERE = /^(\?|NA|N\/A|n\/a|NaN|nan|NULL|<null>|<NA>|\\N|#N\/A|#NV|#[A-Z/0]+[!?])$/;
 /** Each of these is a fair name for a category. */
