@@ -49,7 +49,7 @@ export function versioned(
   address: ModuleAddress,
   { sources, environment, usage }: Inspection,
   listed: readonly string[],
-): { files: LocalPlugin['files']; versionOf(name: string): string } {
+): { files: LocalPlugin['files']; versionOf(offer: Inspection['offers'][number]): string } {
   const named = [...new Set([...sources, ...listed])];
   const known = new Set(named.map((path) => realpathSync(path)));
   const folder = dirname(address.location);
@@ -66,7 +66,9 @@ export function versioned(
   const hashes = files.map(({ name, hash }) => [name, hash]);
   return {
     files: files.map(({ path, hash }) => ({ path, hash })),
-    versionOf: (name) => hashValue([...content, hashes, name], VERSION_DIGITS),
+    // Release 0.1.0 took a pipeline's transformed rows for prototypes, and those results must not be found.
+    versionOf: ({ name, isPipeline }) =>
+      hashValue([...content, hashes, name, ...(isPipeline ? ['pipeline'] : [])], VERSION_DIGITS),
   };
 }
 

@@ -86,7 +86,7 @@ export class PluginFinder {
     }
     const { files, versionOf } = versioned(address, inspection, listed);
     const common = { ...address, files, environment, packages, installation };
-    return wanted.map((offer) => ({ ...common, ...withScores(offer), version: versionOf(offer.name) }));
+    return wanted.map((offer) => ({ ...common, ...withScores(offer), version: versionOf(offer) }));
   }
 
   async one(request: PluginRequest, role: Role): Promise<LocalPlugin> {

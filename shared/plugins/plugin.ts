@@ -31,7 +31,7 @@ export interface Usage {
 /** What loading a module showed. */
 export interface Inspection {
   /** `returns` is a function's property of that name, or the class scores that an estimator has. */
-  offers: (Offer & { returns?: string })[];
+  offers: (Offer & { returns?: string; isPipeline?: boolean })[];
   /** Its own source file and the user's files that it imports, in an order that is the same on every machine. */
   sources: string[];
   /** The versions of the interpreter and of the installed packages that it names. They enter its version. */

@@ -94,6 +94,15 @@ describe.skipIf(!python)('a Python plug-in', () => {
     expect(version).toBe(hashValue(['python', true, { numpy, python }, files, 'select'], 16));
   });
 
+  it('has another version than in release 0.1.0 if it is a pipeline, whose results were wrong', async () => {
+    const source = 'class Pipeline:\n    steps = []\n    def fit_resample(self, X, y): pass\nchain = Pipeline()';
+    write('chained.py', source);
+    const { version, environment } = await find('chained.py:chain');
+    expect(version).not.toBe(
+      hashValue(['python', true, environment, [['chained.py', hashBytes(source)]], 'chain'], 16),
+    );
+  });
+
   it.each([
     ['in try', `try:\n    import extra\nexcept ImportError: pass\n${SELECT}`],
     ['in a function', 'def select(X, y):\n    import extra'],

@@ -73,7 +73,7 @@ describe('a study with JavaScript plug-ins', () => {
     ['{plugin: ./broken.mjs}', /cannot be loaded: .*broken\.mjs:2[\s\S]*SyntaxError/],
     ['{plugin: ./mine.py}', /"plugin" takes a JavaScript or TypeScript file/],
     ['{plugin: ./two.mjs:first, k: {a: 1}}', /bad\.yaml:3: k must be a number/],
-    ['{python: os.getcwd}', /interpreter no-such-python cannot be started.*--python/],
+    ['{python: os.getcwd}', /interpreter no-such-python cannot be started.*`python`/],
   ])('refuses %s before any work', async (entry, message) => {
     write('two.mjs', 'export function first() {}\nexport function second() {}');
     write('broken.mjs', '\nexport default (');
@@ -134,7 +134,15 @@ describe('what a plug-in returns', async () => {
     });
   });
 
+  it('may be a score for each row, from which any budget is cut', async () => {
+    const best = { rows: 1, quotas: new Int32Array(3), isFree: true };
+    for (const answer of [{ scores: [0, 2, 1] }, [0.1, 0.7, -Infinity]])
+      expect(await (await select(() => answer)).cut(best)).toEqual(Int32Array.of(1));
+  });
+
   it.each([
+    [{ scores: [1, 2] }, '2 scores for 3 rows'],
+    [{ scores: [1, Number.NaN, 2] }, 'NaN as the score of row 1'],
     [undefined, 'it returned undefined where row numbers'],
     [[3], '3 as a row number, but the rows are 0 to 2'],
     [[-1], '-1 as a row number'],
@@ -155,6 +163,18 @@ describe('what a plug-in returns', async () => {
     expect(await predict([2, 1, 0])).toEqual([Int32Array.of(2, 1, 0)]);
     await expect(predict([0, 1])).rejects.toThrow('2 classes for 3 rows');
     await expect(predict([0, 1, 0.5])).rejects.toThrow('the class 0.5');
+  });
+
+  it('may be class scores, where the function says so', async () => {
+    const source = "export const classify = (...given) => given.at(-1).answer();\nclassify.returns = 'probabilities';";
+    const scoring = (await pluginMethod(write('scoring.mjs', source), 'classifier', {})).classifier;
+    const scores = [new Float64Array(9)];
+    const predict = (row) =>
+      scoring.predict(train, train, [{ answer: () => [row, row, row] }], context().random, scores);
+    expect(await predict([0.25, 0.75, 0])).toEqual([Int32Array.of(1, 1, 1)]);
+    expect([...scores[0].subarray(6)]).toEqual([0.25, 0.75, 0]);
+    await expect(predict([1, 1, 0])).rejects.toThrow('as probabilities, which are shares that sum to 1');
+    await expect(predict([1, 0])).rejects.toThrow('3 by 2 class scores for 3 rows and 3 classes');
   });
 
   it('follows the seed even when it draws from Math.random', async () => {

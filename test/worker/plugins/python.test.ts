@@ -129,6 +129,10 @@ def crashes(X, y, seed): ctypes.string_at(0)`,
     const select = (code, seed) => selector.select(train, { code: `=${code}` }, context(seed));
     for (const code of ['[2, 0]', '(0, 2)', '{0, 2}', 'y != 1', 'np.where(y != 1)', 'np.array([0., 2.])'])
       expect(await select(code), code).toEqual(Int32Array.of(0, 2));
+    for (const code of ['{"scores": [0, 2, 1]}', 'np.array([0.1, 0.7, 0.2])']) {
+      const ranking = await select(code);
+      expect(await ranking.cut({ rows: 1, quotas: new Int32Array(3), isFree: true }), code).toEqual(Int32Array.of(1));
+    }
     expect(await select('[]')).toEqual(Int32Array.of());
     expect(await select('(np.asfortranarray(X), y)')).toEqual(train);
     expect(await select('[int(os.environ["OPENBLAS_NUM_THREADS"])]')).toEqual(Int32Array.of(1));

@@ -72,7 +72,8 @@ def offer_of(name: str, target: object) -> dict[str, object]:
     roles = {role: parameters_in_role(target, role) for role in ARRAYS_TAKEN}
     able = {role: found for role, found in roles.items() if found is not None}
     returns = returns_of(target) if able else None
-    return {"name": name, "roles": able, **({} if returns is None else {"returns": str(returns)})}
+    offer = {"name": name, "roles": able, "isPipeline": "selector" in able and hasattr(target, "steps")}
+    return {**offer, **({} if returns is None else {"returns": str(returns)})}
 
 
 def is_own(name: str, target: object, module: ModuleType) -> bool:
