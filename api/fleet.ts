@@ -129,9 +129,12 @@ export async function clusterRemove(hosts: string | string[], { log }: Logged = 
 /** Ends the workers and the servers, and deletes what they hold. */
 export async function clusterDown({ force, log = silentLog }: Logged & { force?: boolean } = {}): Promise<void> {
   if (!force) {
-    const { withStore } = await import('./cluster.ts');
+    const [{ withStore }, { holdsOnlyCopy }] = await Promise.all([
+      import('./cluster.ts'),
+      import('../coordinator/dispatch/launchers.ts'),
+    ]);
     const runs = await withStore(addressesOf(requireCluster().servers), log, (store) => store.runs('all'));
-    const names = runs.map(({ name }) => name);
+    const names = runs.filter(holdsOnlyCopy).map(({ name }) => name);
     if (names.length > 0) {
       throw new InputError(
         `the cluster holds results of ${quotedList(names)} that are not collected; run "protosift collect" first, or give \`force\` to lose them`,

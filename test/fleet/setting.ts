@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/cli.ts';
-import { faultySelector, isAlive, Rig } from '../support/rig.ts';
+import { processesIn } from '../support/processes.ts';
+import { faultySelector, Rig } from '../support/rig.ts';
 import { serverEnvironment } from '../support/server-binaries.ts';
 import { SshHosts } from '../support/ssh-hosts.ts';
 import { until } from '../support/until.ts';
@@ -26,22 +27,6 @@ export default (X: number[][]) => X.map((_, row) => !divides(step, row));`,
   'node_modules/divides/package.json': '{ "name": "divides" }',
   'node_modules/divides/index.js': 'module.exports = (a, b) => b % a === 0;',
 };
-
-/** The live processes whose command, environment or working folder names one of these paths. */
-export function processesIn(...paths) {
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name) && isAlive(Number(name)))
-    .flatMap((pid) => {
-      try {
-        const [command, env] = ['cmdline', 'environ'].map((name) => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
-        const text = command + env + readlinkSync(`/proc/${pid}/cwd`);
-        const found = { pid: Number(pid), command: command.replaceAll('\0', ' '), text };
-        return paths.some((path) => text.includes(path)) ? [found] : [];
-      } catch {
-        return [];
-      }
-    });
-}
 
 /** A rig whose commands have a temporary folder and a cluster of their own, and the hosts' Python. */
 export async function openRig(hosts, settings = {}) {

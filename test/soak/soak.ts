@@ -1,14 +1,20 @@
 // Usage: npm run soak [-- SEED [FAULTS]]. The seed fixes the faults and their order; where they land depends on timing.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from '@nats-io/transport-node';
-import { deleteRun } from '../../coordinator/dispatch/steering.ts';
+import { cancelRun, deleteRun } from '../../coordinator/dispatch/steering.ts';
+import { Fleet } from '../../coordinator/fleet/fleet.ts';
+import { LOOPBACK } from '../../coordinator/fleet/protocol.ts';
+import { addressesOf, newSecret } from '../../coordinator/fleet/servers.ts';
+import { withFinder } from '../../shared/plugins/finder.ts';
+import { SshHosts } from '../support/ssh-hosts.ts';
+import { processesIn } from '../support/processes.ts';
 import { silentLog } from '../../shared/log.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { NatsQueue } from '../../shared/queue/nats-queue.ts';
 import { pause, within } from '../../shared/waiting.ts';
 import { BUILT_IN_STUDY, FAULTY_STUDY, Rig, undisturbed } from '../support/rig.ts';
-import { startServers } from '../support/servers.ts';
+import { startShippedServer } from '../support/servers.ts';
 import { writeStudy } from '../support/studies.ts';
 import { until } from '../support/until.ts';
 
@@ -28,25 +34,75 @@ const random = randomStream({ seed }, 'data');
 const faultOrder = randomStream({ seed }, 'shuffle');
 const anyOf = (list, from = random) => list[from.below(list.length)];
 const references = await Promise.all(STUDIES.map(undisturbed));
-const servers = await startServers();
-const { nats, redis } = servers;
-const rig = await Rig.open({ servers });
+const password = newSecret();
+const [nats, redis] = await Promise.all(
+  ['nats', 'redis'].map((name) => startShippedServer(name, { NATS_PASSWORD: password, REDIS_PASSWORD: password })),
+);
+const plan = {
+  listen: LOOPBACK,
+  ports: { nats: nats.port, redis: redis.port },
+  passwords: { nats: password, redis: password },
+};
+({ nats: nats.url, redis: redis.url } = addressesOf(plan));
+const hosts = await SshHosts.open();
+const servers = { nats, redis, flags: ['--nats', nats.url, '--redis', redis.url] };
+const rig = await Rig.open({ servers, env: { FAULTY_FOLDER: hosts.controls, PROTOSIFT_USER: 'first' } });
 const queue = await NatsQueue.connect({ url: nats.url, patience: 'reconnect' }, silentLog);
+const cluster = { store: rig.store, queue, log: silentLog };
+
+const fleet = new Fleet(plan, { hasWork: async () => true, onFailure: assert.fail }, silentLog);
+const faulty = { language: 'javascript', target: './faulty.mjs', folder: rig.at('.') };
+fleet.briefing.addPlugins(await withFinder(undefined, (finder) => finder.all(faulty)));
+const host = { hosts: [hosts.add('remote')], sshConfig: hosts.config, threads: 1, env: process.env };
 
 const newWorker = () => rig.worker(['--threads', String(1 + random.below(2)), '--grace', '0.2']);
-const newCoordinator = () => rig.run('--ack-wait', String(ACK_WAIT_MS / 1_000));
-const workers = [newWorker(), newWorker()];
-let coordinator, serve, runId, rollBack;
+const ACK_WAIT = ['--ack-wait', String(ACK_WAIT_MS / 1_000)];
+const newCoordinator = () => rig.run(...ACK_WAIT);
+const workers = [];
+let coordinator, serve, rollBack;
+
+/** The first user's run. The second launches the same, or a twin that shares all its results and datasets. */
+const ownRun = (what, check = () => true) => rig.record(what, (run) => run.name === 'small' && check(run));
+function runAsSecond(...flags) {
+  rmSync(rig.at('second'), { recursive: true, force: true });
+  const args = ['run', anyOf(['study.yaml', 'twin.yaml']), '--out', 'second', ...ACK_WAIT, ...flags];
+  return rig.start(args, { env: { PROTOSIFT_USER: 'second' } }).finished;
+}
+
+const runsOf = async (user) =>
+  (await rig.store.runs('all')).filter(({ launchers }) => launchers.some((launcher) => launcher.user === user));
+
+async function actAs(user, act) {
+  process.env.PROTOSIFT_USER = user;
+  for (const { id } of await runsOf(user)) await act(id);
+}
+
+async function succeeds(finished) {
+  const { status, stderr } = await finished;
+  assert.equal(status, 0, stderr);
+}
+
+/** The ssh process that holds the tunnels, once its worker is ready. */
+async function tunnel() {
+  const find = () => processesIn(hosts.config).find(({ command }) => /^ssh .* -R /.test(command));
+  const { pid } = await until('the host is connected', () => !fleet.describeWaiting() && find());
+  return { child: { kill: (signal) => process.kill(pid, signal) } };
+}
+
+async function cutTunnel() {
+  (await tunnel()).child.kill('SIGKILL');
+  await until('the cut is noticed', () => fleet.describeWaiting());
+}
 
 async function end(command, signal) {
   command.child.kill(signal);
   await command.finished;
 }
 
-async function replaceWorker(place, signal) {
-  assert.equal(workers[place].child.exitCode, null, `A worker ended by itself:\n${workers[place].stderr}`);
-  await end(workers[place], signal);
-  workers[place] = newWorker();
+async function replaceWorker(index, signal) {
+  assert.equal(workers[index].child.exitCode, null, `A worker ended by itself:\n${workers[index].stderr}`);
+  await end(workers[index], signal);
+  workers[index] = newWorker();
 }
 
 async function freeze({ child }) {
@@ -55,11 +111,22 @@ async function freeze({ child }) {
   child.kill('SIGCONT');
 }
 
+/** The second user first launches, if there is nothing of theirs to act on. */
+async function asLauncher(act) {
+  if ((await runsOf('second')).length === 0) await succeeds(runAsSecond('--detach'));
+  await actAs('second', act);
+}
+
 const FAULTS = {
   'kill -9 of a worker': () => replaceWorker(random.below(2), 'SIGKILL'),
-  'kill -9 of all workers': () => Promise.all([0, 1].map((place) => replaceWorker(place, 'SIGKILL'))),
+  'kill -9 of all workers': () => Promise.all([replaceWorker(0, 'SIGKILL'), replaceWorker(1, 'SIGKILL'), cutTunnel()]),
   'a worker drained and replaced': () => replaceWorker(random.below(2), 'SIGTERM'),
   'a worker frozen past its lease': () => freeze(anyOf(workers)),
+  'a tunnel cut': cutTunnel,
+  'a tunnel stalled': async () => freeze(await tunnel()),
+  'the second user launches': () => succeeds(runAsSecond('--detach', '--timeout', anyOf(['600', '7200']))),
+  'the second user cancels': () => asLauncher((id) => cancelRun(id, cluster)),
+  'the second user deletes': () => asLauncher((id) => deleteRun(id, true, cluster)),
   async 'kill -9 of the coordinator'() {
     assert.ok(!coordinator.child.exitCode, `The coordinator failed:\n${coordinator.stderr}`);
     await end(coordinator, 'SIGKILL');
@@ -73,8 +140,8 @@ const FAULTS = {
   'kill -9 of NATS, store wiped': () => nats.restart(nats.wipe),
   'NATS frozen': () => freeze(nats),
   async 'a damaged message'() {
-    const connection = await connect({ servers: nats.url });
-    connection.publish(`protosift.tasks.${runId}`, 'damaged');
+    const connection = await connect({ servers: `${LOOPBACK}:${nats.port}`, user: 'protosift', pass: password });
+    connection.publish(`protosift.tasks.${(await ownRun()).id}`, 'damaged');
     await connection.drain();
   },
   'kill -9 of Redis, log kept': () => redis.restart(),
@@ -86,7 +153,7 @@ const FAULTS = {
 };
 
 const struck = Object.fromEntries(Object.keys(FAULTS).map((name) => [name, 0]));
-const totals = { faults: 0, runs: 0, tasks: 0, records: 0 };
+const totals = { faults: 0, runs: 0, records: 0, remoteCalls: 0 };
 const isUnfinished = ({ state, done, plan }) => state === 'active' && done.tasks < plan.tasks;
 
 /** A command that is starting needs its servers to be up. */
@@ -95,45 +162,49 @@ const isLaunched = () => coordinator.stderr.includes('to compute') || coordinato
 async function strikeWhileItRuns() {
   for (let faults = 0; faults < FAULTS_PER_RUN && totals.faults < wantedFaults; faults++) {
     await until('the coordinator has joined the run', isLaunched);
-    const before = await rig.record();
-    runId = before.id;
+    const before = await ownRun();
     if (!rollBack || faults % 5 === 0) rollBack = rig.snapshotRedis();
     await pause(random.below(200));
-    if (!isUnfinished(await rig.record())) return;
+    if (!isUnfinished(await ownRun())) return;
     const name = anyOf(Object.keys(FAULTS), faultOrder);
     console.log(`fault ${++totals.faults}: ${name}, at task ${before.done.tasks} of ${before.plan.tasks}`);
     await FAULTS[name]();
     struck[name]++;
     // Half of the faults land on a cluster that has not yet recovered from the last one.
     if (random.below(2) === 0) continue;
-    const after = await rig.record();
-    await rig.record(`work goes on after ${name}`, (now) => !isUnfinished(now) || now.done.tasks > after.done.tasks);
+    const after = await ownRun();
+    await ownRun(`work goes on after ${name}`, (now) => !isUnfinished(now) || now.done.tasks > after.done.tasks);
   }
 }
 
 async function soakOneRun({ study, rows }, { outcome }) {
   writeStudy(rig.at('.'), study, rows);
+  writeFileSync(rig.at('twin.yaml'), readFileSync(rig.at('study.yaml'), 'utf8').replace('name: small', 'name: twin'));
+  // Both this user and the host's write to it.
+  writeFileSync(`${hosts.controls}/calls.log`, '');
+  chmodSync(`${hosts.controls}/calls.log`, 0o666);
   rig.control({ sleepMs: SLEEP_MS });
+  await fleet.add(host);
+  workers.splice(0, 2, newWorker(), newWorker());
   [coordinator, rollBack] = [newCoordinator(), undefined];
   await strikeWhileItRuns();
   rig.control({});
-  const { status, stderr } = await coordinator.finished;
-  assert.equal(status, 0, stderr);
+  await succeeds(coordinator.finished);
   assert.deepEqual(await rig.outcome(), outcome);
-  // The folder may be whole while Redis, rolled back at the last moment, is not.
-  if (isUnfinished(await rig.record())) await rig.start(['retry', runId]).finished;
-  assert.deepEqual(await rig.recordsInRedis(), outcome.records);
+  // This also mends a Redis that was rolled back when the first user's folder was already whole.
+  await succeeds(runAsSecond());
+  assert.deepEqual(await rig.outcome('second'), outcome);
 
-  const run = await rig.record();
   totals.runs++;
-  totals.tasks += run.plan.tasks;
   totals.records += Object.keys(outcome.records).length;
+  totals.remoteCalls += rig.calls().filter(({ home }) => home === hosts.home('remote')).length;
   // With no worker awake, no late commit can hand a result to the next run.
-  await Promise.all(workers.map((worker) => end(worker, 'SIGKILL')));
-  await deleteRun(run, { store: rig.store, queue });
+  await Promise.all([fleet.close(), ...workers.map((worker) => end(worker, 'SIGKILL'))]);
+  await actAs('second', (id) => deleteRun(id, true, cluster));
+  assert.deepEqual(await rig.recordsInRedis(), outcome.records);
+  await actAs('first', (id) => deleteRun(id, true, cluster));
   assert.deepEqual(await rig.recordsInRedis(), {});
   rmSync(rig.at('out'), { recursive: true });
-  workers.splice(0, 2, newWorker(), newWorker());
 }
 
 async function soak() {
@@ -152,6 +223,8 @@ try {
   console.error(error, ...[coordinator, ...workers].map(({ stderr }) => `\n---\n${stderr.slice(-2_000)}`));
   process.exitCode = 1;
 } finally {
-  await Promise.all([rig.close(), queue.close(), servers.stop()]);
+  await fleet.close();
+  await Promise.allSettled([rig.close(), queue.close(), nats.stop(), redis.stop()]);
+  await hosts.close();
   process.exit();
 }
