@@ -6,6 +6,7 @@ import { gzip } from 'node:zlib';
 import { globSync } from 'tinyglobby';
 import { InputError } from '../../shared/errors.ts';
 import { packageFile } from '../../shared/package-files.ts';
+import { ownFiles } from '../../shared/plugins/dependencies.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { importsOf, packagesOf } from './npm-packages.ts';
 
@@ -61,13 +62,13 @@ export function packBuild(): Archive {
     for (const path of imported.map((name) => join(dirname(module), name)).filter(existsSync)) modules.add(path);
   }
   const own = [...modules, ...globSync(WORKER_FILES, { cwd: root, absolute: true })];
-  const ownFiles = own.map((source): [string, string] => [relative(root, source), source]);
-  return pack('build', new Map([...ownFiles, ...packageFiles([...modules], RUNNING_FILES)]));
+  const located = own.map((source): [string, string] => [relative(root, source), source]);
+  return pack('build', new Map([...located, ...packageFiles([...modules], RUNNING_FILES)]));
 }
 
-/** Each file keeps its whole path, so that relative imports hold. */
+/** Each file keeps its whole path, so that relative imports hold. An npm package goes whole, since it may load more later. */
 export function packPlugins(plugins: readonly LocalPlugin[]): Archive {
-  const paths = plugins.flatMap(({ files }) => files.map(({ path }) => path));
+  const paths = plugins.flatMap(ownFiles).map(({ path }) => path);
   const scripts = paths.filter((path) => /\.[cm]?[jt]s$/.test(path));
   const sources = new Map([
     ...paths.map((path): [string, string] => [path, path]),

@@ -1,13 +1,17 @@
 // The agent's side of sending plug-ins.
 import { join } from 'node:path';
 import { OperationError } from '../../shared/errors.ts';
+import { ownFiles } from '../../shared/plugins/dependencies.ts';
 import type { PluginFinder } from '../../shared/plugins/finder.ts';
 import { type LocalPlugin, titleOf } from '../../shared/plugins/plugin.ts';
 
-function environmentDifferences(own: LocalPlugin['environment'], wanted: LocalPlugin['environment']): string[] {
-  return Object.keys({ ...wanted, ...own })
-    .filter((name) => own[name] !== wanted[name])
-    .map((name) => `${name} is ${own[name] ?? 'missing'} there and ${wanted[name] ?? 'missing'} here`);
+/** A package that the plug-in does not name may be missing on one side: libraries load some only where they find them. */
+function versionDifferences(copy: LocalPlugin, original: LocalPlugin): string[] {
+  const [there, here] = [copy, original].map(({ environment, packages }) => ({ ...packages, ...environment }));
+  const isNamed = (name: string): boolean => name in original.environment || name in copy.environment;
+  return Object.keys({ ...here, ...there })
+    .filter((name) => there[name] !== here[name] && (isNamed(name) || (name in there && name in here)))
+    .map((name) => `${name} is ${there[name] ?? 'missing'} there and ${here[name] ?? 'missing'} here`);
 }
 
 /**
@@ -17,9 +21,10 @@ function environmentDifferences(own: LocalPlugin['environment'], wanted: LocalPl
 export async function loadCopy(original: LocalPlugin, folder: string, finder: PluginFinder): Promise<LocalPlugin> {
   const { language, location, isFile, name, files, version } = original;
   const target = `${isFile ? join(folder, location) : location}:${name}`;
-  const [copy] = await finder.all({ language, target, folder, files: files.map(({ path }) => join(folder, path)) });
+  const copies = ownFiles(original).map(({ path }) => join(folder, path));
+  const [copy] = await finder.all({ language, target, folder, files: copies });
   const subject = `plug-in ${titleOf(original)}`;
-  const differences = environmentDifferences(copy.environment, original.environment);
+  const differences = versionDifferences(copy, original);
   if (differences.length > 0) {
     throw new OperationError(
       `${subject} could give other numbers, since ${differences.join(', and ')}; name a matching interpreter with \`remotePython\``,

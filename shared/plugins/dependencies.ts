@@ -32,10 +32,11 @@ function realFile(path: string): { path: string; changed: number }[] {
 /** The files that can bear on a result, without those that the plug-in made itself, the system's and caches. */
 export function inputFiles({ files, since }: Usage, { location }: ModuleAddress): string[] {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
-  // A plug-in may itself lie in such a folder.
+  // A plug-in may itself lie in such a folder, as does the copy that a launcher sends to a host.
+  const ownCache = [join(cache, 'protosift/workers'), cache].find((folder) => isInside(folder, location));
   const isForeign = (path: string): boolean =>
     (SYSTEM_FILE.test(path) && !isInside(dirname(location), path)) ||
-    (isInside(cache, path) && !isInside(cache, location));
+    (isInside(cache, path) && !(ownCache && isInside(ownCache, path)));
   const inputs = files
     .flatMap(realFile)
     .filter(({ changed }) => changed < since - CLOCK_MS || changed > Date.now() + CLOCK_MS)

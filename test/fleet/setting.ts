@@ -25,7 +25,8 @@ const step: number = JSON.parse(readFileSync('step.json', 'utf8'));
 export default (X: number[][]) => X.map((_, row) => !divides(step, row));`,
   'step.json': '4',
   'node_modules/divides/package.json': '{ "name": "divides" }',
-  'node_modules/divides/index.js': 'module.exports = (a, b) => b % a === 0;',
+  'node_modules/divides/index.js': "module.exports = (a, b) => require('./late.js')(b, a) === 0;",
+  'node_modules/divides/late.js': 'module.exports = (a, b) => a % b;',
 };
 
 /** A rig whose commands have a temporary folder and a cluster of their own, and the hosts' Python. */

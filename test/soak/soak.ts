@@ -6,15 +6,15 @@ import { cancelRun, deleteRun } from '../../coordinator/dispatch/steering.ts';
 import { Fleet } from '../../coordinator/fleet/fleet.ts';
 import { LOOPBACK } from '../../coordinator/fleet/protocol.ts';
 import { addressesOf, newSecret } from '../../coordinator/fleet/servers.ts';
-import { withFinder } from '../../shared/plugins/finder.ts';
-import { SshHosts } from '../support/ssh-hosts.ts';
-import { processesIn } from '../support/processes.ts';
 import { silentLog } from '../../shared/log.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
+import { withFinder } from '../../shared/plugins/finder.ts';
 import { NatsQueue } from '../../shared/queue/nats-queue.ts';
 import { pause, within } from '../../shared/waiting.ts';
+import { processesIn } from '../support/processes.ts';
 import { BUILT_IN_STUDY, FAULTY_STUDY, Rig, undisturbed } from '../support/rig.ts';
 import { startShippedServer } from '../support/servers.ts';
+import { SshHosts } from '../support/ssh-hosts.ts';
 import { writeStudy } from '../support/studies.ts';
 import { until } from '../support/until.ts';
 

@@ -1,11 +1,10 @@
-import { copyFileSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { readLayout, readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { silentLog } from '../../shared/log.ts';
 import { keys } from '../../shared/store/redis-keys.ts';
 import { RedisStore } from '../../shared/store/redis-store.ts';
-import { writeAtomically } from '../../shared/write-atomically.ts';
 import { scratchFolder, startCli } from './cli.ts';
 import { scoresIn, writeStudy } from './studies.ts';
 import { until } from './until.ts';
@@ -71,7 +70,11 @@ export class Rig {
 
   /** `allowed`: later calls wait. `fault` strikes the call `victim`. `sleepMs` goes by the selector's `every`. */
   control(controls) {
-    writeAtomically(this.#controlFile('controls.json'), JSON.stringify(controls));
+    const draft = this.#controlFile('controls.draft');
+    writeFileSync(draft, JSON.stringify(controls));
+    // The plug-in may run as another user.
+    chmodSync(draft, 0o666);
+    renameSync(draft, this.#controlFile('controls.json'));
   }
 
   /** The plug-in's calls that have begun. */

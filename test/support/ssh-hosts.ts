@@ -38,10 +38,13 @@ const pathOf = (tool) => spawnSync('sh', ['-c', `command -v ${tool}`], { encodin
 /** Where sshd and NumPy are unpacked, or undefined where they cannot be had. */
 export function unpackSshd() {
   if (!pathOf('ssh') || !pathOf('apt-get') || !existsSync('/usr/bin/python3')) return undefined;
-  return unpackPackages(
-    'ssh-hosts',
-    PACKAGES.filter((name) => name !== 'libquadmath0' || process.arch === 'x64'),
-  );
+  const packages = PACKAGES.filter((name) => name !== 'libquadmath0' || process.arch === 'x64');
+  try {
+    return unpackPackages('ssh-hosts', packages);
+  } catch (error) {
+    console.error(`No sshd can be had, so the tests that need one are skipped: ${error.message}`);
+    return undefined;
+  }
 }
 
 export function writeScript(path, text) {
