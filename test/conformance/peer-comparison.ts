@@ -3,11 +3,12 @@ import Papa from 'papaparse';
 import { loadDataset } from '../../coordinator/datasets/load.ts';
 import { encodeRows, fitEncoding } from '../../shared/data/encoding.ts';
 import { splitAt, studyFolds } from '../../shared/data/folds.ts';
+import { runClassifier } from '../../shared/methods/classifiers/classifier.ts';
 import { defaultsOf } from '../../shared/methods/parameters.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
 import { referencePath } from '../support/reference.ts';
 
-const LARGE_ROWS = 2000;
+export const LARGE_ROWS = 2000;
 
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 
@@ -43,7 +44,7 @@ export function percentRight(predicted, test) {
 export async function scoreFold(classifier, { fold, train, test }, params = {}) {
   const grid = [{ ...defaultsOf(classifier.parameters), ...params }];
   const random = randomStream({ seed: 1, fold }, 'classifier');
-  const { result, ms } = await timed(() => classifier.predict(train, test, grid, random));
+  const { result, ms } = await timed(() => runClassifier(classifier, { train, unselected: train, test }, grid, random));
   return { accuracy: percentRight(result[0], test), ms };
 }
 

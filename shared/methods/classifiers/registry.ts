@@ -1,4 +1,5 @@
 import { findMethod } from '../method.ts';
+import { boosting } from './boosting.ts';
 import { c45 } from './c45.ts';
 import type { Classifier } from './classifier.ts';
 import { glm } from './glm.ts';
@@ -17,6 +18,7 @@ export const classifiers: readonly Classifier[] = [
   glm,
   c45,
   randomForest,
+  boosting,
   svm,
   libsvm,
   mlKnn,

@@ -9,6 +9,9 @@ const CACHE_LINE_BYTES = 64;
 /** The first page holds a kernel's constants. */
 const FIRST_ADDRESS = PAGE_BYTES;
 
+/** The most that a tree kernel may lay out: its addresses must stay below 2 GiB. */
+export const MOST_KERNEL_BYTES = 2000 * (1 << 20);
+
 /** Lays arrays out in a kernel's memory. Growing it detaches earlier views, so reserve first and view afterwards. */
 export class Arena {
   readonly #memory: KernelMemory;
@@ -30,7 +33,7 @@ export class Arena {
   /** The address of a copy of `array`, with room after it to read a whole vector. */
   store(array: ArrayBufferView): number {
     const address = this.reserve(array.byteLength + VECTOR_BYTES);
-    new Uint8Array(this.#memory.buffer, address).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    this.u8(address, array.byteLength).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
     return address;
   }
 
@@ -40,6 +43,10 @@ export class Arena {
 
   f32(address: number, length: number): Float32Array {
     return new Float32Array(this.#memory.buffer, address, length);
+  }
+
+  u8(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.#memory.buffer, address, length);
   }
 
   i32(address: number, length: number): Int32Array {

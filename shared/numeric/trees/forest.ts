@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { setShares } from '../class-scores.ts';
+import { MOST_KERNEL_BYTES } from '../kernels/arena.ts';
 import { KernelPool, type Workspace } from '../kernels/pool.ts';
 import { allRows, argMax, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
 import type { Random } from '../random.ts';
@@ -16,15 +17,13 @@ interface ForestKernel {
   growTree(seed: number, tests: number, count: number): void;
 }
 
-/** The kernel's addresses must stay below 2 GiB. `checkSize` bounds what it lays out from above. */
-const MOST_BYTES = 2000 * (1 << 20);
-
 const pool = new KernelPool<ForestKernel>('forest', { keptBytes: 64 << 20 });
 
+/** Bounds from above what the kernel lays out. */
 function checkSize(train: LabelledPoints, test: Points): void {
   const { rows, columns, classCount } = train;
   const bytes = rows * (12 * columns + 400) + test.rows * (8 * columns + 4 * classCount + 48) + classCount * 40_000;
-  if (bytes <= MOST_BYTES) return;
+  if (bytes <= MOST_KERNEL_BYTES) return;
   throw new InputError(
     `a random forest on ${rows} rows, ${columns} columns and ${classCount} classes needs more than 2 GB`,
   );

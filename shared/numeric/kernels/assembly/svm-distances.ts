@@ -1,7 +1,7 @@
 // Rows of squared distances within one pair of classes. Each gamma sweeps over much the same rows, so the caches keep
 // the first that come and evict none. A row has the same bits whether it was kept or made anew.
 
-import { intAt, setInt } from './svm-arrays';
+import { intAt, setInt } from './arrays';
 import { squaredDistances, TILE_BYTES, TILE_ROWS } from './svm-rbf';
 
 /** The rows of the pair, padded to whole tiles. */

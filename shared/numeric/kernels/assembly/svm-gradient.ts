@@ -1,4 +1,4 @@
-import { doubleAt, intAt, setDouble, setInt, setSingle, widened } from './svm-arrays';
+import { doubleAt, intAt, setDouble, setInt, setSingle, widened } from './arrays';
 import { rowCount } from './svm-distances';
 import { kernelRow } from './svm-rows';
 

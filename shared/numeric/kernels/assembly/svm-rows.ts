@@ -1,6 +1,6 @@
 // The kernel matrix of one pair of classes, a row at a time. A row has the same bits whether it was kept or made anew.
 
-import { intAt, setInt } from './svm-arrays';
+import { intAt, setInt } from './arrays';
 import { distanceRow, rowCount } from './svm-distances';
 import { exponentiate, setGamma } from './svm-rbf';
 

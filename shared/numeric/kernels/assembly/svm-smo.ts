@@ -1,7 +1,7 @@
 // Sequential minimal optimisation within the working set, with second-order pair selection (Fan, Chen and Lin, 2005).
 // It works on a single-precision copy of the gradient, whose rounding never reaches the solver's own.
 
-import { doubleAt, intAt, setDouble, setInt, setSingle, singleAt } from './svm-arrays';
+import { doubleAt, intAt, setDouble, setInt, setSingle, singleAt } from './arrays';
 import { kernelRow } from './svm-rows';
 
 export const CAPACITY = 512;

@@ -1,7 +1,7 @@
 // The dual problem of one pair of classes, by decomposition. A row's variable is its share, y * alpha / C, which lies
 // between 0 and its limit, y times the number of its copies. Its gradient is y - C * (K shares).
 
-import { doubleAt, intAt, setDouble, setInt, setSingle } from './svm-arrays';
+import { doubleAt, intAt, setDouble, setInt, setSingle } from './arrays';
 import { rowCount } from './svm-distances';
 import { subtractRows } from './svm-gradient';
 import { CAPACITY, loadMembers, MEMBERS, optimiseMembers, SHARES } from './svm-smo';

@@ -1,6 +1,6 @@
 // Decision values and votes for one tile of test rows.
 
-import { doubleAt, intAt, setDouble, singleAt, widened } from './svm-arrays';
+import { doubleAt, intAt, setDouble, singleAt, widened } from './arrays';
 import { exponentiate, setGamma, squaredDistances, TILE_BYTES, TILE_ROWS } from './svm-rbf';
 
 // Distances are taken relative to each test row's nearest support vector, and the factor that this leaves out is
