@@ -1,15 +1,13 @@
-import { READ_OPTION_HELP } from '../coordinator/datasets/read-option-help.ts';
-import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
 import { copyNotes, prepareSplitOf } from '../coordinator/datasets/splitting.ts';
 import { type Advice, estimateAccuracies } from '../coordinator/meta-learning/advice/advise.ts';
 import { type MetaSet, shippedMetaSet } from '../coordinator/meta-learning/advice/meta-set.ts';
 import type { Table } from '../shared/data/table.ts';
+import { OperationError } from '../shared/errors.ts';
 import type { CopyRule, Protocol } from '../shared/study/manifest.ts';
 import type { Watcher } from './sweep/settings.ts';
 
-export interface AdviseOptions extends ReadOptions {
+export interface AdviseOptions {
   copies?: CopyRule;
-  dataDir?: string;
   threads?: number;
 }
 
@@ -40,22 +38,27 @@ export function advise(
 /** Runs the sweep that the advice estimates, and gives each classifier its actual accuracy. */
 export async function verifyAdvice(
   advice: Advice,
-  location: string,
   table: Table,
   metaSet: MetaSet,
-  { copies, dataDir, threads, ...others }: AdviseOptions,
+  { copies, threads }: AdviseOptions,
   watcher: Watcher,
 ): Promise<Advice> {
-  const { sweepOneDataset } = await import('./sweep/one-dataset.ts');
-  const readOptions = Object.entries(others).filter(([name]) => Object.hasOwn(READ_OPTION_HELP, name));
-  const study = {
+  const { scoreRun } = await import('../coordinator/analysis/scores.ts');
+  const { inTemporaryFolder, resolveTableStudy, sweepTable } = await import('./sweep/one-table.ts');
+  const study = await resolveTableStudy(table, {
     ...protocolFor(table, metaSet),
     copies,
     name: 'verify',
-    datasets: [{ ...Object.fromEntries(readOptions), path: location, name: 'data' }],
     selectors: ['none'],
     classifiers: metaSet.classifiers.map(({ grid, label, method }) => ({ ...grid, label, method })),
-  };
-  const actual = await sweepOneDataset(study, { dataDir, threads }, watcher);
-  return { ...advice, classifiers: advice.classifiers.map((entry) => ({ ...entry, actual: actual.get(entry.name) })) };
+  });
+  const { datasets, failures } = await inTemporaryFolder(async (folder) =>
+    scoreRun(await sweepTable(study, folder, { threads }, watcher)),
+  );
+  const classifiers = advice.classifiers.map((entry) => {
+    const score = datasets[0][0].scores[metaSet.classifiers.findIndex(({ label }) => label === entry.name)];
+    if (score.status === 'complete') return { ...entry, actual: score.value };
+    throw new OperationError(`the sweep of ${entry.name} did not finish: ${failures[0]?.message ?? 'it was stopped'}`);
+  });
+  return { ...advice, classifiers };
 }

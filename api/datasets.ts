@@ -23,6 +23,8 @@ export interface Dataset {
   notes: string[];
   /** For each row of the table, its number among the file's rows, of which those without a class are left out. */
   sourceRows: Int32Array;
+  /** Throws if a column of the file names groups of rows, which would make cross-validated scores too high. */
+  checkForFolds?(): void;
 }
 
 const loadOptionsSchema = z.strictObject({ ...readOptionsShape, dataDir: z.string().optional() });
@@ -30,8 +32,8 @@ const loadOptionsSchema = z.strictObject({ ...readOptionsShape, dataDir: z.strin
 /** Reads a data file, or a catalogue name such as `builtin:iris`. */
 export async function loadDataset(location: string, options: LoadOptions = {}): Promise<Dataset> {
   const { dataDir = process.env.PROTOSIFT_DATA_DIR, ...read } = checkedOptions(loadOptionsSchema, options);
-  const { table, source, sourceRows } = await readDataset(location, read, { dataDir, forFolds: false });
-  return { table, description: describeTable(table), notes: [...source.notes], sourceRows };
+  const { table, source, sourceRows, checkForFolds } = await readDataset(location, read, { dataDir, forFolds: false });
+  return { table, description: describeTable(table), notes: [...source.notes], sourceRows, checkForFolds };
 }
 
 function columnOf(X: readonly ArrayLike<number | null>[], column: number): NumericAttribute {

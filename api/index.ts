@@ -7,6 +7,7 @@ export {
   type Scores,
 } from '../coordinator/analysis/compare.ts';
 export type { ReadOptions } from '../coordinator/datasets/read-options.ts';
+export type { ShrinkResult } from '../coordinator/shrinking/result.ts';
 export type { StudyInput as Study } from '../coordinator/study/schema.ts';
 export type { Table } from '../shared/data/table.ts';
 export { InputError, OperationError } from '../shared/errors.ts';
@@ -24,3 +25,5 @@ export {
 } from './fleet.ts';
 export { type RunOptions, runStudy, type ScoreRow, type StudyResult } from './run-study.ts';
 export { type SelectOptions, type SelectResult, select } from './select.ts';
+export type { ShrinkOptions } from './shrink/options.ts';
+export { shrink } from './shrink/shrink.ts';

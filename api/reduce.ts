@@ -1,6 +1,7 @@
 import { decodePoints, type Prototype } from '../coordinator/datasets/decoding.ts';
 import { prepareSplit } from '../coordinator/datasets/splitting.ts';
 import { protectionFault } from '../coordinator/study/selectors.ts';
+import { DEFAULT_ENCODING, type EncodingSettings } from '../shared/data/encoding.ts';
 import { INNER_FOLDS, studyFolds } from '../shared/data/folds.ts';
 import type { Table } from '../shared/data/table.ts';
 import { encodeWhole } from '../shared/data/whole-dataset.ts';
@@ -20,6 +21,7 @@ export interface ReduceOptions {
   scale?: boolean;
   /** False hands the selector the rows in the table's order. */
   shuffle?: boolean;
+  nominal?: EncodingSettings['nominal'];
   progress?: (fraction: number) => void;
 }
 
@@ -43,7 +45,7 @@ export interface Reduction {
 /** The variant with which the classifier, in its best cell, gets the most rows right in cross-validation. */
 async function tune(
   given: Table,
-  { spec, classifier, methods }: LoneSelector,
+  { spec, classifier, methods }: Omit<LoneSelector, 'output'>,
   seed: number,
 ): Promise<{ spec: SelectorSpec; chosen?: Params }> {
   if (!classifier) return { spec };
@@ -67,12 +69,20 @@ async function tune(
 }
 
 /** Runs a selector on all rows of a table. */
-export async function reduceTable(table: Table, lone: LoneSelector, options: ReduceOptions = {}): Promise<Reduction> {
-  const { seed = 1, scale = true, shuffle = true, progress } = options;
+export async function reduceTable(
+  table: Table,
+  lone: Omit<LoneSelector, 'output'>,
+  options: ReduceOptions = {},
+): Promise<Reduction> {
+  const { seed = 1, scale = true, shuffle = true, nominal = DEFAULT_ENCODING.nominal, progress } = options;
   const fault = protectionFault(lone.spec, [{ name: 'data', classes: table.classes }]);
   if (fault) throw new InputError(fault);
   const { spec, chosen } = await tune(table, lone, seed);
-  const { points, order, encoding } = encodeWhole(table, seed, { scale: scale ? 'range' : 'none', shuffled: shuffle });
+  const { points, order, encoding } = encodeWhole(table, seed, {
+    nominal,
+    scale: scale ? 'range' : 'none',
+    shuffled: shuffle,
+  });
   const train = new TrainingSet(points, { table, rows: order, address: { seed } }, { methods: lone.methods, progress });
   const { selection, points: left } = await train.reduce(spec);
 

@@ -6,7 +6,7 @@ import { silentLog } from '../shared/log.ts';
 import type { Metric } from '../shared/study/analysis-settings.ts';
 import { type FleetOptions, fleetOptionShape } from './fleet-options.ts';
 import { SECONDS } from './limits.ts';
-import { checkedOptions } from './options.ts';
+import { checkedOptions, watchOptionShape } from './options.ts';
 import type { ServerOptions } from './server-options.ts';
 
 /** As the flags of `protosift run`. */
@@ -53,7 +53,6 @@ export interface StudyResult {
 }
 
 const text = z.string();
-const callback = z.custom((value) => typeof value === 'function', 'must be a function');
 const runOptionsSchema = z
   .strictObject({
     ...{ out: text, dataDir: text, python: text, nats: text, redis: text, tlsCa: text, tlsCert: text, tlsKey: text },
@@ -63,9 +62,7 @@ const runOptionsSchema = z
     retry: z.boolean(),
     recompute: z.array(text),
     timeout: z.number().min(SECONDS.min).max(SECONDS.max),
-    signal: z.instanceof(AbortSignal),
-    onProgress: callback,
-    log: z.object({ info: callback, warn: callback }),
+    ...watchOptionShape,
   })
   .partial();
 

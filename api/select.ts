@@ -7,7 +7,7 @@ import { resolveLoneSelector } from './lone-selector.ts';
 import { checkedOptions } from './options.ts';
 import { type ClassReduction, type ReduceOptions, reduceTable } from './reduce.ts';
 
-export interface SelectOptions extends Omit<ReduceOptions, 'progress'> {
+export interface SelectOptions extends Omit<ReduceOptions, 'progress' | 'nominal'> {
   /** The classifier that a tuned or guided selector serves. */
   for?: ClassifierInput;
   /** The interpreter for Python plug-ins. By default `PROTOSIFT_PYTHON`. */

@@ -68,9 +68,7 @@ export async function readWithFlags(location: string, flags: ReadFlags, { forFol
   const { describeTable, readDataset } = await import('../coordinator/datasets/load.ts');
   const context = { dataDir: flags.dataDir, log: console.error, forFolds };
   const read = await readDataset(location, flags, context).catch(async (error) => {
-    // The answer joins the flags, since `advise --verify` reads the file again.
-    flags.class = await askForClass(error);
-    return readDataset(location, flags, context);
+    return readDataset(location, { ...flags, class: await askForClass(error) }, context);
   });
   console.error(`${location}: ${describeTable(read.table)}`);
   for (const note of read.source.notes) console.error(`note: ${withFlagNames(note)}`);

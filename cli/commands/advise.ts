@@ -17,7 +17,7 @@ async function adviseOn(location: string, flags: AdviseFlags): Promise<void> {
   if (flags.verify) {
     const [{ withWatcher }, { createLog }] = await Promise.all([import('../at-terminal.ts'), import('../logger.ts')]);
     advice = await withWatcher(createLog({ quiet: true }), 'Nothing is kept.', (watcher) =>
-      verifyAdvice(advice, location, table, metaSet, flags, watcher),
+      verifyAdvice(advice, table, metaSet, flags, watcher),
     );
   }
   if (flags.json) return console.log(JSON.stringify(advice, undefined, 2));

@@ -18,6 +18,7 @@ import { addRetryCommand } from './retry.ts';
 import { addRunCommand } from './run.ts';
 import { addSelectCommand } from './select.ts';
 import { addServeCommand } from './serve.ts';
+import { addShrinkCommand } from './shrink.ts';
 import { addStatusCommand } from './status.ts';
 import { addStudiesCommand } from './studies.ts';
 import { addWorkerCommand } from './worker.ts';
@@ -30,6 +31,7 @@ export const commands: ((program: Command) => void)[] = [
   addExportCommand,
   addCompareCommand,
   addSelectCommand,
+  addShrinkCommand,
   addAdviseCommand,
   addMetaSetCommand,
   addStudiesCommand,

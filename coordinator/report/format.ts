@@ -15,7 +15,7 @@ const METRIC_NAMES: Record<Metric, string> = {
 };
 
 /** `accuracy`, or `F1 of the class "yes"` */
-export function metricName({ metric, positive }: AnalysisSettings): string {
+export function metricName({ metric, positive }: Pick<AnalysisSettings, 'metric' | 'positive'>): string {
   if (!isOfPositiveClass(metric)) return METRIC_NAMES[metric];
   return `${METRIC_NAMES[metric]} of the ${positive === undefined ? 'rarest class' : `class ${quoted(positive)}`}`;
 }

@@ -32,13 +32,23 @@ function rangeCdf(range: number, count: number): number {
   return (count * total * step) / Math.sqrt(2 * Math.PI);
 }
 
-/** The upper `alpha` point of the studentized range with infinitely many degrees of freedom. */
-export function studentizedRange(alpha: number, count: number): number {
-  let [low, high] = [0, 16];
+/** Where a falling `tail` meets `alpha`, between 0 and `most`, by bisection. */
+function upperPoint(tail: (x: number) => number, alpha: number, most: number): number {
+  let [low, high] = [0, most];
   while (high - low > 1e-9) {
     const middle = (low + high) / 2;
-    if (rangeCdf(middle, count) < 1 - alpha) low = middle;
+    if (tail(middle) > alpha) low = middle;
     else high = middle;
   }
   return (low + high) / 2;
+}
+
+/** The upper `alpha` point of the studentized range with infinitely many degrees of freedom. */
+export function studentizedRange(alpha: number, count: number): number {
+  return upperPoint((range) => 1 - rangeCdf(range, count), alpha, 16);
+}
+
+/** The upper `alpha` point of Student's t. */
+export function studentQuantile(alpha: number, degrees: number): number {
+  return upperPoint((t) => studentTail(t, degrees), alpha, 1 / alpha);
 }

@@ -11,7 +11,7 @@ import { classSizes } from '../../shared/numeric/points.ts';
 import type { DatasetSpec, Manifest, Protocol } from '../../shared/study/manifest.ts';
 import { oneFilePerDataset } from '../datasets/formats/file-names.ts';
 import { LIMITS } from '../datasets/limits.ts';
-import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
+import { datasetNameOf, describeTable, isCatalogueName, type LoadedDataset, loadDataset } from '../datasets/load.ts';
 import type { ReadOptions } from '../datasets/read-options.ts';
 import { copyNotes, prepareSplit, type SplitSettings, type SplitTable } from '../datasets/splitting.ts';
 import { checkDistinct } from './entries.ts';
@@ -29,6 +29,8 @@ export interface DatasetRequest {
 export interface LoadSettings {
   dataDir?: string;
   maxRows?: number;
+  /** For a study of one table that is in memory: it stands in for the entry's file. */
+  loaded?: LoadedDataset;
   /** The datasets of a run that is taken up again. One whose copies were apart there stays so. */
   earlier?: readonly DatasetSpec[];
 }
@@ -104,18 +106,20 @@ export async function loadDatasets(
   source: StudySource,
   requests: readonly DatasetRequest[],
   protocol: Protocol & SplitSettings,
-  { dataDir, maxRows = Infinity, earlier }: LoadSettings,
+  { dataDir, maxRows = Infinity, earlier, loaded: given }: LoadSettings,
   log: Log,
 ): Promise<LoadedDatasets> {
   const loaded: LoadedDatasets = { datasets: [], leftOut: [], tables: new Map() };
   for (const { name, location, options, path } of requests) {
-    const { table, sourceRows, notes, generated } = await loadDataset(location, options, {
-      dataDir,
-      log: (line) => log.info(line),
-    }).catch((error) => {
-      // With no line of the data to blame, the entry is what must change.
-      throw error instanceof InputError && error.line === undefined ? source.mistake(path, error.message) : error;
-    });
+    const { table, sourceRows, notes, generated } =
+      given ??
+      (await loadDataset(location, options, {
+        dataDir,
+        log: (line) => log.info(line),
+      }).catch((error) => {
+        // With no line of the data to blame, the entry is what must change.
+        throw error instanceof InputError && error.line === undefined ? source.mistake(path, error.message) : error;
+      }));
     if (table.rows > maxRows) {
       const reason = `more rows than --max-rows ${maxRows}`;
       loaded.leftOut.push({ name, reason });

@@ -19,9 +19,9 @@ export interface LoadContext {
   log?: (line: string) => void;
 }
 
-function cacheFolder(): string {
+export function cacheFolder(name = 'datasets'): string {
   const { PROTOSIFT_CACHE_DIR, XDG_CACHE_HOME } = process.env;
-  return PROTOSIFT_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'protosift', 'datasets');
+  return PROTOSIFT_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'protosift', name);
 }
 
 /** `keel:iris` lies at `keel/iris.dat`, gzipped or not. */

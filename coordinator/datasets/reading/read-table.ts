@@ -28,6 +28,8 @@ export interface ReadTable {
   sourceRows: Int32Array;
   /** With those that have no class. */
   sourceRowCount: number;
+  /** Refuses a column of groups, which matters only to what cuts folds. Reading `forFolds` has done so. */
+  checkForFolds(): void;
 }
 
 /** More rows than this share without a class suggest the wrong class column. */
@@ -128,8 +130,16 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     ...splits,
   };
   checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
-  if (forFolds && !splitColumns.has('groupColumn') && !source.hasTrainingParts)
-    for (const [index, attribute] of used) attempt(() => checkGroups(attribute, columnAt(index), table));
+  const groupChecks =
+    splitColumns.has('groupColumn') || source.hasTrainingParts
+      ? []
+      : Array.from(
+          used,
+          ([index, attribute]) =>
+            () =>
+              checkGroups(attribute, columnAt(index), table),
+        );
+  if (forFolds) for (const check of groupChecks) attempt(check);
   return {
     table,
     source,
@@ -137,6 +147,9 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     classColumn,
     sourceRows,
     sourceRowCount: rows + unlabelled.size,
+    checkForFolds() {
+      for (const check of groupChecks) check();
+    },
   };
 }
 

@@ -1,13 +1,11 @@
-import { extname } from 'node:path';
 import { type Attribute, MISSING_SYMBOL, type Table } from '../../../shared/data/table.ts';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { type Random, randomStream, shuffle } from '../../../shared/numeric/random.ts';
 import { counted } from '../../../shared/wording.ts';
 import { COLOURS, distinctMarker, type Marker } from './drawing.ts';
-import { fontNote, pdfOf } from './pdf.ts';
+import { checkFigureFile, figureFile } from './figure-file.ts';
 import type { Axis } from './scale.ts';
 import { type Series, scatterFigure } from './scatter.ts';
-import { svgOf } from './svg.ts';
 import { distinctLabels, labelOf } from './text.ts';
 
 /** What a selector gave: kept row numbers, or prototypes in the table's units. */
@@ -28,7 +26,7 @@ const MAX_CLASSES_NAMED = 36;
 
 /** The indices of the two attributes to draw. Call it before selecting too, so that a mistake costs no time. */
 export function checkSelectionPlot({ attributes }: Table, { file, columns }: SelectionPlot): number[] {
-  if (!/^\.(svg|pdf)$/i.test(extname(file))) throw new InputError('a figure must end in .svg or .pdf', { file });
+  checkFigureFile(file);
   if (!columns) return attributes.length > 1 ? [0, 1] : [0, 0];
   if (columns.length !== 2) throw new InputError(`a figure takes two columns, not ${columns.length}`);
   const names = attributes.map(({ name }) => name);
@@ -114,15 +112,15 @@ export async function selectionFigure(
     ],
   });
 
-  const isPdf = /\.pdf$/i.test(plot.file);
+  const { content, notes: fontNotes } = await figureFile(drawing, plot.file);
   const notes = [
     located.length < all.length &&
       `the figure leaves out ${counted(all.length - located.length, 'row')} with a missing value`,
     drawn.length < located.length && `the figure shows a random sample of ${counted(drawn.length, 'point')}`,
-    isPdf && fontNote([drawing]),
+    ...fontNotes,
   ];
   return {
-    content: isPdf ? await pdfOf(drawing) : svgOf(drawing),
+    content,
     notes: notes.filter((note): note is string => Boolean(note)),
   };
 }
