@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../shared/errors.ts';
 import { type Log, silentLog } from '../../shared/log.ts';
@@ -114,12 +114,12 @@ export class RunFolder {
     return this.#lock.followsCrash;
   }
 
-  /** Paths are stored relative to the folder, which may be moved with its study, or published. */
+  /** Paths are stored relative to the folder, which may be moved with its study to any system, or published. */
   begin(manifest: Manifest, origin: Origin): void {
     const paths = pathsIn(this.path);
     writeJson(
       paths.origin,
-      withPaths(origin, (path) => relative(this.path, path) || '.'),
+      withPaths(origin, (path) => relative(this.path, path).replaceAll(sep, '/') || '.'),
     );
     writeJson(paths.manifest, manifest);
   }

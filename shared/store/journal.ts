@@ -1,4 +1,4 @@
-import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, fdatasyncSync, fstatSync, openSync, readSync, truncateSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { messageOf, OperationError } from '../errors.ts';
 import type { Log } from '../log.ts';
@@ -105,7 +105,7 @@ export class Journal implements ResultStore {
     const beginning = this.#text({ start: 0, length: Math.min(fileSize, 2 * HEADER.length) });
     if (beginning.length < HEADER.length && HEADER.startsWith(beginning)) {
       if (mode === 'read') return;
-      ftruncateSync(this.#file, 0);
+      this.#truncate(0);
       this.#append(Buffer.from(HEADER), 0);
       return;
     }
@@ -122,8 +122,13 @@ export class Journal implements ResultStore {
       log.warn(`${this.#path}: ${damaged} damaged line(s) are ignored; a run computes their results again.`);
     if (mode === 'append' && this.#size < fileSize) {
       log.warn(`${this.#path}: the last write was cut short and is dropped. All results before it are whole.`);
-      ftruncateSync(this.#file, this.#size);
+      this.#truncate(this.#size);
     }
+  }
+
+  /** By its path, since Windows refuses to truncate a file through a handle that appends. */
+  #truncate(size: number): void {
+    truncateSync(this.#path, size);
   }
 
   #index(group: string, extent: Extent): void {
@@ -146,7 +151,7 @@ export class Journal implements ResultStore {
       fdatasyncSync(this.#file);
       this.#syncedAt = Date.now();
     } catch (cause) {
-      ftruncateSync(this.#file, sizeBefore);
+      this.#truncate(sizeBefore);
       const advice = 'The results stored so far are whole: make room, and run the same command again.';
       throw new OperationError(`cannot write to ${this.#path} (${messageOf(cause)}). ${advice}`, { cause });
     }
