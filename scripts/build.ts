@@ -1,9 +1,9 @@
 import { execSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { bundledPackages, hashFiles, workerSources } from './code-hash.ts';
 
 const ENTRY_POINTS = {
   index: 'api/index.ts',
@@ -18,16 +18,9 @@ const ENTRY_POINTS = {
 const ASSEMBLY = 'shared/numeric/kernels/assembly';
 const KERNEL_FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];
 
-/** Line endings are left out, so that a Windows checkout builds a worker that may join the same cluster. */
-function hashSources(patterns: string[]): string {
-  const hash = createHash('sha256');
-  for (const path of globSync(patterns).sort()) hash.update(path).update(readFileSync(path, 'utf8').replace(/\r/g, ''));
-  return hash.digest('hex').slice(0, 16);
-}
-
 /** Each `NAME.kernel.ts` becomes `dist/kernels/NAME.wasm`. The compiler is slow, so unchanged sources are skipped. */
 async function buildKernels(): Promise<void> {
-  const stamp = `dist/kernels/${hashSources([`${ASSEMBLY}/*.ts`, 'scripts/build.ts'])}.stamp`;
+  const stamp = `dist/kernels/${hashFiles(globSync([`${ASSEMBLY}/*.ts`, 'scripts/build.ts']))}.stamp`;
   if (existsSync(stamp)) return;
   rmSync('dist/kernels', { recursive: true, force: true });
   mkdirSync('dist/kernels', { recursive: true });
@@ -42,7 +35,8 @@ async function buildKernels(): Promise<void> {
 
 async function buildProgram(): Promise<void> {
   rmSync('dist/chunks', { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
+    metafile: true,
     entryPoints: ENTRY_POINTS,
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
@@ -56,7 +50,9 @@ async function buildProgram(): Promise<void> {
   });
   copyFileSync('worker/thread-entry.cjs', 'dist/thread-entry.cjs');
   chmodSync('dist/cli.js', 0o755);
-  writeFileSync('dist/code-hash', hashSources(['shared/**', 'worker/**']));
+  const packages = bundledPackages();
+  writeFileSync('dist/bundled-packages.json', JSON.stringify(packages));
+  writeFileSync('dist/code-hash', hashFiles(workerSources(metafile), [packages, KERNEL_FLAGS]));
 }
 
 /** The library's declarations. Only a package needs them, so the everyday build leaves them out. */

@@ -16,8 +16,9 @@ async function packTarball(scratch: string): Promise<Buffer> {
   rmSync(link, { force: true });
   symlinkSync(dirname(packageFile('package.json')), link);
   const { files }: { files: string[] } = JSON.parse(readPackageFile('package.json').toString());
+  const bundled = Object.keys(JSON.parse(readPackageFile('dist/bundled-packages.json').toString()));
   // Of deploy/ only what a VM uses, since a checkout may keep passwords there.
-  const paths = ['package.json', 'deploy/vm', ...files.filter((path) => path !== 'deploy')];
+  const paths = ['package.json', 'deploy/vm', ...bundled, ...files.filter((path) => path !== 'deploy')];
   const tar = startProgram(['tar', '-czf', '-', ...paths.map((path) => `package/${path}`)], { cwd: scratch });
   const [tarball, status] = await Promise.all([buffer(tar.child.stdout), tar.status]);
   rmSync(link);
