@@ -6,6 +6,7 @@ import { messageOf } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
 import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { WorkerFault } from '../shared/plugins/worker-fault.ts';
+import { PRESENCE_MS } from '../shared/store/store.ts';
 import { pause, within } from '../shared/waiting.ts';
 import { attemptTask, type Workplace } from './attempt.ts';
 import type { Slot } from './pool/slot.ts';
@@ -24,7 +25,7 @@ export interface WorkerSettings extends Partial<Pick<Workplace, 'isolated' | 'on
   plugins?: readonly LocalPlugin[];
   /** Told when it withdraws from a run through a fault of its own. */
   onFault?(fault: WorkerFault): void;
-  /** It drains by itself after this long with no task. */
+  /** It drains by itself after this long with no task, or with no answer from the store. */
   exitWhenIdleSeconds?: number;
 }
 
@@ -39,6 +40,7 @@ export class Worker {
   readonly #abandon = new AbortController();
   #busy = 0;
   #lastBusyAt = performance.now();
+  #lastHeardAt = performance.now();
 
   constructor(backEnd: BackEnd, slots: readonly Slot[], settings: WorkerSettings = {}) {
     const { isolated = false, onCommitError, plugins = [] } = settings;
@@ -78,8 +80,8 @@ export class Worker {
     }
   }
 
-  #announce(): Promise<void> {
-    return this.#workplace.store.announceWorker({
+  async #announce(): Promise<void> {
+    await this.#workplace.store.announceWorker({
       ...this.#identity,
       threads: this.#slots.length,
       busy: this.#busy,
@@ -87,12 +89,16 @@ export class Worker {
       skipping: this.#runs.skipping,
       draining: this.#draining.signal.aborted,
     });
+    this.#lastHeardAt = performance.now();
   }
 
   #drainIfIdle(): void {
     const { exitWhenIdleSeconds = Infinity } = this.#settings;
-    if (this.#busy > 0 || performance.now() - this.#lastBusyAt < 1_000 * exitWhenIdleSeconds) return;
-    this.#workplace.log.info(`no task for ${exitWhenIdleSeconds} s; leaving`);
+    const isPast = (time: number): boolean => performance.now() - time >= 1_000 * exitWhenIdleSeconds;
+    // A task whose results cannot be stored would keep it busy for ever.
+    const isCutOff = isPast(this.#lastHeardAt + PRESENCE_MS);
+    if (!isCutOff && (this.#busy > 0 || !isPast(this.#lastBusyAt))) return;
+    this.#workplace.log.info(`no ${isCutOff ? 'answer from Redis' : 'task'} for ${exitWhenIdleSeconds} s; leaving`);
     this.drain(RELEASE_MS / 1_000);
   }
 

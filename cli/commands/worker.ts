@@ -27,7 +27,14 @@ async function work(options: WorkerOptions): Promise<void> {
     : [];
   for (const { location, name, version } of plugins) log.info(`plug-in ${location}:${name} has the hash ${version}`);
 
+  // Waiting for a server is idle time too, or a VM that can never connect would be paid for without end.
+  const leave = (): void => {
+    log.info(`no connection for ${exitWhenIdleSeconds} s; leaving`);
+    process.exit();
+  };
+  const waiting = exitWhenIdleSeconds && setTimeout(leave, 1_000 * exitWhenIdleSeconds).unref();
   await runWorker({ ...options, exitWhenIdleSeconds }, plugins, log, (worker, threads) => {
+    clearTimeout(waiting);
     onStopSignal((count) => {
       log.info(count > 1 ? 'giving running tasks back' : `draining: running tasks have ${options.grace} s to finish`);
       worker.drain(count > 1 ? 0 : options.grace);
@@ -48,7 +55,7 @@ export function addWorkerCommand(program: Command): void {
     .option('--grace <seconds>', 'after SIGTERM, how long running tasks may finish', seconds, USUAL_GRACE_SECONDS)
     .option(
       '--exit-when-idle [seconds]',
-      `exit with status 0 after this long with no task (default: ${USUAL_IDLE_SECONDS})`,
+      `exit with status 0 after this long with no task or no connection (default: ${USUAL_IDLE_SECONDS})`,
       seconds,
     );
   addServerOptions(command).action(work);

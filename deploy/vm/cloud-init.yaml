@@ -27,6 +27,8 @@ write_files:
 runcmd:
   - |
     set -eu
+    # A VM that cannot install its worker must not be paid for without end.
+    trap '[ $? = 0 ] || shutdown -P +10' EXIT
     . /etc/protosift/package.env
     cd /root
     # Through standard input, since the URL may hold a secret.

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { pause } from '../../shared/waiting.ts';
+import { keys } from '../../shared/store/redis-keys.ts';
 import { BUILT_IN_STUDY, FAULTY_CALLS, faultySelector, isAlive, undisturbed } from '../support/rig.ts';
 import { writeStudy } from '../support/studies.ts';
 import { until } from '../support/until.ts';
@@ -67,8 +67,11 @@ describe.concurrent('a run ends as if undisturbed after', () => {
     const run = rig.run('--ack-wait', '2');
     rig.worker(['--threads', '2']);
     await until('the last call is held', () => rig.calls().length === FAULTY_CALLS);
-    await pause(6_000);
-    const record = await rig.record('one task is left', ({ done, plan }) => done.tasks === plan.tasks - 1);
+    const { plan } = await rig.record('one task is left', ({ done, plan }) => done.tasks === plan.tasks - 1);
+    const leaseEnd = async () => Number((await rig.redis.zrange(keys.plan(plan.id).leases, 0, 0, 'WITHSCORES'))[1]);
+    const first = await leaseEnd();
+    await until('its lease has outlasted three ack waits', async () => (await leaseEnd()) > first + 6_000);
+    const record = await rig.record();
     expect([record.running, await rig.losses(record)]).toEqual([1, 0]);
     await expectAsUndisturbed(rig, run, reference);
     expect(rig.calls()).toHaveLength(FAULTY_CALLS);
