@@ -47,7 +47,7 @@ export function copiesOption(): Option {
 }
 
 export function timeoutOption(): Option {
-  const about = `a result that takes longer fails (default: ${DEFAULT_PLAN_SETTINGS.timeoutSeconds})`;
+  const about = `a result that takes longer fails (default: ${DEFAULT_PLAN_SETTINGS.timeoutSeconds} for plug-ins, and no limit for built-in methods)`;
   return new Option('--timeout <seconds>', about).argParser(seconds);
 }
 

@@ -102,7 +102,7 @@ export class TaskResults {
     const table = await this.#context.tables(layout.manifest.datasets[part.place.dataset].hash);
     if (table && this.#losses < MAX_LOSSES) {
       const isolated = this.#context.isolated || this.#losses > 0 || plan.plugins.length > 0;
-      const work = { layout, table, part, isolated, timeoutSeconds: plan.timeoutSeconds };
+      const work = { layout, table, part, isolated, limits: plan };
       for await (const result of slot.run({ ...work, stored: storedSelections(layout, part, records) }, abort)) {
         const earlier = records.get(result.field);
         if (earlier === undefined || isFailureText(earlier) || supersedes(result.text, earlier))

@@ -22,8 +22,7 @@ export function collectRun(run: string, options: ServerOptions & { out?: string 
     const folder = new RunFolder(out, log);
     try {
       folder.begin(layout.manifest, isOwn ? readOrigin(out) : {});
-      const { timeoutSeconds } = plan;
-      const survey = await collectResults(layout, { from: store, to: folder.journal, log, timeoutSeconds });
+      const survey = await collectResults(layout, { from: store, to: folder.journal, log, limits: plan });
       await markCollected(id, survey, { store, log });
       return await conclude(layout, folder);
     } finally {

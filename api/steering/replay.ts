@@ -8,6 +8,7 @@ import type { Log } from '../../shared/log.ts';
 import type { ResultReader, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { ResultRecord } from '../../shared/study/records.ts';
+import type { TimeLimits } from '../../shared/study/tasks.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
 import { namedPlugins, pluginsAsEdited } from '../plugins.ts';
@@ -24,9 +25,9 @@ async function findFailure(
   layout: RunLayout,
   store: ResultReader & Pick<Store, 'getTable'>,
   number: number,
-  timeoutSeconds = 0,
+  limits?: TimeLimits,
 ) {
-  const { failures } = await surveyRun(layout, store, timeoutSeconds);
+  const { failures } = await surveyRun(layout, store, limits);
   if (number > failures.length) throw new InputError(`there is no failure ${number}: the run has ${failures.length}`);
   const { place, step } = failures[number - 1];
   const { name, hash } = layout.manifest.datasets[place.dataset];
@@ -49,7 +50,7 @@ async function failureOf(run: string, number: number, options: SweepOptions, log
   const { withStore } = await import('../cluster.ts');
   const failure = await withStore(options, log, async (store) => {
     const { id, plan } = await findRun(store, run);
-    return findFailure(await layoutOf(store, id), store, number, plan.timeoutSeconds);
+    return findFailure(await layoutOf(store, id), store, number, plan);
   });
   return { ...failure, plugins: [] };
 }

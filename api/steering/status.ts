@@ -38,7 +38,7 @@ async function ofCluster(store: Store, isWanted: (run: RunStatus) => boolean): P
   const withFailures = async (run: RunStatus): Promise<ShownRun> => {
     if (run.results.failed === 0) return { ...run, failures: [] };
     const layout = await layoutOf(store, run.id);
-    return { ...run, failures: groupFailures(layout, (await surveyRun(layout, store, run.timeoutSeconds)).failures) };
+    return { ...run, failures: groupFailures(layout, (await surveyRun(layout, store, run.limits)).failures) };
   };
   return { runs: await Promise.all(runs.filter(isWanted).map(withFailures)), workers };
 }

@@ -41,11 +41,7 @@ export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptio
   const stale = fieldsToRecompute(layout, options.recompute);
   const describe = async (others: ResultReader[], threads: number): Promise<string> => {
     const journal = readJournal(out, log);
-    const survey = await surveyRun(
-      layout,
-      union(journal ? [journal, ...others] : others, stale),
-      settings.timeoutSeconds,
-    );
+    const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others, stale), settings);
     journal?.close();
     const { plan, tasks } = planRun(layout, survey, settings);
     const { name, datasets, selectors, classifiers, protocol } = layout.manifest;

@@ -14,6 +14,7 @@ import { packagesOf } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
+import { allowsMore } from '../../shared/study/time-limits.ts';
 import type { Cluster } from '../cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 import { withFleet } from './with-fleet.ts';
@@ -36,7 +37,11 @@ async function start(
     for (const copy of [store, folder.journal]) await clearFields(layout, stale, copy);
     try {
       // A failure here says little about the cluster's machines, so they get their own try.
-      await copyResults(layout, { from: folder.journal, to: store, log, timeoutSeconds: Infinity }, layout.places());
+      await copyResults(
+        layout,
+        { from: folder.journal, to: store, log, limits: { timeoutSeconds: Infinity } },
+        layout.places(),
+      );
       const needsNewPlan = Boolean(options.retry) && (await clearFailures(layout, store)) > 0;
       for (const [hash, bytes] of tables) await store.putTable(hash, bytes);
       const collected = successesIn(await surveyRun(layout, folder.journal));
@@ -62,14 +67,13 @@ async function followAndCollect(
   watcher: Watcher,
 ): Promise<void> {
   const { id, name } = layout.manifest;
-  const { timeoutSeconds } = settings;
-  const route = { from: cluster.store, to: folder.journal, log: cluster.log, timeoutSeconds };
+  const route = { from: cluster.store, to: folder.journal, log: cluster.log, limits: settings };
   const mirror = new Mirror(layout, route);
   let seenPlan = '';
   const onPass = async (run: RunRecord): Promise<'leave' | undefined> => {
     await mirror.catchUp(run);
     // Another user's plan may follow ours, to give our time-outs more time than we would wait.
-    const mayBeAnothers = run.plan.id !== seenPlan && run.plan.timeoutSeconds > timeoutSeconds;
+    const mayBeAnothers = run.plan.id !== seenPlan && allowsMore(run.plan, settings);
     seenPlan = run.plan.id;
     return mayBeAnothers && (await collectResults(layout, route)).missingResults === 0 ? 'leave' : undefined;
   };

@@ -39,6 +39,7 @@ export function usesCluster(options: SweepOptions): boolean {
 export function planSettingsOf({ timeout, ackWait }: SweepOptions, usual = DEFAULT_PLAN_SETTINGS): PlanSettings {
   return {
     timeoutSeconds: timeout ?? usual.timeoutSeconds,
+    builtInTimeoutSeconds: timeout ?? usual.builtInTimeoutSeconds,
     ackWaitSeconds: ackWait ?? usual.ackWaitSeconds,
     packages: usual.packages,
   };

@@ -32,13 +32,12 @@ interface Entry {
   restUntil: number;
 }
 
-async function detailsOf(store: Store, { id, results, timeoutSeconds }: RunStatus): Promise<RunDetails> {
+async function detailsOf(store: Store, { id, results, limits }: RunStatus): Promise<RunDetails> {
   const layout = await layoutOf(store, id);
   // Reading a journal never waits, and an embedded worker's heartbeats share this thread.
   const reader: ResultReader = { read: (groups) => nextTurn().then(() => store.read(groups)) };
   const analysis = analyse(await scoreRun(storedResults(layout, reader)), { brief: true });
-  const failures =
-    results.failed > 0 ? groupFailures(layout, (await surveyRun(layout, reader, timeoutSeconds)).failures) : [];
+  const failures = results.failed > 0 ? groupFailures(layout, (await surveyRun(layout, reader, limits)).failures) : [];
   const hasRanks = analysis.measures.some(({ standings }) => standings.length > 0);
   return { ranks: hasRanks ? rankTable(analysis) : undefined, notes: caveats(analysis), failures };
 }

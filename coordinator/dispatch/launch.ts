@@ -5,6 +5,7 @@ import { differingPackages } from '../../shared/plugins/dependencies.ts';
 import type { RunRecord, Store } from '../../shared/store/store.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
+import { allowsMore } from '../../shared/study/time-limits.ts';
 import { surveyRun } from '../results/survey.ts';
 import { checkPackages } from './package-check.ts';
 import { planRun } from './planner.ts';
@@ -32,7 +33,7 @@ export async function replan(
 ): Promise<RunRecord> {
   const { manifest } = layout;
   await checkPackages(layout, store, settings);
-  const { plan, tasks } = planRun(layout, await surveyRun(layout, store, settings.timeoutSeconds), settings);
+  const { plan, tasks } = planRun(layout, await surveyRun(layout, store, settings), settings);
   await store.startPlan(manifest, plan, tasks, before?.plan.id);
   // The old tickets are void, and the queue's settings may differ. If this fails, workers clear them out.
   if (before) await Promise.allSettled([queue.remove(manifest.id)]);
@@ -45,7 +46,8 @@ export function isUnderWay({ state, plan }: RunRecord, settings: PlanSettings): 
     state === 'active' &&
     plan.codeHash === codeHash() &&
     !differingPackages(plan.packages, settings.packages) &&
-    plan.timeoutSeconds === settings.timeoutSeconds &&
+    !allowsMore(plan, settings) &&
+    !allowsMore(settings, plan) &&
     plan.ackWaitSeconds === settings.ackWaitSeconds
   );
 }

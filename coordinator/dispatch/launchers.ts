@@ -10,6 +10,7 @@ import type { RedisStore } from '../../shared/store/redis-store.ts';
 import { type Launcher, PRESENCE_MS, type RunRecord, UNKNOWN_USER } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
+import { allowsMore, longerOf } from '../../shared/study/time-limits.ts';
 import { pause } from '../../shared/waiting.ts';
 import type { Survey } from '../results/survey.ts';
 import { isUnderWay, replan, requireRun } from './launch.ts';
@@ -143,10 +144,10 @@ export async function launchAsUser(layout: RunLayout, request: LaunchRequest, cl
 
   if (run && !needsNewPlan && isUnderWay(run, settings)) return requireRun(store, id);
   if (!isAwaited) return replan(layout, settings, cluster, run);
-  const limit = (run.next ?? run.plan).timeoutSeconds;
-  log.info(`joining the launch by ${namesOf(others)}, whose time limit is ${run.plan.timeoutSeconds} s`);
-  if (needsNewPlan || settings.timeoutSeconds > limit) {
-    const next = { ...settings, timeoutSeconds: Math.max(settings.timeoutSeconds, limit) };
+  const limits = run.next ?? run.plan;
+  log.info(`joining the launch by ${namesOf(others)}, with its time limits`);
+  if (needsNewPlan || allowsMore(settings, limits)) {
+    const next = { ...settings, ...longerOf(settings, limits) };
     if (!(await store.requestNextPlan(run, next))) return launchAsUser(layout, request, cluster);
     log.info('what that leaves to compute follows when it has ended');
   }

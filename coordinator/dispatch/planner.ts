@@ -83,6 +83,7 @@ export function planRun(layout: RunLayout, survey: Survey, settings: PlanSetting
     protosiftVersion: packageVersion(),
     plugins: pluginVersions(layout.manifest),
     timeoutSeconds: settings.timeoutSeconds,
+    builtInTimeoutSeconds: settings.builtInTimeoutSeconds,
     ackWaitSeconds: settings.ackWaitSeconds,
     packages: settings.packages,
     restartsThreads: settings.restartsThreads,

@@ -1,7 +1,7 @@
 import { InputError } from '../../shared/errors.ts';
 import type { ResultStore, Store } from '../../shared/store/store.ts';
 import { classifierId, selectionField, selectorId } from '../../shared/study/keys.ts';
-import type { RunLayout, Step } from '../../shared/study/layout.ts';
+import type { RunLayout } from '../../shared/study/layout.ts';
 import { type ClassifierSpec, methodsIn, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { indicesOf } from '../analysis/view.ts';
 import { readPlaces } from '../results/survey.ts';
@@ -12,8 +12,9 @@ import { describeLaunchers } from './run-status.ts';
 type Method = SelectorSpec | ClassifierSpec;
 
 /** The fields of all results in which a method with one of these labels has a part, at any depth. */
-export function fieldsToRecompute({ manifest, steps }: RunLayout, wanted: string[] = []): Set<string> {
+export function fieldsToRecompute(layout: RunLayout, wanted: string[] = []): Set<string> {
   if (wanted.length === 0) return new Set();
+  const { manifest, steps } = layout;
   const { selectors, classifiers, protocol } = manifest;
   const idOf = (spec: Method): string => ('grid' in spec ? classifierId(spec, protocol) : selectorId(spec));
   const methods = [...selectors, ...classifiers].flatMap(methodsIn);
@@ -21,12 +22,9 @@ export function fieldsToRecompute({ manifest, steps }: RunLayout, wanted: string
   const chosen = indicesOf('method', labels, wanted).map((index) => labels[index]);
   const ids = new Set(methods.filter(({ label }) => chosen.includes(label)).map(idOf));
 
-  const methodsOf = (step: Step): Method[] =>
-    step.kind === 'features'
-      ? []
-      : [selectors[step.selector], step.spec, ...(step.kind === 'score' ? [classifiers[step.classifier]] : [])];
   const affected = steps.filter((step) =>
-    methodsOf(step)
+    layout
+      .methodsOf(step)
       .flatMap(methodsIn)
       .some((spec) => ids.has(idOf(spec))),
   );

@@ -1,4 +1,5 @@
 import type { Launcher, RunRecord, Store, WorkerStatus } from '../../shared/store/store.ts';
+import type { TimeLimits } from '../../shared/study/tasks.ts';
 
 /** Never shown as a time to wait. It only tells an autoscaler that there is work. */
 const UNMEASURED_TASK_SECONDS = 1;
@@ -9,7 +10,7 @@ export interface RunStatus {
   state: RunRecord['state'];
   launchers: Launcher[];
   endedAt?: string;
-  timeoutSeconds: number;
+  limits: TimeLimits;
   /** `done` leaves out the failed ones. */
   results: { total: number; done: number; failed: number; remaining: number };
   tasks: { total: number; done: number; running: number; waiting: number };
@@ -107,7 +108,7 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: read
     state,
     launchers: run.launchers,
     endedAt: run.endedAt,
-    timeoutSeconds: plan.timeoutSeconds,
+    limits: { timeoutSeconds: plan.timeoutSeconds, builtInTimeoutSeconds: plan.builtInTimeoutSeconds },
     results: { total: plan.results, done: stored - failed, failed, remaining: plan.results - stored },
     tasks: { total: plan.tasks, done: done.tasks, running, waiting: Math.max(0, remainingTasks - running) },
     fraction: fractionDone(run),

@@ -2,6 +2,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import {
   holdsUpToSeconds,
+  isFailureText,
   type ResultStore,
   type RunRecord,
   type Store,
@@ -10,6 +11,8 @@ import {
 } from '../../shared/store/store.ts';
 import type { Place, ResultKey } from '../../shared/study/keys.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
+import type { TimeLimits } from '../../shared/study/tasks.ts';
+import { limitOf } from '../../shared/study/time-limits.ts';
 import { parseResult } from './stored-results.ts';
 import { readPlaces, type Survey, surveyRun } from './survey.ts';
 
@@ -21,15 +24,11 @@ export interface Route<From extends ResultStore = ResultStore> {
   to: ResultStore;
   log: Log;
   /** Time-outs under a shorter limit stay behind. With Infinity, all failures do. */
-  timeoutSeconds: number;
+  limits: TimeLimits;
 }
 
 /** Copies what the run asks for at these places and `to` lacks. A damaged record is removed, so that a plan finds it missing. */
-export async function copyResults(
-  layout: RunLayout,
-  { from, to, log, timeoutSeconds }: Route,
-  places: Place[],
-): Promise<void> {
+export async function copyResults(layout: RunLayout, { from, to, log, limits }: Route, places: Place[]): Promise<void> {
   for await (const read of readPlaces(layout, from, places)) {
     const batch = read.filter(({ records }) => records.size > 0);
     const present = await to.read(batch.map(({ group }) => group));
@@ -40,7 +39,7 @@ export async function copyResults(
         const { field } = layout.steps[step];
         const text = records.get(field);
         if (text === undefined || !supersedes(text, present[index].get(field))) continue;
-        if (holdsUpToSeconds(text) < timeoutSeconds) continue;
+        if (isFailureText(text) && holdsUpToSeconds(text) < limitOf(layout, layout.steps[step], limits)) continue;
         try {
           parseResult(text, layout.steps[step], group, layout.manifest, place.dataset);
           copies.push({ group, field, text });
@@ -84,9 +83,9 @@ export class Mirror {
 
 /** Fetches all that `to` lacks or holds a failure for, and says how the run then stands there. */
 export async function collectResults(layout: RunLayout, route: Route): Promise<Survey> {
-  const before = await surveyRun(layout, route.to, route.timeoutSeconds);
+  const before = await surveyRun(layout, route.to, route.limits);
   const places = new Set([...before.missing, ...before.failures].map(({ place }) => place));
   if (places.size === 0) return before;
   await copyResults(layout, route, [...places]);
-  return surveyRun(layout, route.to, route.timeoutSeconds);
+  return surveyRun(layout, route.to, route.limits);
 }

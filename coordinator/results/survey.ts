@@ -2,7 +2,8 @@ import { batchesOf } from '../../shared/lists.ts';
 import { holdsUpToSeconds, isFailureText, type ResultReader } from '../../shared/store/store.ts';
 import type { Place, ResultKey } from '../../shared/study/keys.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
-import type { TaskPart } from '../../shared/study/tasks.ts';
+import type { TaskPart, TimeLimits } from '../../shared/study/tasks.ts';
+import { limitOf } from '../../shared/study/time-limits.ts';
 
 /** Bounds the records that are in memory, or asked of Redis, at one time. */
 const RECORDS_PER_READ = 4_000;
@@ -40,8 +41,9 @@ export async function* readPlaces(
   }
 }
 
-/** A time-out under a shorter limit than `timeoutSeconds` counts as missing. */
-export async function surveyRun(layout: RunLayout, store: ResultReader, timeoutSeconds = 0): Promise<Survey> {
+/** A time-out under a shorter limit than these counts as missing. */
+export async function surveyRun(layout: RunLayout, store: ResultReader, limits?: TimeLimits): Promise<Survey> {
+  const limitSeconds = layout.steps.map((step) => (limits ? limitOf(layout, step, limits) : 0));
   const survey: Survey = { results: 0, missing: [], missingResults: 0, failures: [] };
   const firstStepOf = new Map(layout.steps.map(({ field }, step) => [field, step] as const).reverse());
   const isRepeat = layout.steps.map(({ field }, step) => firstStepOf.get(field) !== step);
@@ -57,7 +59,7 @@ export async function surveyRun(layout: RunLayout, store: ResultReader, timeoutS
         const { field } = layout.steps[step];
         const text = records.get(field);
         survey.results++;
-        if (text === undefined || holdsUpToSeconds(text) < timeoutSeconds) missing.push(step);
+        if (text === undefined || holdsUpToSeconds(text) < limitSeconds[step]) missing.push(step);
         else if (isFailureText(text)) survey.failures.push({ place, step, key: { group, field }, text });
       }
       if (missing.length > 0) survey.missing.push({ place, steps: missing });

@@ -117,11 +117,11 @@ export class RunLayout {
     return [datasets[dataset].name, ...repeats, rows, this.describeMethods(step)].join(', ');
   }
 
-  /** The step's selector and classifier, where it has them. */
+  /** The step's selector, the variant of it that is run, and its classifier, where it has them. */
   methodsOf(step: Step): (SelectorSpec | ClassifierSpec)[] {
     const { selectors, classifiers } = this.manifest;
     if (step.kind === 'features') return [];
-    return [selectors[step.selector], ...(step.kind === 'score' ? [classifiers[step.classifier]] : [])];
+    return [selectors[step.selector], step.spec, ...(step.kind === 'score' ? [classifiers[step.classifier]] : [])];
   }
 
   describeMethods(step: Step): string {

@@ -54,9 +54,14 @@ export interface Ticket {
   task: number;
 }
 
-export interface PlanSettings {
+export interface TimeLimits {
   /** The longest that one result may take. */
   timeoutSeconds: number;
+  /** In its place, for a result in which no plug-in has a part. */
+  builtInTimeoutSeconds?: number;
+}
+
+export interface PlanSettings extends TimeLimits {
   /** How long a silent worker is waited for before its task goes to another. */
   ackWaitSeconds: number;
   /** The versions of Python and of the packages that the plug-ins load, which a worker's must equal. */
@@ -88,4 +93,12 @@ export function leaseMs({ ackWaitSeconds }: PlanSettings): number {
   return Math.round(800 * ackWaitSeconds);
 }
 
-export const DEFAULT_PLAN_SETTINGS: PlanSettings = { timeoutSeconds: 3_600, ackWaitSeconds: 30 };
+/** Infinity cannot be stored in JSON. */
+export const NO_LIMIT = Number.MAX_SAFE_INTEGER;
+
+/** A built-in method always ends, and large data may rightly take it days. */
+export const DEFAULT_PLAN_SETTINGS: PlanSettings = {
+  timeoutSeconds: 3_600,
+  builtInTimeoutSeconds: NO_LIMIT,
+  ackWaitSeconds: 30,
+};

@@ -27,6 +27,7 @@ export const taskSchema: z.ZodType<Task> = z.object({
 
 export const planSettingsSchema = z.object({
   timeoutSeconds: z.number().positive(),
+  builtInTimeoutSeconds: z.number().positive().optional(),
   packages: z.record(z.string(), z.string()).optional(),
   ackWaitSeconds: z.number().positive(),
   restartsThreads: z.boolean().optional(),

@@ -4,7 +4,8 @@ import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { WorkerFault } from '../../shared/plugins/worker-fault.ts';
 import { isFailureText, recordText, type StoredResult } from '../../shared/store/store.ts';
 import type { RunLayout, Step } from '../../shared/study/layout.ts';
-import type { TaskPart } from '../../shared/study/tasks.ts';
+import type { TaskPart, TimeLimits } from '../../shared/study/tasks.ts';
+import { limitOf } from '../../shared/study/time-limits.ts';
 import { timeoutMessage } from '../plugins/time-limit.ts';
 import { ChildHost } from './child-host.ts';
 import { failureRecord, type Job, withTimeLimit } from './job.ts';
@@ -18,7 +19,7 @@ export interface SlotWork {
   stored?: Job['stored'];
   /** Whether the work may take a process down, and so runs in a child. */
   isolated: boolean;
-  timeoutSeconds: number;
+  limits: TimeLimits;
 }
 
 function dependsOn(step: Step, failed: Step): boolean {
@@ -44,7 +45,7 @@ export class Slot {
 
   /** Gives each step's result as soon as it is there. It throws only when aborted, or a `WorkerFault`. */
   async *run(work: SlotWork, abort: AbortSignal): AsyncGenerator<StoredResult> {
-    const { layout, part, timeoutSeconds } = work;
+    const { layout, part, limits } = work;
     const stepAt = (index: number): Step => layout.steps[part.steps[index]];
     const records: string[] = [];
     let { isolated } = work;
@@ -55,9 +56,11 @@ export class Slot {
       // A child gets one step at a time, so that a crash has one suspect.
       const given = records.length;
       const steps = part.steps.slice(given, isolated ? given + 1 : undefined);
+      // Only a child runs plug-ins, so the steps of one call have one limit.
+      const timeoutSeconds = limitOf(layout, stepAt(given), limits);
       const start = performance.now();
       try {
-        records.push(...(await this.#call(isolated ? this.#child : this.#thread, work, steps, abort)));
+        records.push(...(await this.#call(isolated ? this.#child : this.#thread, work, steps, timeoutSeconds, abort)));
       } catch (error) {
         abort.throwIfAborted();
         if (error instanceof WorkerFault) throw error;
@@ -76,7 +79,9 @@ export class Slot {
       const hasFailed = last >= given && isFailureText(records[last]);
       while (hasFailed && records.length < part.steps.length && dependsOn(stepAt(records.length), stepAt(last)))
         records.push(records[last]);
-      const fresh = records.slice(given).map((text) => withTimeLimit(text, timeoutSeconds));
+      const fresh = records.slice(given).map((text, offset) => {
+        return isFailureText(text) ? withTimeLimit(text, limitOf(layout, stepAt(given + offset), limits)) : text;
+      });
       yield* resultsOf(layout, { ...part, steps: part.steps.slice(given, records.length) }, fresh);
     }
   }
@@ -93,8 +98,9 @@ export class Slot {
 
   async #call(
     host: TimedHost,
-    { layout, table, part, stored, timeoutSeconds }: SlotWork,
+    { layout, table, part, stored }: SlotWork,
     steps: number[],
+    timeoutSeconds: number,
     abort: AbortSignal,
   ): Promise<string[]> {
     const { manifest } = layout;
