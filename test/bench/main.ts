@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { unknownName } from '../../shared/errors.ts';
 import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
+import { launch } from './launch.ts';
 import { everyClassifier, stages } from './stages.ts';
 import { settings, sweeps, yardstick } from './sweeps.ts';
 
@@ -26,6 +27,7 @@ const PARTS = {
   advise: script('advise.ts'),
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),
+  launch,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { isAlive } from './rig.ts';
 
@@ -15,4 +16,15 @@ export function processesIn(...paths) {
         return [];
       }
     });
+}
+
+/** The addresses and ports on which these processes take TCP connections. */
+export function listenersOf(processes) {
+  const lines = execFileSync('ss', ['--listening', '--tcp', '--numeric', '--processes', '--no-header'], {
+    encoding: 'utf8',
+  });
+  return lines
+    .split('\n')
+    .filter((line) => processes.some(({ pid }) => line.includes(`pid=${pid},`)))
+    .map((line) => line.split(/\s+/)[3]);
 }
