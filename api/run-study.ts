@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Ranking } from '../coordinator/analysis/ranking.ts';
-import type { Failure, RunScores } from '../coordinator/analysis/scores.ts';
+import { type Failure, type Metrics, type RunScores, selectionFor } from '../coordinator/analysis/scores.ts';
 import type { StudyInput } from '../coordinator/study/schema.ts';
 import { silentLog } from '../shared/log.ts';
-import type { Metric } from '../shared/study/analysis-settings.ts';
 import { type FleetOptions, fleetOptionShape } from './fleet-options.ts';
 import { SECONDS } from './limits.ts';
 import { checkedOptions, watchOptionShape } from './options.ts';
@@ -35,8 +34,10 @@ export interface ScoreRow {
   selector: string;
   classifier: string;
   status: 'complete' | 'failed' | 'pending';
-  metrics?: Record<Metric, number>;
+  metrics?: Metrics;
   compression?: number;
+  /** The share of training labels that were changed, if the study has `noise`. */
+  noise?: number;
 }
 
 export interface StudyResult {
@@ -68,9 +69,11 @@ const runOptionsSchema = z
 
 function* scoreRows({ manifest, datasets }: RunScores): Iterable<ScoreRow> {
   for (const [dataset, bySelector] of datasets.entries()) {
-    for (const [selector, { compression, scores }] of bySelector.entries()) {
-      for (const [classifier, score] of scores.entries()) {
+    for (const [selector, own] of bySelector.entries()) {
+      for (const [classifier, score] of own.scores.entries()) {
         if (score.status === 'not-asked') continue;
+        const { compression } = selectionFor(own, classifier);
+        const { noise } = manifest.datasets[dataset];
         yield {
           dataset: manifest.datasets[dataset].name,
           selector: manifest.selectors[selector].label,
@@ -78,6 +81,7 @@ function* scoreRows({ manifest, datasets }: RunScores): Iterable<ScoreRow> {
           status: score.status,
           ...(score.status === 'complete' && { metrics: score.metrics }),
           ...(compression.status === 'complete' && { compression: compression.value }),
+          ...(noise !== undefined && { noise }),
         };
       }
     }

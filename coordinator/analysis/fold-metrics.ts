@@ -3,7 +3,7 @@
 import type { Metric } from '../../shared/study/analysis-settings.ts';
 import type { Protocol } from '../../shared/study/manifest.ts';
 import type { Counts, ScoreRecord } from '../../shared/study/records.ts';
-import { type ClassCounts, metricOf } from '../statistics/metrics.ts';
+import { type ClassCounts, meanAuc, metricOf } from '../statistics/metrics.ts';
 import { TIE } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';
 
@@ -13,12 +13,18 @@ export interface Criterion {
   positive: number;
 }
 
-function valueIn([actual, correct, predicted]: ClassCounts, { metric, positive }: Criterion): number {
-  return metricOf[metric](actual, correct, predicted, positive);
+function valueIn([actual, correct, predicted, sets, areas]: ClassCounts, { metric, positive }: Criterion): number {
+  return metric === 'auc' ? meanAuc(sets, areas) : metricOf[metric](actual, correct, predicted, positive);
 }
 
-export function cellMetric({ actual, correct, predicted }: Counts, cell: number, criterion: Criterion): number {
-  return valueIn([actual, correct[cell], predicted[cell]], criterion);
+function countsOf({ actual, correct, predicted, auc }: Counts, cell: number): ClassCounts {
+  return auc
+    ? [actual, correct[cell], predicted[cell], auc.sets, auc.sums[cell]]
+    : [actual, correct[cell], predicted[cell]];
+}
+
+export function cellMetric(counts: Counts, cell: number, criterion: Criterion): number {
+  return valueIn(countsOf(counts, cell), criterion);
 }
 
 /** Ties go to the first cell. */
@@ -34,7 +40,7 @@ function bestCell(counts: Counts, scoreOf: (cell: number) => number): number {
 
 /** Each fold's counts in its cell. */
 export function countsAt(records: ScoreRecord[], cells: number[]): ClassCounts[] {
-  return records.map(({ outer }, fold) => [outer.actual, outer.correct[cells[fold]], outer.predicted[cells[fold]]]);
+  return records.map(({ outer }, fold) => countsOf(outer, cells[fold]));
 }
 
 function byRepeat(counts: ClassCounts[], folds: number): ClassCounts[][] {

@@ -6,6 +6,7 @@ import type { DatasetResults, Outcome, PairRecord, RunResults } from '../results
 import { mean, median, sum } from '../statistics/sums.ts';
 import { isEmptyAt, variantAt } from './choices.ts';
 import { chosenCells, countsAt, foldValues, overFolds, pooled } from './fold-metrics.ts';
+import { type NoiseRemoval, noiseLevels, noiseRemoval } from './noise-levels.ts';
 import { positiveClass } from './positive-class.ts';
 
 /** Why there is no number: some fold failed, some fold is not computed yet, or the run does not ask for it. */
@@ -20,9 +21,12 @@ export interface Measured {
   folds: number[];
 }
 
+/** AUC is there only if the study asked for it. */
+export type Metrics = Record<Exclude<Metric, 'auc'>, number> & { auc?: number };
+
 /** `value` and `folds` are in the study's metric. `folds` is what the tests on a single dataset compare. */
 export interface Score extends Measured {
-  metrics: Record<Metric, number>;
+  metrics: Metrics;
   /** For each fold, the chosen cell: an index into `cellsOf` the pair. */
   cells: number[];
   /** By class, over all folds and repeats. A class without test rows has a recall of NaN. */
@@ -48,6 +52,7 @@ export interface SelectionScores {
   compression: Measured | Gap;
   /** By class. Absent unless every fold's selection stored them. */
   classRows?: ClassRows[];
+  noise?: NoiseRemoval;
   /** Selection time, alone and uncached. */
   seconds: Measured | Gap;
 }
@@ -60,6 +65,7 @@ export interface SelectorScores extends SelectionScores {
 /** The folds of one result that failed for one reason. */
 export interface Failure extends Pick<FailureRecord, 'cause' | 'message'> {
   dataset: string;
+  noise?: number;
   selector: string;
   /** A classifier's label, `selection` or `timing`. */
   step: string;
@@ -89,7 +95,8 @@ function scoreOf(
   const cells = chosenCells(records, protocol.tuning, criterion, folds);
   const counts = countsAt(records, cells);
   const metrics = {} as Record<Metric, number>;
-  for (const metric of METRICS) metrics[metric] = overFolds(counts, { metric, positive }, folds);
+  for (const metric of METRICS)
+    if (metric !== 'auc' || protocol.classScores) metrics[metric] = overFolds(counts, { metric, positive }, folds);
   const [actual, correct, predicted] = pooled(counts);
   return {
     status: 'complete',
@@ -111,6 +118,7 @@ function selectedAt(records: PairRecord[], cells: number[]): SelectionScores {
   return {
     compression: measured(chosen.map(({ selection }) => compressionOf(selection))),
     classRows: classRowsOf(chosen.map(({ selection }) => selection)),
+    noise: noiseRemoval(chosen.map(({ selection }) => selection)),
     seconds: timings.every(isResult) ? measured(timings.map(({ ms }) => ms / 1000)) : { status: 'pending' },
   };
 }
@@ -130,7 +138,16 @@ function overClassifiers(own: SelectionScores, scores: (Score | Gap)[]): Selecti
     const emptiedFolds = Math.max(...parts.map((part) => part.emptiedFolds));
     return { before, after: mean(parts.map(({ after }) => after)), emptiedFolds };
   });
-  return { compression: meanOf('compression'), classRows, seconds: meanOf('seconds') };
+  const removals = gap ? [] : all.flatMap((selected) => selected.noise ?? []);
+  const precisions = removals.flatMap(({ precision }) => precision ?? []);
+  const noise =
+    removals.length === 0
+      ? undefined
+      : {
+          precision: precisions.length > 0 ? mean(precisions) : undefined,
+          recall: mean(removals.map(({ recall }) => recall)),
+        };
+  return { compression: meanOf('compression'), classRows, noise, seconds: meanOf('seconds') };
 }
 
 /** What a selector kept for one classifier. */
@@ -198,7 +215,15 @@ export function scoreDataset(run: RunScores, dataset: DatasetSpec, results: Data
       if (records.length === outcomes.length) return summaryOf(records);
       for (const [message, cause] of new Map(failed.map((failure) => [failure.message, failure.cause]))) {
         const count = failed.filter((failure) => failure.message === message).length;
-        run.failures.push({ dataset: dataset.name, selector: selector.label, step, cause, message, folds: count });
+        run.failures.push({
+          dataset: dataset.name,
+          noise: dataset.noise,
+          selector: selector.label,
+          step,
+          cause,
+          message,
+          folds: count,
+        });
       }
       return { status: failed.length > 0 ? 'failed' : 'pending' };
     }
@@ -208,6 +233,7 @@ export function scoreDataset(run: RunScores, dataset: DatasetSpec, results: Data
     const own = {
       compression: summarise('selection', selections, (records) => measured(records.map(compressionOf))),
       classRows: classRowsOf(selections),
+      noise: selections.every(isResult) ? noiseRemoval(selections) : undefined,
       seconds: manifest.measureTime
         ? summarise('timing', timings, (records) => measured(records.map(({ ms }) => ms / 1000)))
         : NOT_ASKED,
@@ -237,4 +263,18 @@ export async function scoreRun(results: RunResults, visit?: DatasetVisitor): Pro
     visit?.(dataset, read, run.datasets[index]);
   }
   return run;
+}
+
+/** The run at each of its levels of noise. No rank or test ever mixes two. */
+export function byNoiseLevel(run: RunScores): RunScores[] {
+  const { manifest } = run;
+  return noiseLevels(manifest).map((level) => {
+    const isAtLevel = ({ noise = 0 }: { noise?: number }): boolean => noise === level;
+    return {
+      ...run,
+      manifest: { ...manifest, datasets: manifest.datasets.filter(isAtLevel) },
+      datasets: run.datasets.filter((_, dataset) => isAtLevel(manifest.datasets[dataset])),
+      failures: run.failures.filter(isAtLevel),
+    };
+  });
 }

@@ -53,6 +53,10 @@ const pick = <Item>(items: Item[], indices: number[]): Item[] => indices.map((in
 export function viewOf(results: RunResults, view: View): RunResults {
   const { manifest } = results;
   const analysis = settingsFrom(ANALYSIS_SETTINGS, view, manifest.analysis);
+  if (analysis.metric === 'auc' && !manifest.protocol.classScores)
+    throw new InputError(
+      'this run stored no class scores; run its study with analysis: { metric: auc }, which reuses its selections',
+    );
   const labels = manifest.selectors.map(({ label }) => label);
   if (view.baseline !== undefined) {
     const fitting = namesFitting('baseline', view.baseline, labels);

@@ -1,13 +1,13 @@
 import { distinctCount, rowsByValue } from '../../shared/data/fold-rules.ts';
 import { type Folds, mostFolds, rowsAt, studyFolds, unitsOf } from '../../shared/data/folds.ts';
-import type { Attribute, Table } from '../../shared/data/table.ts';
+import { type Attribute, NEVER_TESTED, type Table } from '../../shared/data/table.ts';
 import { InputError } from '../../shared/errors.ts';
 import { allRows } from '../../shared/numeric/points.ts';
 import type { CopyRule, DatasetSpec, Protocol } from '../../shared/study/manifest.ts';
 import { counted, quoted } from '../../shared/wording.ts';
 import { equalRows, findCopies } from './copies.ts';
 
-export interface SplitSettings extends Pick<Protocol, 'folds' | 'repeats' | 'seed'> {
+export interface SplitSettings extends Pick<Protocol, 'folds' | 'repeats' | 'seed' | 'classScores'> {
   copies?: CopyRule;
   /** Whether each training set is cut into inner folds. */
   isTuned?: boolean;
@@ -93,6 +93,15 @@ function checkTrainingSets(table: Table, folds: Folds, isTuned = false): number 
   return withheld;
 }
 
+function hasMixedFold({ labels }: Table, { foldOf }: Folds): boolean {
+  const lastLabel = new Map<number, number>();
+  return foldOf.some((fold, row) => {
+    const last = lastLabel.get(fold) ?? labels[row];
+    lastLabel.set(fold, labels[row]);
+    return fold !== NEVER_TESTED && last !== labels[row];
+  });
+}
+
 /** Settles how a table is cut. A refusal's message goes on from the dataset's name. */
 export function prepareSplit(given: Table, settings: SplitSettings): SplitTable {
   if (given.classes.length < 2)
@@ -102,6 +111,8 @@ export function prepareSplit(given: Table, settings: SplitSettings): SplitTable 
   checkFoldCount(given, table, settings);
   const folds = studyFolds(table, settings.folds, settings.seed, 0);
   const withheld = checkTrainingSets(table, folds, settings.isTuned);
+  if (settings.classScores && !hasMixedFold(table, folds))
+    throw new InputError('has no fold that tests two classes, so it has no auc; use fewer folds');
   const isFixed = folds.count === 1;
   return {
     table,

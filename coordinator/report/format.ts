@@ -12,6 +12,7 @@ const METRIC_NAMES: Record<Metric, string> = {
   f1: 'F1',
   precision: 'precision',
   recall: 'recall',
+  auc: 'AUC',
 };
 
 /** `accuracy`, or `F1 of the class "yes"` */

@@ -6,6 +6,7 @@ import type { Analysis } from '../analysis/analyse.ts';
 import { cellsOf, isEmptyAt, variantAt } from '../analysis/choices.ts';
 import type { Contrast } from '../analysis/contrasts.ts';
 import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
+import { type NoiseRemoval, noiseRemoval } from '../analysis/noise-levels.ts';
 import {
   compressionOf,
   isMeasured,
@@ -21,10 +22,16 @@ import type { CsvRow } from './csv.ts';
 const SCORE_COLUMNS = [
   ...(['accuracy', 'compression', 'balanced-accuracy', 'macro-f1', 'kappa', 'mcc', 'g-mean'] as const),
   ...(['parameters', 'empty-folds', 'status', 'f1', 'precision', 'recall', 'positive'] as const),
+  ...(['noise', 'noise-precision', 'noise-recall', 'auc'] as const),
 ];
 type ScoreFields = Partial<Record<(typeof SCORE_COLUMNS)[number], CsvRow[number]>>;
 
 const scoreCells = (fields: ScoreFields): CsvRow => SCORE_COLUMNS.map((column) => fields[column]);
+
+const noiseFields = (removal?: NoiseRemoval): ScoreFields => ({
+  'noise-precision': removal?.precision,
+  'noise-recall': removal?.recall,
+});
 
 /** A file that grows by one dataset at a time. */
 interface DatasetFile {
@@ -69,6 +76,8 @@ const scoresFile: DatasetFile = {
             'empty-folds': known?.emptyFolds,
             status: score.status,
             positive,
+            noise: dataset.noise,
+            ...noiseFields(selectionFor(bySelector[selector], classifier).noise),
           }),
         ];
       }
@@ -81,7 +90,7 @@ const foldsFile: DatasetFile = {
   *rows(manifest, dataset, results, bySelector) {
     const { selectors, classifiers, protocol, analysis } = manifest;
     const positive = positiveOf(manifest, dataset, results) ?? -1;
-    const known = METRICS.filter((metric) => positive >= 0 || !isOfPositiveClass(metric));
+    const known = METRICS.filter((metric) => (metric === 'auc' ? protocol.classScores : positive >= 0 || !isOfPositiveClass(metric)));
     for (const [selector, { scores }] of bySelector.entries()) {
       const cellNames = classifiers.map((spec) => cellsOf(selectors[selector], spec).map(describeParams));
       const varies = variesByClassifier(selectors[selector]);
@@ -101,13 +110,15 @@ const foldsFile: DatasetFile = {
             'empty-folds': record && (record.empty ? 1 : 0),
             status: outcome?.kind === 'failure' ? 'failed' : 'pending',
             positive: dataset.classes[positive],
+            noise: dataset.noise,
+            ...noiseFields(isResult(selection) ? noiseRemoval([selection]) : undefined),
           };
           if (record && cell !== undefined) {
             for (const metric of known) fields[metric] = cellMetric(record.outer, cell, { metric, positive });
             fields.parameters = cellNames[classifier][cell];
             fields['empty-folds'] = Number(isEmptyAt(record, cell));
             const variant = variantAt(record, cell);
-            if (variant) fields.compression = compressionOf(variant.selection);
+            if (variant) Object.assign(fields, noiseFields(noiseRemoval([variant.selection])), { compression: compressionOf(variant.selection) });
             fields.status = 'complete';
           }
           yield [
@@ -125,7 +136,7 @@ const foldsFile: DatasetFile = {
 };
 
 const timingsFile: DatasetFile = {
-  header: ['dataset', 'selector', 'classifier', 'repeat', 'fold', 'kind', 'ms', 'host'],
+  header: ['dataset', 'selector', 'classifier', 'repeat', 'fold', 'kind', 'ms', 'host', 'noise'],
   *rows({ selectors, classifiers }, dataset, { folds }) {
     const steps = [['selection'], ['selection-alone'], ...classifiers.map(({ label }) => ['classifier', label])];
     for (const [selector, { label }] of selectors.entries()) {
@@ -133,7 +144,7 @@ const timingsFile: DatasetFile = {
         for (const [step, outcome] of [selections[selector], timings[selector], ...scores[selector]].entries()) {
           if (!isResult(outcome)) continue;
           const [kind, classifier] = steps[step];
-          yield [dataset.name, label, classifier, repeat, fold, kind, Math.round(outcome.ms * 1e3) / 1e3, outcome.host];
+          yield [dataset.name, label, classifier, repeat, fold, kind, Math.round(outcome.ms * 1e3) / 1e3, outcome.host, dataset.noise];
         }
       }
     }
@@ -141,7 +152,7 @@ const timingsFile: DatasetFile = {
 };
 
 const classesFile: DatasetFile = {
-  header: ['dataset', 'selector', 'classifier', 'class', 'rows-before', 'rows-after', 'emptied-folds', 'recall'],
+  header: ['dataset', 'selector', 'classifier', 'class', 'rows-before', 'rows-after', 'emptied-folds', 'recall', 'noise'],
   *rows({ selectors, classifiers }, dataset, _results, bySelector) {
     for (const [selector, own] of bySelector.entries()) {
       for (const [classifier, score] of own.scores.entries()) {
@@ -149,7 +160,7 @@ const classesFile: DatasetFile = {
         const names = [dataset.name, selectors[selector].label, classifiers[classifier].label];
         for (const [label, name] of dataset.classes.entries()) {
           const { before, after, emptiedFolds } = selectionFor(own, classifier).classRows?.[label] ?? {};
-          yield [...names, name, before, after, emptiedFolds, isMeasured(score) ? score.recalls[label] : undefined];
+          yield [...names, name, before, after, emptiedFolds, isMeasured(score) ? score.recalls[label] : undefined, dataset.noise];
         }
       }
     }

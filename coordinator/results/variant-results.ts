@@ -20,8 +20,10 @@ export function joinedOutcome<Result extends SelectionRecord | TimingRecord | Sc
 }
 
 function joinedCounts(parts: Counts[]): Counts {
+  const [{ actual, auc }] = parts;
   return {
-    actual: parts[0].actual,
+    actual,
+    auc: auc && { ...auc, sums: parts.flatMap((part) => part.auc?.sums ?? []) },
     correct: parts.flatMap(({ correct }) => correct),
     predicted: parts.flatMap(({ predicted }) => predicted),
   };

@@ -1,10 +1,10 @@
 import type { Metric } from '../../shared/study/analysis-settings.ts';
 import { sum } from './sums.ts';
 
-/** Per class: test rows, true positives, and rows predicted. */
-export type ClassCounts = [actual: number[], correct: number[], predicted: number[]];
+/** Per class: test rows, true positives and rows predicted; with class scores, the folds that have an AUC and their sum. */
+export type ClassCounts = [actual: number[], correct: number[], predicted: number[], ...auc: number[][]];
 
-type MetricOf = (...counts: [...ClassCounts, positive: number]) => number;
+type MetricOf = (actual: number[], correct: number[], predicted: number[], positive: number) => number;
 
 /** 0 / 0 counts as 0, as in scikit-learn. */
 const share = (part: number, whole: number) => (whole === 0 ? 0 : part / whole);
@@ -66,7 +66,7 @@ function agreement(scale: (rowsSquared: number, actual: number[], predicted: num
   };
 }
 
-export const metricOf: Record<Metric, MetricOf> = {
+export const metricOf: Record<Exclude<Metric, 'auc'>, MetricOf> = {
   accuracy: (actual, correct) => sum(correct) / sum(actual),
   'balanced-accuracy': meanRecall,
   'macro-f1': macroF1,
@@ -79,3 +79,8 @@ export const metricOf: Record<Metric, MetricOf> = {
   precision: (_, correct, predicted, positive) => share(correct[positive], predicted[positive]),
   recall: (actual, correct, _, positive) => share(correct[positive], actual[positive]),
 };
+
+/** One against the rest: each class's mean over the folds that hold it and another, and then the mean of the classes. */
+export function meanAuc(sets: number[] = [], areas: number[] = []): number {
+  return meanRecall(sets, areas);
+}

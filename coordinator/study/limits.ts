@@ -9,6 +9,7 @@ export const STUDY_LIMITS = {
   classifiers: 200,
   datasets: 10_000,
   folds: 100_000,
+  noiseLevels: 100,
   repeats: 1_000,
   results: 20_000_000,
 };

@@ -11,7 +11,7 @@ import { isTunedInside, runId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { variantsOf, variesByClassifier } from '../../shared/study/variants.ts';
 import { positiveClassProblem } from '../analysis/positive-class.ts';
-import { resolveClassifiers } from './classifiers.ts';
+import { givesScores, resolveClassifiers } from './classifiers.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import { findStudyPlugins } from './plugin-entries.ts';
@@ -71,6 +71,7 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     preprocess,
     seed,
     ...(!isDeepStrictEqual(encoding, DEFAULT_ENCODING) && { encoding }),
+    ...(study.analysis.metric === 'auc' && { classScores: true as const }),
   };
   const plugins = await findStudyPlugins(source, study, settings.python);
   const classifiers = resolveClassifiers(source, study.classifiers, plugins);
@@ -81,9 +82,18 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
   if (study.meta && !selectors.some(isNoSelection)) {
     throw source.mistake(['meta'], 'meta needs the selector none, whose accuracy it sets against compression');
   }
+  const levels = [...new Set([study.noise].flat())];
+  const isNoisy = levels.some((level) => level > 0);
+  if (study.meta && isNoisy)
+    throw source.mistake(['noise'], 'meta measures compression on clean data; leave out noise or meta');
+  const unscored = protocol.classScores ? classifiers.findIndex((spec) => !givesScores(spec, plugins)) : -1;
+  if (unscored >= 0) {
+    const cause = `auc needs class scores, and ${classifiers[unscored].label} gives labels alone`;
+    throw source.mistake(['classifiers', unscored], cause);
+  }
   const requests = requestDatasets(source, study.datasets);
   const variants = selectors.flatMap((spec) => variantsOf(spec, classifiers[0]));
-  const results = requests.length * repeats * folds * variants.length * (classifiers.length + 1);
+  const results = requests.length * levels.length * repeats * folds * variants.length * (classifiers.length + 1);
   if (results > STUDY_LIMITS.results) {
     throw source.mistake([], `the study has ${results} results; the limit is ${STUDY_LIMITS.results}`);
   }
@@ -107,7 +117,7 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     protosiftVersion: packageVersion(),
     protocol,
     analysis,
-    datasets,
+    datasets: isNoisy ? levels.flatMap((noise) => datasets.map((dataset) => ({ ...dataset, noise }))) : datasets,
     leftOut,
     selectors,
     classifiers,

@@ -174,6 +174,8 @@ export const datasetEntrySchema = z.strictObject({
 });
 export type DatasetEntry = z.infer<typeof datasetEntrySchema>;
 
+const share = z.number().min(0).lt(1, 'must be below 1, as in 0.2 for a fifth');
+
 function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entry, classifier: Entry) {
   const list = (entry: Entry, max: number) =>
     z
@@ -203,6 +205,12 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
         scale: z.enum(SCALINGS).default(DEFAULT_ENCODING.scale),
       })
       .prefault({}),
+    noise: z
+      .union([share, z.array(share).min(1).max(STUDY_LIMITS.noiseLevels)], {
+        error: 'must be a share from 0 to below 1, or a list of such shares',
+      })
+      .default(0)
+      .describe('The share of training labels that is moved to another class. Each level has its own ranks.'),
     seed: wholeNumber(0, 0xffffffff).default(1),
     analysis: analysisSchema.prefault({}),
     meta: z

@@ -12,7 +12,16 @@ export interface Random {
 }
 
 /** These numbers are part of every published result: add to them, never change one. */
-const PURPOSES = { folds: 1, shuffle: 2, selection: 3, classifier: 4, features: 5, analysis: 6, data: 7 } as const;
+const PURPOSES = {
+  folds: 1,
+  shuffle: 2,
+  selection: 3,
+  classifier: 4,
+  features: 5,
+  analysis: 6,
+  data: 7,
+  noise: 8,
+} as const;
 export type Purpose = keyof typeof PURPOSES;
 
 /** Where in a study a stream is used. A part that does not apply is left out. */

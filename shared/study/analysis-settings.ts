@@ -1,6 +1,6 @@
 const ALL_CLASS_METRICS = ['accuracy', 'balanced-accuracy', 'macro-f1', 'kappa', 'mcc', 'g-mean'] as const;
 const POSITIVE_CLASS_METRICS = ['f1', 'precision', 'recall'] as const;
-export const METRICS = [...ALL_CLASS_METRICS, ...POSITIVE_CLASS_METRICS] as const;
+export const METRICS = [...ALL_CLASS_METRICS, ...POSITIVE_CLASS_METRICS, 'auc'] as const;
 export type Metric = (typeof METRICS)[number];
 
 export function isOfPositiveClass(metric: Metric): boolean {

@@ -18,8 +18,13 @@ export interface Place {
   fold?: number;
 }
 
-export function groupOf({ hash, folds }: DatasetSpec, { seed, preprocess, encoding }: Protocol, place: Place): string {
-  const cut = place.fold === undefined ? [] : [folds, preprocess, place.repeat, place.fold];
+export function groupOf(
+  { hash, folds, noise }: DatasetSpec,
+  { seed, preprocess, encoding }: Protocol,
+  place: Place,
+): string {
+  const cut =
+    place.fold === undefined ? [] : [folds, preprocess, place.repeat, place.fold, ...(noise ? [{ noise }] : [])];
   return hashValue([PROTOCOL_VERSION, hash, seed, ...cut, ...(encoding ? [encoding] : [])]);
 }
 
@@ -44,7 +49,8 @@ export function isTunedInside({ grid }: ClassifierSpec, { tuning }: Protocol, se
 
 export function classifierId(classifier: ClassifierSpec, protocol: Protocol, selector?: SelectorSpec): string {
   const { method, version, grid } = classifier;
-  return hashValue([method, version, grid, isTunedInside(classifier, protocol, selector)], ID_DIGITS);
+  const scores = protocol.classScores ? ['scores'] : [];
+  return hashValue([method, version, grid, isTunedInside(classifier, protocol, selector), ...scores], ID_DIGITS);
 }
 
 export function selectionField(id: string): string {

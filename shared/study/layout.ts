@@ -114,7 +114,8 @@ export class RunLayout {
     const { datasets, protocol } = this.manifest;
     const repeats = fold !== undefined && protocol.repeats > 1 ? [`repeat ${repeat}`] : [];
     const rows = fold === undefined ? 'all rows' : `fold ${fold}`;
-    return [datasets[dataset].name, ...repeats, rows, this.describeMethods(step)].join(', ');
+    const { name, noise } = datasets[dataset];
+    return [name, ...(noise ? [`noise ${noise}`] : []), ...repeats, rows, this.describeMethods(step)].join(', ');
   }
 
   /** The step's selector, the variant of it that is run, and its classifier, where it has them. */

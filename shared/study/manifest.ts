@@ -14,6 +14,8 @@ export interface Protocol {
   tuning: 'nested' | 'best-of-grid';
   preprocess: 'per-fold' | 'whole-dataset';
   seed: number;
+  /** Whether classifiers are asked for class scores, from which AUC is stored. */
+  classScores?: true;
   /** Absent for `DEFAULT_ENCODING`. */
   encoding?: EncodingSettings;
 }
@@ -38,6 +40,8 @@ export interface DatasetSpec {
   copies?: number;
   /** The most rows that a fold does not train on, since time or ready-made folds part them from a tested copy. */
   withheld?: number;
+  /** The share of each fold's training labels that is changed. A dataset stands once for each of a study's levels. */
+  noise?: number;
   /** The file's rows that are not in the table, such as blank ones, counted from 0. */
   skippedRows?: number[];
   /** Made from a public definition, and not a copy of a public file. */

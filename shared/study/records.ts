@@ -5,6 +5,8 @@ export interface Counts {
   actual: number[];
   correct: number[][];
   predicted: number[][];
+  /** With class scores. Per class: the test sets that held both it and another; and per cell too, the sum of their AUCs. */
+  auc?: { sets: number[]; sums: number[][] };
 }
 
 /** What a result cost the sweep. Shared work makes this unfit for comparing methods. */
@@ -30,6 +32,8 @@ export interface SelectionRecord extends Cost {
   after: number;
   /** For each class, its rows before and after. The first release did not store them. */
   classes?: { before: number[]; after: number[] };
+  /** Under label noise, for real rows: the training rows that were changed, and those of them that it removed. */
+  noise?: { changed: number; removed: number };
   fingerprint: string;
   /** Absent for prototypes that are cheaper to make again, and in what the first release stored. */
   kept?: PackedSelection;

@@ -46,9 +46,11 @@ export const planSchema: z.ZodType<Plan> = planSettingsSchema.extend({
   storedFailures: count,
 });
 
+const areaSums = z.array(z.array(z.number()));
+
 /** Checked by hand, since a large run holds tens of millions of these numbers. */
 function isCounts(value: unknown): value is Counts {
-  const { actual, correct, predicted } = (value ?? {}) as Partial<Counts>;
+  const { actual, correct, predicted, auc } = (value ?? {}) as Partial<Counts>;
   if (!Array.isArray(actual) || !Array.isArray(correct) || !Array.isArray(predicted)) return false;
   const isPerClass = (list: unknown): boolean =>
     Array.isArray(list) && list.length === actual.length && list.every((rows) => Number.isInteger(rows) && rows >= 0);
@@ -56,7 +58,8 @@ function isCounts(value: unknown): value is Counts {
     correct.length === predicted.length &&
     isPerClass(actual) &&
     correct.every(isPerClass) &&
-    predicted.every(isPerClass)
+    predicted.every(isPerClass) &&
+    (auc === undefined || (isPerClass(auc?.sets) && areaSums.safeParse(auc.sums).data?.length === correct.length))
   );
 }
 
@@ -77,6 +80,7 @@ export const recordSchema: z.ZodType<ResultRecord> = z.discriminatedUnion('kind'
     before: count,
     after: count,
     classes: z.object({ before: z.array(count), after: z.array(count) }).optional(),
+    noise: z.object({ changed: count, removed: count }).optional(),
     fingerprint: z.string(),
     kept: packed.optional(),
     innerKept: z.array(packed).optional(),

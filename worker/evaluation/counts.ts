@@ -1,6 +1,7 @@
-import type { Predictions } from '../../shared/methods/classifiers/classifier.ts';
-import type { LabelledPoints } from '../../shared/numeric/points.ts';
+import type { ClassScores, Predictions } from '../../shared/methods/classifiers/classifier.ts';
+import { classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
 import type { Counts } from '../../shared/study/records.ts';
+import { areaUnderCurve } from './auc.ts';
 
 export function emptyCounts(cells: number, classCount: number): Counts {
   const perClass = (): number[] => new Array(classCount).fill(0);
@@ -20,5 +21,16 @@ export function addPredictions(counts: Counts, predictions: Predictions, { y }: 
       predicted[guess]++;
       if (guess === y[row]) correct[guess]++;
     }
+  });
+}
+
+export function addAreas(counts: Counts, scores: ClassScores, { y, classCount }: LabelledPoints): void {
+  const zeros = (): number[] => new Array(classCount).fill(0);
+  counts.auc ??= { sets: zeros(), sums: scores.map(zeros) };
+  const { sets, sums } = counts.auc;
+  classSizes(y, classCount).forEach((rows, label) => {
+    if (rows === 0 || rows === y.length) return;
+    sets[label]++;
+    for (const [cell, ofCell] of scores.entries()) sums[cell][label] += areaUnderCurve(ofCell, y, label);
   });
 }

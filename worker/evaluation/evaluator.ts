@@ -61,10 +61,13 @@ export class Evaluator {
 
   #outerFold(): Fold {
     if (this.#fold) return this.#fold;
-    const { protocol } = this.#manifest;
-    const { repeat = 0, fold = 0 } = this.#place;
+    const { protocol, datasets } = this.#manifest;
+    const { dataset, repeat = 0, fold = 0 } = this.#place;
     const folds = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
-    this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods, this.#stored);
+    this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods, {
+      stored: this.#stored,
+      noise: datasets[dataset].noise,
+    });
     return this.#fold;
   }
 

@@ -1,13 +1,19 @@
 import { type Encoding, encodeRows, fitEncoding } from '../../shared/data/encoding.ts';
 import { type Folds, innerSplits, type Split, splitAt } from '../../shared/data/folds.ts';
+import { withLabelNoise } from '../../shared/data/noise.ts';
 import type { Table } from '../../shared/data/table.ts';
-import { runClassifier } from '../../shared/methods/classifiers/classifier.ts';
+import {
+  type ClassScores,
+  type Predictions,
+  runClassifier,
+  runClassifierWithScores,
+} from '../../shared/methods/classifiers/classifier.ts';
 import { allRows, type LabelledPoints } from '../../shared/numeric/points.ts';
 import { randomStream, type StreamAddress } from '../../shared/numeric/random.ts';
 import { isTunedInside } from '../../shared/study/keys.ts';
 import type { ClassifierSpec, Protocol, SelectorSpec } from '../../shared/study/manifest.ts';
 import type { Counts, ScoreRecord, SelectionRecord } from '../../shared/study/records.ts';
-import { addPredictions, emptyCounts } from './counts.ts';
+import { addAreas, addPredictions, emptyCounts } from './counts.ts';
 import type { Methods } from './methods.ts';
 import { type Supplies, TrainingSet } from './training-set.ts';
 
@@ -17,11 +23,15 @@ export type StoredSelections = ReadonlyMap<string, SelectionRecord>;
 interface Holdout {
   train: TrainingSet;
   test: LabelledPoints;
+  /** For each test point, its row of the table. */
+  testRows: Int32Array;
 }
 
 /** One outer fold of a dataset, with the inner folds of its training part. */
 export class Fold {
   readonly outer: Holdout;
+  /** Under label noise: for each training point, 1 if its label was changed. */
+  readonly changed?: Int32Array;
   readonly #table: Table;
   readonly #protocol: Protocol;
   readonly #methods: Methods;
@@ -36,16 +46,17 @@ export class Fold {
     place: { repeat: number; fold: number },
     protocol: Protocol,
     methods: Methods,
-    stored?: StoredSelections,
+    { stored, noise }: { stored?: StoredSelections; noise?: number } = {},
   ) {
-    this.#table = table;
+    const address = { seed: protocol.seed, ...place };
+    const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
+    this.#table = noise ? withLabelNoise(table, split.train, noise, randomStream(address, 'noise')) : table;
+    if (noise) this.changed = split.train.map((row) => Number(this.#table.labels[row] !== table.labels[row]));
     this.#protocol = protocol;
     this.#methods = methods;
     this.#stored = stored;
     if (protocol.preprocess === 'whole-dataset')
-      this.#wholeEncoding = fitEncoding(table, allRows(table.rows), protocol.encoding);
-    const address = { seed: protocol.seed, ...place };
-    const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
+      this.#wholeEncoding = fitEncoding(this.#table, allRows(table.rows), protocol.encoding);
     this.#trainRows = split.train;
     this.outer = this.#encode(split, address, (id) => stored?.get(id)?.kept);
   }
@@ -71,14 +82,27 @@ export class Fold {
     };
   }
 
-  async #count(holdouts: Holdout[], selector: SelectorSpec, spec: ClassifierSpec): Promise<Counts> {
+  /** The labels of a holdout's test rows in each cell, with class scores if they are wanted. */
+  async predict(
+    { train, test }: Holdout,
+    selector: SelectorSpec,
+    spec: ClassifierSpec,
+    wantsScores: boolean,
+  ): Promise<{ predictions: Predictions; scores?: ClassScores }> {
     const classifier = await this.#methods.classifier(spec);
+    const unlabelled = { rows: test.rows, columns: test.columns, x: test.x };
+    const problem = { train: (await train.reduce(selector)).points, unselected: train.points, test: unlabelled };
+    const random = randomStream(train.address, 'classifier');
+    if (wantsScores) return runClassifierWithScores(classifier, problem, spec.grid, random);
+    return { predictions: await runClassifier(classifier, problem, spec.grid, random) };
+  }
+
+  async #count(holdouts: Holdout[], selector: SelectorSpec, spec: ClassifierSpec): Promise<Counts> {
     const counts = emptyCounts(spec.grid.length, this.#table.classes.length);
-    for (const { train, test } of holdouts) {
-      const unlabelled = { rows: test.rows, columns: test.columns, x: test.x };
-      const problem = { train: (await train.reduce(selector)).points, unselected: train.points, test: unlabelled };
-      const random = randomStream(train.address, 'classifier');
-      addPredictions(counts, await runClassifier(classifier, problem, spec.grid, random), test);
+    for (const holdout of holdouts) {
+      const { predictions, scores } = await this.predict(holdout, selector, spec, this.#protocol.classScores === true);
+      addPredictions(counts, predictions, holdout.test);
+      if (scores) addAreas(counts, scores, holdout.test);
     }
     return counts;
   }
@@ -92,6 +116,7 @@ export class Fold {
         { methods: this.#methods, stored },
       ),
       test: encodeRows(this.#table, encoding, test),
+      testRows: test,
     };
   }
 }

@@ -22,6 +22,12 @@ function perClass({ y, classCount }: LabelledPoints): number[] {
   return [...classSizes(y, classCount)];
 }
 
+function noiseCounts({ changed }: Fold, selection: Selection): SelectionRecord['noise'] {
+  if (!changed || !isKeptRows(selection)) return undefined;
+  const total = changed.reduce((rows, isChanged) => rows + isChanged, 0);
+  return { changed: total, removed: selection.reduce((rows, point) => rows - changed[point], total) };
+}
+
 function isWorthStoring(spec: SelectorSpec, { selection, ms }: ReducedSet): boolean {
   if (isKeptRows(selection)) return true;
   const bytes = selection.x.byteLength;
@@ -48,6 +54,7 @@ export async function selectionRecord(
     before: train.points.rows,
     after: reduced.points.rows,
     classes: { before: perClass(train.points), after: perClass(reduced.points) },
+    noise: noiseCounts(fold, reduced.selection),
     fingerprint: fingerprintOf(reduced.selection),
     ...(isStored && { kept: train.pack(reduced.selection), ...(hasInner && { innerKept }) }),
   };

@@ -1,7 +1,8 @@
 import { classSizes, type LabelledPoints, rowsByClass } from '../../numeric/points.ts';
 import { type Random, shuffle } from '../../numeric/random.ts';
+import { roundedShare } from '../../numeric/shares.ts';
 import { choice, integer, number, type Params } from '../parameters.ts';
-import { equalQuotas, quotas, roundedShare } from './quotas.ts';
+import { equalQuotas, quotas } from './quotas.ts';
 
 /** What every selector that takes a budget accepts. A study gives `keep` or `rows`. */
 export const budgetParameters = {

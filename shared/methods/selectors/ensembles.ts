@@ -1,9 +1,9 @@
 import { InputError } from '../../errors.ts';
 import { allRows, type LabelledPoints, rowsByClass } from '../../numeric/points.ts';
 import { shuffle } from '../../numeric/random.ts';
+import { roundedShare } from '../../numeric/shares.ts';
 import type { Citation } from '../method.ts';
 import { integer, number } from '../parameters.ts';
-import { roundedShare } from './quotas.ts';
 import { defineSelector, isKeptRows, type Selection } from './selector.ts';
 
 const citation: Citation = {

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { budgetFor, drawRows } from '../../../../shared/methods/selectors/budget.ts';
-import { quotas, roundedShare } from '../../../../shared/methods/selectors/quotas.ts';
+import { quotas } from '../../../../shared/methods/selectors/quotas.ts';
 import { allRows, argMax } from '../../../../shared/numeric/points.ts';
 import { randomStream } from '../../../../shared/numeric/random.ts';
+import { roundedShare } from '../../../../shared/numeric/shares.ts';
 import { labelled } from '../../../support/points.ts';
 
 const classes = `${'A'.repeat(14)}CCCCCD`;
