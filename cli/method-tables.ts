@@ -11,7 +11,15 @@ export interface ListedMethod extends Method {
   family?: SelectorFamily;
 }
 
-const FAMILIES: SelectorFamily[] = ['baseline', 'sampler', 'noise filter', 'condenser', 'hybrid', 'prototypes'];
+const FAMILIES: SelectorFamily[] = [
+  'baseline',
+  'sampler',
+  'noise filter',
+  'condenser',
+  'hybrid',
+  'undersampler',
+  'prototypes',
+];
 
 export const listedSelectors: ListedMethod[] = selectors
   .toSorted((a, b) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family))

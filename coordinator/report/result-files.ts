@@ -76,7 +76,7 @@ const scoresFile: DatasetFile = {
             'empty-folds': known?.emptyFolds,
             status: score.status,
             positive,
-            noise: dataset.noise,
+            noise: dataset.noise ?? 0,
             ...noiseFields(selectionFor(bySelector[selector], classifier).noise),
           }),
         ];
@@ -90,7 +90,9 @@ const foldsFile: DatasetFile = {
   *rows(manifest, dataset, results, bySelector) {
     const { selectors, classifiers, protocol, analysis } = manifest;
     const positive = positiveOf(manifest, dataset, results) ?? -1;
-    const known = METRICS.filter((metric) => (metric === 'auc' ? protocol.classScores : positive >= 0 || !isOfPositiveClass(metric)));
+    const known = METRICS.filter((metric) =>
+      metric === 'auc' ? protocol.classScores : positive >= 0 || !isOfPositiveClass(metric),
+    );
     for (const [selector, { scores }] of bySelector.entries()) {
       const cellNames = classifiers.map((spec) => cellsOf(selectors[selector], spec).map(describeParams));
       const varies = variesByClassifier(selectors[selector]);
@@ -110,7 +112,7 @@ const foldsFile: DatasetFile = {
             'empty-folds': record && (record.empty ? 1 : 0),
             status: outcome?.kind === 'failure' ? 'failed' : 'pending',
             positive: dataset.classes[positive],
-            noise: dataset.noise,
+            noise: dataset.noise ?? 0,
             ...noiseFields(isResult(selection) ? noiseRemoval([selection]) : undefined),
           };
           if (record && cell !== undefined) {
@@ -118,7 +120,10 @@ const foldsFile: DatasetFile = {
             fields.parameters = cellNames[classifier][cell];
             fields['empty-folds'] = Number(isEmptyAt(record, cell));
             const variant = variantAt(record, cell);
-            if (variant) Object.assign(fields, noiseFields(noiseRemoval([variant.selection])), { compression: compressionOf(variant.selection) });
+            if (variant)
+              Object.assign(fields, noiseFields(noiseRemoval([variant.selection])), {
+                compression: compressionOf(variant.selection),
+              });
             fields.status = 'complete';
           }
           yield [
@@ -144,7 +149,17 @@ const timingsFile: DatasetFile = {
         for (const [step, outcome] of [selections[selector], timings[selector], ...scores[selector]].entries()) {
           if (!isResult(outcome)) continue;
           const [kind, classifier] = steps[step];
-          yield [dataset.name, label, classifier, repeat, fold, kind, Math.round(outcome.ms * 1e3) / 1e3, outcome.host, dataset.noise];
+          yield [
+            dataset.name,
+            label,
+            classifier,
+            repeat,
+            fold,
+            kind,
+            Math.round(outcome.ms * 1e3) / 1e3,
+            outcome.host,
+            dataset.noise ?? 0,
+          ];
         }
       }
     }
@@ -152,7 +167,17 @@ const timingsFile: DatasetFile = {
 };
 
 const classesFile: DatasetFile = {
-  header: ['dataset', 'selector', 'classifier', 'class', 'rows-before', 'rows-after', 'emptied-folds', 'recall', 'noise'],
+  header: [
+    'dataset',
+    'selector',
+    'classifier',
+    'class',
+    'rows-before',
+    'rows-after',
+    'emptied-folds',
+    'recall',
+    'noise',
+  ],
   *rows({ selectors, classifiers }, dataset, _results, bySelector) {
     for (const [selector, own] of bySelector.entries()) {
       for (const [classifier, score] of own.scores.entries()) {
@@ -160,7 +185,15 @@ const classesFile: DatasetFile = {
         const names = [dataset.name, selectors[selector].label, classifiers[classifier].label];
         for (const [label, name] of dataset.classes.entries()) {
           const { before, after, emptiedFolds } = selectionFor(own, classifier).classRows?.[label] ?? {};
-          yield [...names, name, before, after, emptiedFolds, isMeasured(score) ? score.recalls[label] : undefined, dataset.noise];
+          yield [
+            ...names,
+            name,
+            before,
+            after,
+            emptiedFolds,
+            isMeasured(score) ? score.recalls[label] : undefined,
+            dataset.noise ?? 0,
+          ];
         }
       }
     }

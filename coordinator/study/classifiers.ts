@@ -1,3 +1,4 @@
+import type { ScoreKind } from '../../shared/methods/classifiers/classifier.ts';
 import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { ClassifierSpec } from '../../shared/study/manifest.ts';
 import { axisOf, checkDistinct, identityOf, namedMethod } from './entries.ts';
@@ -43,9 +44,9 @@ export function resolveClassifiers(
   return specs;
 }
 
-export function givesScores({ method, version, plugin }: ClassifierSpec, plugins?: StudyPlugins): boolean {
-  if (!plugin) return classifiers.some(({ name, scores }) => name === method && scores);
-  return [...(plugins?.values() ?? [])].some(
-    ({ local }) => local.version === version && local.roles.classifier?.scores,
-  );
+/** The class scores that a classifier gives, if any. */
+export function scoresOf({ method, version, plugin }: ClassifierSpec, plugins?: StudyPlugins): ScoreKind | undefined {
+  if (!plugin) return classifiers.find(({ name }) => name === method)?.scores;
+  const found = [...(plugins?.values() ?? [])].find(({ local }) => local.version === version && local.name === method);
+  return found?.local.roles.classifier?.scores;
 }

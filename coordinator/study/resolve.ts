@@ -11,7 +11,7 @@ import { isTunedInside, runId } from '../../shared/study/keys.ts';
 import { isNoSelection, type Manifest, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { variantsOf, variesByClassifier } from '../../shared/study/variants.ts';
 import { positiveClassProblem } from '../analysis/positive-class.ts';
-import { givesScores, resolveClassifiers } from './classifiers.ts';
+import { resolveClassifiers, scoresOf } from './classifiers.ts';
 import { type LoadSettings, loadDatasets, requestDatasets } from './dataset-entries.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import { findStudyPlugins } from './plugin-entries.ts';
@@ -86,7 +86,7 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
   const isNoisy = levels.some((level) => level > 0);
   if (study.meta && isNoisy)
     throw source.mistake(['noise'], 'meta measures compression on clean data; leave out noise or meta');
-  const unscored = protocol.classScores ? classifiers.findIndex((spec) => !givesScores(spec, plugins)) : -1;
+  const unscored = protocol.classScores ? classifiers.findIndex((spec) => !scoresOf(spec, plugins)) : -1;
   if (unscored >= 0) {
     const cause = `auc needs class scores, and ${classifiers[unscored].label} gives labels alone`;
     throw source.mistake(['classifiers', unscored], cause);

@@ -1,7 +1,7 @@
 import type { Params } from '../../shared/methods/parameters.ts';
 import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
 import { outputOfSpec } from '../../shared/study/variants.ts';
-import { givesScores, resolveClassifier } from './classifiers.ts';
+import { resolveClassifier, scoresOf } from './classifiers.ts';
 import { combinations, product } from './grids.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import type { StudyPlugins } from './plugin-entries.ts';
@@ -34,9 +34,11 @@ function guideOf(around: Surroundings, { definition, written }: SelectorEntry, p
   const inStudy = classifiers.find(({ label }) => label === written.for);
   const guide =
     inStudy ?? (named === undefined ? undefined : resolveClassifier(source, named, [...path, 'for'], plugins));
-  const unable = (guide ? [guide] : classifiers).find((spec) => !givesScores(spec, plugins));
-  if (unable && definition.guide.needsScores) {
-    const cause = `${definition.name} needs class scores, which ${unable.label} does not give; name another classifier with for`;
+  const { needsScores } = definition.guide;
+  const serves = (scores?: string): boolean => scores === needsScores || (needsScores === true && scores !== undefined);
+  const unable = needsScores && (guide ? [guide] : classifiers).find((spec) => !serves(scoresOf(spec, plugins)));
+  if (unable) {
+    const cause = `${definition.name} needs ${needsScores === true ? 'class scores' : needsScores}, which ${unable.label} does not give; name another classifier with for`;
     throw source.mistake([...path, 'for'], cause);
   }
   return guide ?? 'scored';

@@ -40,7 +40,15 @@ export interface SelectionContext {
 }
 
 export type SelectorFamily =
-  'baseline' | 'noise filter' | 'condenser' | 'hybrid' | 'sampler' | 'prototypes' | 'wrapper' | 'plug-in';
+  | 'baseline'
+  | 'noise filter'
+  | 'condenser'
+  | 'hybrid'
+  | 'sampler'
+  | 'undersampler'
+  | 'prototypes'
+  | 'wrapper'
+  | 'plug-in';
 
 /** All that other code may know of a selector. */
 export interface Abilities {
@@ -51,7 +59,7 @@ export interface Abilities {
   /** The selectors that it takes, and whether they must keep real rows. */
   inputs?: { count: 'one' | 'several'; needRows: boolean };
   /** It takes a classifier, which `for` names. Without a default, that is the classifier being scored. */
-  guide?: { default?: string; needsScores: boolean };
+  guide?: { default?: string; needsScores: boolean | 'probabilities' };
   /** The yardstick that it is for the others. */
   reference?: 'all rows' | 'chance';
 }

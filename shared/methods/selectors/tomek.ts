@@ -1,7 +1,13 @@
 import { neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
-import { allRows } from '../../numeric/points.ts';
+import type { Progress } from '../../numeric/neighbours/progress.ts';
+import { allRows, type LabelledPoints } from '../../numeric/points.ts';
 import { searches } from './neighbour-based.ts';
 import { defineSelector } from './selector.ts';
+
+export function isInTomekLink(train: LabelledPoints, progress: Progress): (row: number) => boolean {
+  const { depth, rows } = neighbourLists(train, 1, progress);
+  return (row) => train.y[rows[row * depth]] !== train.y[row] && rows[rows[row * depth] * depth] === row;
+}
 
 export const tomek = defineSelector({
   name: 'tomek',
@@ -17,10 +23,7 @@ export const tomek = defineSelector({
   parameters: {},
   cost: searches(1),
   select(train, _, { progress }) {
-    const { depth, rows } = neighbourLists(train, 1, progress);
-    return allRows(train.rows).filter((row) => {
-      const nearest = rows[row * depth];
-      return train.y[nearest] === train.y[row] || rows[nearest * depth] !== row;
-    });
+    const isLinked = isInTomekLink(train, progress);
+    return allRows(train.rows).filter((row) => !isLinked(row));
   },
 });
