@@ -4,17 +4,28 @@ import { readRunFolder } from '../coordinator/results/run-folder.ts';
 import { storedResults } from '../coordinator/results/stored-results.ts';
 import type { Log } from '../shared/log.ts';
 import { quotedList } from '../shared/wording.ts';
+import { predictionRows } from './reproduce/predictions.ts';
+import { type ReopenOptions, reopen } from './reproduce/reopen.ts';
 
-/** Hands `write` the CSV text of the rows that a run's selectors kept, piece by piece. Says whether it is whole. */
-export async function exportSelections(
+/** Hands `write` the CSV text of a run's kept rows or predictions, piece by piece. Says whether it is whole. */
+export async function exportRun(
   folder: string,
-  write: (text: string) => void | Promise<void>,
+  what: 'selections' | 'predictions',
+  { write, ...options }: ReopenOptions & { write(text: string): void | Promise<void> },
   log: Log,
 ): Promise<boolean> {
   const { layout, journal } = readRunFolder(folder, log);
   const gaps: ExportGaps = { prototypes: new Set(), unfinished: new Set() };
   try {
-    for await (const rows of selectionRows(storedResults(layout, journal), gaps)) await write(csvText(rows));
+    const batches =
+      what === 'selections'
+        ? selectionRows(storedResults(layout, journal), gaps)
+        : predictionRows(layout, journal, await reopen(folder, layout.manifest, options, log), {
+            ...options,
+            log,
+            gaps,
+          });
+    for await (const rows of batches) await write(csvText(rows));
   } finally {
     journal.close();
   }

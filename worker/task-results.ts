@@ -38,7 +38,11 @@ function sumOf(parts: readonly Piece[], name: 'results' | 'cost'): number {
 }
 
 /** The successes among `records` that the part's selectors, or their inputs, can use. */
-function storedSelections(layout: RunLayout, { steps }: Piece, records: ReadonlyMap<string, string>): Job['stored'] {
+export function storedSelections(
+  layout: RunLayout,
+  { steps }: { steps: readonly number[] },
+  records: ReadonlyMap<string, string>,
+): Job['stored'] {
   if (records.size === 0) return undefined;
   const ids = steps
     .map((index) => layout.steps[index])

@@ -34,6 +34,7 @@ export default async function runJob({
   place,
   steps,
   stored,
+  cells,
   timeoutSeconds,
 }: Job): Promise<JobReply> {
   if (manifest) layout = new RunLayout(manifest);
@@ -52,6 +53,10 @@ export default async function runJob({
   const records: string[] = [];
   for (const step of steps) {
     try {
+      if (cells) {
+        records.push(JSON.stringify(await current.evaluator.predict(layout.steps[step], cells[step])));
+        break;
+      }
       const record = await current.evaluator.evaluate(layout.steps[step]);
       const packages = packagesOf(pluginsOf(layout.methodsOf(layout.steps[step])));
       records.push(recordText(packages ? { ...record, packages } : record));

@@ -6,6 +6,7 @@ import { clearFailures } from '../../coordinator/dispatch/steering.ts';
 import { checkOutputsFit } from '../../coordinator/report/output-names.ts';
 import type { Outputs } from '../../coordinator/report/outputs.ts';
 import { type FailureGroup, groupFailures } from '../../coordinator/results/failures.ts';
+import { keepSource } from '../../coordinator/results/kept-source.ts';
 import { type Origin, RunFolder, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { storedResults } from '../../coordinator/results/stored-results.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
@@ -90,13 +91,14 @@ export async function conclude(layout: RunLayout, folder: RunFolder): Promise<Co
 
 /** Gives the output folder to `use`, locked and cleared of failures that are to be tried again. */
 async function inFolder<Result>(
-  { layout, origin, out }: PreparedSweep,
+  { study, layout, origin, out }: PreparedSweep,
   options: SweepOptions,
   log: Log,
   use: (folder: RunFolder) => Promise<Result>,
 ): Promise<Result> {
   const folder = new RunFolder(out, log);
   try {
+    keepSource(out, study);
     folder.begin(layout.manifest, origin);
     if (options.retry) await clearFailures(layout, folder.journal);
     return await use(folder);

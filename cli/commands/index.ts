@@ -21,6 +21,7 @@ import { addServeCommand } from './serve.ts';
 import { addShrinkCommand } from './shrink.ts';
 import { addStatusCommand } from './status.ts';
 import { addStudiesCommand } from './studies.ts';
+import { addVerifyCommand } from './verify.ts';
 import { addWorkerCommand } from './worker.ts';
 
 /** In the order of `--help`. Each imports what it needs inside its action, so that start-up stays quick. */
@@ -29,6 +30,7 @@ export const commands: ((program: Command) => void)[] = [
   addInitCommand,
   addReportCommand,
   addExportCommand,
+  addVerifyCommand,
   addCompareCommand,
   addSelectCommand,
   addShrinkCommand,

@@ -62,7 +62,9 @@ export async function* selectionRows(results: RunResults, gaps: ExportGaps): Asy
   await checkRowsStored(results);
   const { manifest } = results;
   const hasClassifier = manifest.selectors.some(variesByClassifier);
-  yield [['dataset', 'repeat', 'fold', 'selector', 'row', ...(hasClassifier ? ['classifier'] : [])]];
+  const hasNoise = manifest.datasets.some(({ noise }) => noise);
+  const lastTitles = [hasClassifier ? 'classifier' : [], hasNoise ? 'noise' : []].flat();
+  yield [['dataset', 'repeat', 'fold', 'selector', 'row', ...lastTitles]];
   for (const [index, dataset] of manifest.datasets.entries()) {
     const read = await results.readDataset(index);
     const bySelector = scoreDataset(unscored(manifest), dataset, read);
@@ -79,7 +81,8 @@ export async function* selectionRows(results: RunResults, gaps: ExportGaps): Asy
           if (!isResult(record)) gaps.unfinished.add(spec.label);
           else if (typeof record.kept !== 'string') gaps.prototypes.add(spec.label);
           else {
-            const last = hasClassifier ? [variesByClassifier(spec) ? manifest.classifiers[classifier].label : ''] : [];
+            const guide = variesByClassifier(spec) ? manifest.classifiers[classifier].label : '';
+            const last = [hasClassifier ? guide : [], hasNoise ? dataset.noise : []].flat();
             const start = [dataset.name, fold.repeat, fold.fold, spec.label];
             yield Array.from(keptTableRows(record.kept), (row) => [...start, sourceRows[row], ...last]);
           }

@@ -8,7 +8,7 @@ import type { FoundPlugin, StudyPlugins } from './plugin-entries.ts';
 import { classifierEntrySchema } from './schema.ts';
 import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
-function readBuiltIn(source: StudySource, value: unknown, path: KeyPath): Omit<FoundPlugin, 'local'> {
+function readBuiltIn(source: StudySource, value: unknown, path: KeyPath): Omit<FoundPlugin, 'local' | 'listed'> {
   const [method, written] = namedMethod(source, 'classifier', classifiers, value, path);
   checked(source, classifierEntrySchema(method), written, path);
   const axes = Object.entries(method.parameters).map((named) => axisOf(source, named, written, path, named[1].grid));

@@ -1,3 +1,5 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import type { ParameterValue } from '../../shared/methods/parameters.ts';
@@ -24,6 +26,8 @@ import { checked, type KeyPath, type StudySource } from './study-source.ts';
 
 export interface FoundPlugin {
   local: LocalPlugin;
+  /** What its entry lists under `files`. */
+  listed: string[];
   /** What a manifest holds of it. */
   identity: Pick<SelectorSpec, 'method' | 'version' | 'plugin'>;
   written: SelectorKeys;
@@ -116,6 +120,7 @@ async function readEntry(
   const budget = ranks ? Object.entries(budgetParameters).map((named) => axisOf(source, named, settings, path)) : [];
   return {
     local,
+    listed: ((files ?? []) as string[]).map((file) => realpathSync(resolve(source.folder, file))),
     identity: { method: titleOf(local), version: local.version, plugin: { language, target } },
     written: { ...keys, label },
     axes: [...axes, ...budget],

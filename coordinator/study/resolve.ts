@@ -30,6 +30,9 @@ export interface ResolvedStudy {
   /** Packed, by hash. */
   tables: Map<string, Uint8Array>;
   plugins: LocalPlugin[];
+  source: StudySource;
+  /** What the plug-ins' entries list under `files`. */
+  listedFiles: string[];
 }
 
 function baselineOf(source: StudySource, selectors: SelectorSpec[], written: string | undefined): string | undefined {
@@ -134,5 +137,7 @@ export async function resolveStudy(source: StudySource, settings: ResolveSetting
     manifest: { id: runId(content), ...content },
     tables,
     plugins: [...plugins.values()].map(({ local }) => local),
+    source,
+    listedFiles: [...plugins.values()].flatMap(({ listed }) => listed),
   };
 }

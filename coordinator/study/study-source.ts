@@ -10,6 +10,8 @@ export type KeyPath = readonly PropertyKey[];
 /** A study before it is checked, which knows where each of its parts was written. */
 export interface StudySource {
   value: unknown;
+  /** As its file has it. */
+  written?: { file: string; text: string };
   /** What its paths are relative to. */
   folder: string;
   defaultName: string;
@@ -62,7 +64,14 @@ export function readStudyFile(file: string): StudySource {
     return typeof path.reduce((value, key) => Object(value)[key], withBigInts) === 'number';
   };
   try {
-    return { value: document.toJS(), folder: dirname(file), defaultName: parsePath(file).name, mistake, isFloat };
+    return {
+      value: document.toJS(),
+      written: { file, text },
+      folder: dirname(file),
+      defaultName: parsePath(file).name,
+      mistake,
+      isFloat,
+    };
   } catch (error) {
     throw new InputError(messageOf(error), { file });
   }

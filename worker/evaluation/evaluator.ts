@@ -14,6 +14,14 @@ import { TrainingSet } from './training-set.ts';
 
 const host = hostname();
 
+/** For each test row of a fold. A class score that is not finite travels as null. */
+export interface PredictedRows {
+  rows: number[];
+  labels: number[];
+  predicted: number[];
+  scores?: number[];
+}
+
 /** Computes a run's results at one place. The steps there share its encoded rows and its selections. */
 export class Evaluator {
   readonly #manifest: Manifest;
@@ -57,6 +65,22 @@ export class Evaluator {
     const earlier = this.#stored.get(selectorId(selector));
     const record = await selectionRecord(fold, selector, { hasInner, wasStored: earlier?.kept !== undefined });
     return { ...record, ...cost(performance.now() - start + (earlier?.kept === undefined ? 0 : earlier.ms)) };
+  }
+
+  /** What stands behind one cell of a score. */
+  async predict(step: Step, cell: number): Promise<PredictedRows> {
+    if (step.kind !== 'score') throw new Error(`A ${step.kind} has no predictions.`);
+    const fold = this.#outerFold();
+    const spec = this.#manifest.classifiers[step.classifier];
+    const hasScores = (await this.#methods.classifier(spec)).scores !== undefined;
+    const { predictions, scores } = await fold.predict(fold.outer, step.spec, spec, hasScores);
+    const { testRows, test } = fold.outer;
+    return {
+      rows: [...testRows],
+      labels: [...test.y],
+      predicted: [...predictions[cell]],
+      scores: scores && [...scores[cell]],
+    };
   }
 
   #outerFold(): Fold {

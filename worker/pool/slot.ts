@@ -17,6 +17,7 @@ export interface SlotWork {
   table: Uint8Array;
   part: TaskPart;
   stored?: Job['stored'];
+  cells?: Job['cells'];
   /** Whether the work may take a process down, and so runs in a child. */
   isolated: boolean;
   limits: TimeLimits;
@@ -98,13 +99,13 @@ export class Slot {
 
   async #call(
     host: TimedHost,
-    { layout, table, part, stored }: SlotWork,
+    { layout, table, part, stored, cells }: SlotWork,
     steps: number[],
     timeoutSeconds: number,
     abort: AbortSignal,
   ): Promise<string[]> {
     const { manifest } = layout;
-    let job: Job = { run: manifest.id, place: part.place, steps, stored };
+    let job: Job = { run: manifest.id, place: part.place, steps, stored, cells };
     for (;;) {
       const reply = await host.run(job, timeoutSeconds, abort);
       if ('records' in reply) return reply.records;

@@ -50,3 +50,36 @@ it.each(Object.keys(SPLITS))('no encoding, selection or tuning sees a test row o
     expect(after.test).not.toEqual(before.test);
   }
 });
+
+it('no wrapper, guide, tuned parameter or changed label depends on a test row', async () => {
+  const selectors = [
+    { chain: ['enn', { method: 'twinning', keep: 0.3 }] },
+    { vote: ['cnn', 'drop3', 'icf'] },
+    { bagging: 'drop3', rounds: 3, protect: 'minority' },
+    { parts: 'cnn', size: 25 },
+    { method: 'hardness', rows: 20, balance: 'equal', for: 'naive-bayes' },
+    { method: 'guided', keep: 0.3 },
+    { method: 'enn', k: { tune: [1, 9] } },
+  ];
+  const { layout } = await resolved({
+    selectors,
+    classifiers: [{ method: 'knn', k: [1, 3] }],
+    analysis: { metric: 'auc' },
+  });
+  const { protocol, classifiers } = layout.manifest;
+  const folds = studyFolds(plain, 3, 1, 0);
+  const seenIn = async (table) => {
+    const fold = new Fold(table, folds, { repeat: 0, fold: 0 }, protocol, builtInMethods, { noise: 0.2 });
+    const seen = { fitted: [fold.changed, fold.outer.train.points], tested: [] };
+    for (const { spec } of layout.steps.filter(({ kind }) => kind === 'score')) {
+      const { inner, outer } = await fold.score(spec, classifiers[0], true);
+      seen.fitted.push(inner, (await fold.outer.train.reduce(spec)).selection);
+      seen.tested.push(outer);
+    }
+    return seen;
+  };
+  const [before, after] = [await seenIn(plain), await seenIn(changedOutside(plain, rowsAt(folds, 0).train))];
+  expect(before.tested).toHaveLength(8);
+  expect(after.fitted).toEqual(before.fitted);
+  expect(after.tested).not.toEqual(before.tested);
+});
