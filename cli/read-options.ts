@@ -46,6 +46,7 @@ export function withReadOptions(command: Command): Command {
     .option('--group-column <column>', HELP.groupColumn)
     .option('--time-column <column>', HELP.timeColumn)
     .option('--test <file>', HELP.test)
+    .option('--labels <file>', HELP.labels)
     .addOption(dataDirOption())
     .optionsGroup('Options:');
 }

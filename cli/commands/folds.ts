@@ -19,7 +19,7 @@ interface FoldsFlags extends ReadFlags {
 /** A training file and a test file for each fold, named as KEEL names them. */
 async function writeSplit(location: string, read: ReadTable, folds: Folds, folder: string): Promise<void> {
   const { stemOf } = await import('../../coordinator/datasets/formats/file-names.ts');
-  const { sourceRowsOf } = await import('../../coordinator/datasets/write-rows.ts');
+  const { sourceRowsOf } = await import('../../coordinator/datasets/writing/kept.ts');
   const { rowsAt } = await import('../../shared/data/folds.ts');
   const { allRows } = await import('../../shared/numeric/points.ts');
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { refuseToReplace } from '../../api/output-files.ts';
+import { refuseToReplace, rowWriter } from '../../api/output-files.ts';
 import type { Reduction } from '../../api/reduce.ts';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
 import type { Table } from '../../shared/data/table.ts';
@@ -69,7 +69,6 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const { resolveLoneSelector } = await import('../../api/lone-selector.ts');
   const { methodEntry } = await import('../method-entry.ts');
   const { reduceTable } = await import('../../api/reduce.ts');
-  const { prototypeRows, sourceRowsOf, writerFor } = await import('../../coordinator/datasets/write-rows.ts');
 
   const { createProgress } = await import('../progress.ts');
   const { out, plot, indices, seed, scale, shuffle } = flags;
@@ -83,8 +82,8 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   if (indices && lone.output === 'prototypes') throw noIndices;
 
   const read = await readWithFlags(location, flags, { forFolds: false });
-  for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
-  const write = await writerFor(read.source, out ?? '');
+  if (plot) refuseToReplace([location, read.source.file], plot);
+  const save = out || !indices ? await rowWriter(location, read, out) : undefined;
   const draw = plot ? await plotter(read.table, name, { file: plot, columns: flags.plotColumns }) : undefined;
 
   const bar = createProgress(name);
@@ -95,12 +94,10 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
     progress: bar.update,
   }).finally(bar.stop);
 
-  const { rows, prototypes = [] } = reduction;
+  const { rows } = reduction;
   if (indices && !rows) throw noIndices;
-  const content = () => write(rows ? sourceRowsOf(read, rows) : prototypeRows(read, prototypes));
-  if (out) writeAtomically(out, content());
+  await save?.(reduction);
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
-  else if (!out) process.stdout.write(content());
   await draw?.(reduction);
   (out && !indices ? process.stdout : process.stderr).write(await summaryOf(name, reduction));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { refuseToReplace } from '../../api/output-files.ts';
+import { refuseToReplace, rowWriter } from '../../api/output-files.ts';
 import type { ShrinkOptions } from '../../api/shrink/options.ts';
 import { InputError } from '../../shared/errors.ts';
 import { METRICS } from '../../shared/study/analysis-settings.ts';
@@ -28,13 +28,13 @@ function lossInPoints(text: string): number {
 function freeName(extension: string): string {
   for (let count = 1; ; count++) {
     const name = `small${count > 1 ? `-${count}` : ''}${extension}`;
-    if (!existsSync(name)) return name;
+    if (![name, name.replace('.npy', '-labels.npy')].some(existsSync)) return name;
   }
 }
 
 async function shrinkFile(location: string, flags: ShrinkFlags): Promise<void> {
   const { shrink } = await import('../../api/shrink/shrink.ts');
-  const { sourceRowsOf, writerFor } = await import('../../coordinator/datasets/write-rows.ts');
+  const { ownExtension } = await import('../../coordinator/datasets/formats/file-names.ts');
   const { checkFigureFile, figureFile } = await import('../../coordinator/report/figures/figure-file.ts');
   const { shrinkText } = await import('../../coordinator/shrinking/shrink-text.ts');
   const { methodEntry } = await import('../method-entry.ts');
@@ -46,8 +46,8 @@ async function shrinkFile(location: string, flags: ShrinkFlags): Promise<void> {
   if (plot) checkFigureFile(plot);
   const classifier = (await methodEntry(flags.for, flags.set)) as ShrinkOptions['for'];
   const read = await readWithFlags(location, flags, { forFolds: false });
-  for (const file of [out, plot]) if (file) refuseToReplace([location, read.source.file], file);
-  const write = await writerFor(read.source, out ?? '');
+  if (plot) refuseToReplace([location, read.source.file], plot);
+  const saveOut = out ? await rowWriter(location, read, out) : undefined;
 
   const bar = createProgress('shrink');
   const note = (text: string): void => console.error(`note: ${text}`);
@@ -59,11 +59,11 @@ async function shrinkFile(location: string, flags: ShrinkFlags): Promise<void> {
   }).finally(bar.stop);
 
   const isPiped = json || indices;
-  const file = out ?? (isPiped || result.outcome !== 'shrunk' ? undefined : freeName(read.source.extension));
+  const file = out ?? (isPiped || result.outcome !== 'shrunk' ? undefined : freeName(ownExtension(read.source)));
   if (file) {
     const kept = new Set(result.rows);
     const tableRows = Int32Array.from(read.sourceRows.keys()).filter((row) => kept.has(read.sourceRows[row]));
-    writeAtomically(file, write(sourceRowsOf(read, tableRows)));
+    await (saveOut ?? (await rowWriter(location, read, file)))({ rows: tableRows });
   }
   if (plot) {
     const { shrinkDrawing } = await import('../../coordinator/shrinking/shrink-figure.ts');

@@ -12,6 +12,7 @@ export const READ_OPTION_HELP = {
   groupColumn: 'a column that names groups of rows, such as patients; no group is both trained and tested on',
   timeColumn: 'a column of numbers or dates; training rows then precede test rows',
   test: 'a second file with the same columns, which holds the test rows of one fixed split',
+  labels: 'the classes of an .npy matrix: another .npy file, or a text file with one a line',
   delimiter: 'the character between fields (default: found from the file)',
   decimal: 'the decimal mark (default: found from the file)',
   header: 'whether the first row names the columns (default: found from the file)',

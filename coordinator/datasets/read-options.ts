@@ -19,6 +19,7 @@ export const readOptionsShape = {
   groupColumn: nameOrPosition.optional().describe(HELP.groupColumn),
   timeColumn: nameOrPosition.optional().describe(HELP.timeColumn),
   test: z.string().min(1).optional().describe(HELP.test),
+  labels: z.string().min(1).optional().describe(HELP.labels),
   delimiter: z.string().min(1).optional().describe(HELP.delimiter),
   decimal: z.enum(['.', ',']).optional().describe(HELP.decimal),
   header: z.boolean().optional().describe(HELP.header),

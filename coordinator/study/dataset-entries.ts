@@ -54,9 +54,10 @@ export function requestDatasets(source: StudySource, entries: readonly unknown[]
     const entry = checked(source, datasetEntrySchema, typeof value === 'string' ? { path: value } : value, path);
     const { path: written, name, ...options } = entry;
     const locations = locationsOf(written, source.folder);
-    if (options.test && locations.length > 1)
-      throw source.mistake(path, `\`test\` needs one file, not all of "${written}"`);
-    if (options.test && !isAbsolute(options.test)) options.test = join(source.folder, options.test);
+    if ((options.test || options.labels) && locations.length > 1)
+      throw source.mistake(path, `\`${options.test ? 'test' : 'labels'}\` needs one file, not all of "${written}"`);
+    for (const key of ['test', 'labels'] as const)
+      if (options[key] && !isAbsolute(options[key])) options[key] = join(source.folder, options[key]);
     if (locations.length === 0) throw source.mistake(path, `no file matches "${written}" (relative to the study file)`);
     return locations.map((location) => ({ name: name ?? datasetNameOf(location), location, options, path }));
   });

@@ -1,4 +1,4 @@
-import type { Attribute, NominalAttribute, NumericAttribute, Table } from './table.ts';
+import type { Attribute, NominalAttribute, Numbers, NumericAttribute, Table } from './table.ts';
 
 /**
  * A table as bytes, for hashing, for Redis and for threads: the header's length, the header as JSON, then the labels,
@@ -24,10 +24,13 @@ export function sharedBytes(length: number): Uint8Array {
 }
 
 /** NaN has many bit patterns and zero has two, which must not give one table several hashes. */
-function canonical(values: Float64Array): Float64Array {
-  const copy = values.map((value) => value + 0);
+function canonical(values: Numbers): Float64Array {
+  const copy = new Float64Array(values);
   const words = new Uint32Array(copy.buffer);
-  for (let row = 0; row < copy.length; row++) if (Number.isNaN(copy[row])) words.set([0, 0x7ff80000], 2 * row);
+  for (let row = 0; row < copy.length; row++) {
+    if (Number.isNaN(copy[row])) words.set([0, 0x7ff80000], 2 * row);
+    else copy[row] += 0;
+  }
   return copy;
 }
 
@@ -52,10 +55,12 @@ export function packTable(table: Table): Uint8Array {
   const pieces = [Int32Array.of(text.length), text, labels, folds, groups, times, trainingFolds, ...columns].filter(
     (piece) => !!piece,
   );
-  const bytes = sharedBytes(pieces.reduce((length, piece) => length + aligned(piece.byteLength), 0));
+  const bytes = sharedBytes(
+    pieces.reduce((length, piece) => length + aligned(piece.byteLength * (piece instanceof Float32Array ? 2 : 1)), 0),
+  );
   let offset = 0;
   for (const given of pieces) {
-    const piece = given instanceof Float64Array ? canonical(given) : given;
+    const piece = given instanceof Float64Array || given instanceof Float32Array ? canonical(given) : given;
     bytes.set(new Uint8Array(piece.buffer, piece.byteOffset, piece.byteLength), offset);
     offset += aligned(piece.byteLength);
   }

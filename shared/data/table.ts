@@ -1,8 +1,11 @@
+/** Numbers take 4 bytes each where their file proves that nothing is lost. */
+export type Numbers = Float64Array | Float32Array;
+
 export interface NumericAttribute {
   kind: 'numeric';
   name: string;
   /** Finite, or NaN where missing. */
-  values: Float64Array;
+  values: Numbers;
 }
 
 export interface NominalAttribute {

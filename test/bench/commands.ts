@@ -9,7 +9,7 @@ import { freshPath, keelFile, median, noisyCsv, printTable, timeCli, timeNode, t
 const select = (file, method) => timeCli('select', file, '--method', method, '--out', freshPath('kept'));
 
 /** In a new process, as a program that imports the library would: the seconds that `timed` takes after `before`. */
-function throughLibrary(before, timed) {
+export function throughLibrary(before, timed) {
   const script = `
     const protosift = await import(${JSON.stringify(pathToFileURL(packageFile('dist/index.js')).href)});
     ${before};

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { unknownName } from '../../shared/errors.ts';
 import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
+import { formats } from './formats.ts';
 import { launch } from './launch.ts';
 import { everyClassifier, stages } from './stages.ts';
 import { settings, sweeps, yardstick } from './sweeps.ts';
@@ -23,6 +24,7 @@ const PARTS = {
   classifiers: everyClassifier,
   selectors: everySelector,
   readers,
+  formats,
   commands,
   advise: script('advise.ts'),
   bridge: script('bridge.ts'),

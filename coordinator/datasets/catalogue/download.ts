@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { quoted } from '../../../shared/wording.ts';
-import { type NamedBytes, unzip } from '../formats/bytes.ts';
+import type { NamedBytes } from '../formats/bytes.ts';
 import { LIMITS } from '../limits.ts';
 
 /** A dataset's text, and what OpenML says of its columns. */
@@ -52,7 +52,10 @@ async function get(address: string): Promise<Buffer> {
 
 export async function downloadKeel(name: string): Promise<Download> {
   const file = keelAddress(name);
-  const [entry] = await unzip({ file, bytes: await get(file) }, (inside) => inside.split('/').at(-1) === `${name}.dat`);
+  const [entry] = await (await import('../formats/zip.ts')).unzip(
+    { file, bytes: await get(file) },
+    (inside) => inside.split('/').at(-1) === `${name}.dat`,
+  );
   if (!entry) throw new Error(`the archive holds no ${name}.dat`);
   return entry;
 }

@@ -4,6 +4,8 @@ import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { checkLimit, LIMITS, limitError } from '../limits.ts';
 
+export const CHUNK_BYTES = 1 << 20;
+
 /** A file on disk or in an archive. */
 export interface NamedBytes {
   file: string;
@@ -30,17 +32,13 @@ export function gunzip({ file, bytes }: NamedBytes): Uint8Array {
   }
 }
 
-/** The entries of a zip archive that `isWanted` accepts, named `archive.zip/entry`. */
-export async function unzip({ file, bytes }: NamedBytes, isWanted: (name: string) => boolean): Promise<NamedBytes[]> {
-  const { default: Zip } = await import('adm-zip');
+/** Libraries meet a damaged file with any kind of error. */
+export async function orDamaged<Result>(file: string, format: string, read: () => Promise<Result>): Promise<Result> {
   try {
-    const entries = new Zip(Buffer.from(bytes)).getEntries().filter(({ entryName }) => isWanted(entryName));
-    const size = entries.reduce((sum, { header }) => sum + header.size, 0);
-    checkLimit('bytes', size, { file }, ' once decompressed');
-    return entries.map((entry) => ({ file: `${file}/${entry.entryName}`, bytes: entry.getData() }));
+    return await read();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`it is damaged, locked with a password, or of another format (${messageOf(error)})`, { file });
+    throw new InputError(`it is damaged, or not ${format} (${messageOf(error)})`, { file });
   }
 }
 

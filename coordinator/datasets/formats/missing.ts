@@ -23,6 +23,7 @@ export function missingTest(words: ReadOptions['missing'], isDeclared = false): 
       (isDeclared ? cell === null : isBlank(cell)) || given.has(String(cell).trim());
     return { asSymbol: isGiven, asNumber: isGiven };
   }
-  const asSymbol = (cell: Cell): boolean => isBlank(cell) || EVERYWHERE.test(String(cell).trim());
+  const asSymbol = (cell: Cell): boolean =>
+    typeof cell !== 'number' && (isBlank(cell) || EVERYWHERE.test(String(cell).trim()));
   return { asSymbol, asNumber: (cell) => asSymbol(cell) || AMONG_NUMBERS.test(String(cell).trim()) };
 }

@@ -1,32 +1,42 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { quotedList } from '../../../shared/wording.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { arffSource } from './arff.ts';
-import { decode, gunzip, type NamedBytes, readBytes, unzip } from './bytes.ts';
-import { foldFileOf, isDataFile, OTHER_FORMATS, oneFilePerDataset } from './file-names.ts';
+import { decode, gunzip, type NamedBytes, readBytes } from './bytes.ts';
+import {
+  BINARY_FORMATS,
+  extensionOf,
+  foldFileOf,
+  isDataFile,
+  LIBSVM_FORMAT,
+  OTHER_FORMATS,
+  oneFilePerDataset,
+} from './file-names.ts';
 import { foldSetSource } from './fold-set.ts';
 import { joinedSource } from './joined.ts';
 import type { Source } from './source.ts';
 import { textOf } from './text.ts';
 
-const LIBSVM_ROW = /^(#.*\n)*[-+\d.,]+( qid:\d+)?[ \t]+\d+:[-+\d.eE]+([ \t]+\d+:|\s*\n)/;
+const LIBSVM_ROW = /^(#.*\n|[-+\d.]* *\n)*[-+\d.,]+( qid:\d+)?[ \t]+\d+:[-+\d.eE]+([ \t]+\d+:|\s*\n)/;
 
 async function sourceOf(stored: NamedBytes, options: ReadOptions): Promise<Source> {
   const { file } = stored;
   const content = /\.gz$/i.test(file) ? { file, bytes: gunzip(stored) } : stored;
-  const extension = extname(file.replace(/\.gz$/i, '')).toLowerCase();
+  const extension = extensionOf(file);
+  if (BINARY_FORMATS.test(extension))
+    throw new InputError(`${extension} files are read only by their own path; unpack it`, { file });
   if (OTHER_FORMATS.test(extension))
-    throw new InputError(`${extension} files are not read; save the table as CSV, TSV, xlsx, ARFF or KEEL`, { file });
+    throw new InputError(`${extension} files are not read; save the table as CSV or Parquet`, { file });
   if (/^\.xls[xm]$/.test(extension)) return (await import('./workbook.ts')).workbookSource(content, options);
 
   const text = textOf(decode(content, options.encoding));
   const firstStatement = /^[ \t]*([^\s%]\S*)/m.exec(text.body)?.[1] ?? '';
   if (extension === '.arff' || /^@(relation|attribute)$/i.test(firstStatement))
     return arffSource(text, file, extension || '.arff');
-  if (!options.delimiter && LIBSVM_ROW.test(text.body.slice(0, 10_000)))
-    throw new InputError('it is in the LIBSVM (svmlight) format, which is not read; save the table as CSV', { file });
+  if (LIBSVM_FORMAT.test(extension) || (!options.delimiter && LIBSVM_ROW.test(text.body.slice(0, 10_000))))
+    return (await import('./libsvm.ts')).libsvmSource(text, file, extension || '.libsvm');
   return (await import('./delimited.ts')).delimitedSource(text, file, extension || '.csv', options);
 }
 
@@ -51,6 +61,7 @@ function oneDataset(names: string[], file: string): string[] {
 /** A file's content in any of the formats, zip archives among them. */
 export async function openBytes(stored: NamedBytes, options: ReadOptions): Promise<Source> {
   if (!/\.zip$/i.test(stored.file)) return sourceOf(stored, options);
+  const { unzip } = await import('./zip.ts');
   const entries = await unzip(stored, (name) => isDataFile(name) && !/\.(zip|gz)$/i.test(name));
   const names = oneDataset(
     entries.map(({ file }) => file),
@@ -82,8 +93,16 @@ export async function openFile(path: string, options: ReadOptions, { forFolds = 
       file: path,
     });
   }
-  if (statSync(path).isDirectory())
-    return sourceOfAll(oneDataset(pathsIn(path).filter(isDataFile), path).map(readBytes), options);
+  if (statSync(path).isDirectory()) {
+    const files = oneDataset(pathsIn(path).filter(isDataFile), path);
+    return files.length === 1 && statSync(files[0]).isFile()
+      ? openFile(files[0], options)
+      : sourceOfAll(files.map(readBytes), options);
+  }
+  if (/\.npy$/i.test(path)) return (await import('./numpy.ts')).npySource(path, options);
+  if (options.labels !== undefined) throw new InputError('`labels` is only for an .npy file', { file: path });
+  if (/\.npz$/i.test(path)) return (await import('./numpy.ts')).npzSource(path);
+  if (/\.(parquet|pq)$/i.test(path)) return (await import('./parquet.ts')).parquetSource(path);
   const name = forFolds && !options.test ? foldFileOf(path)?.name : undefined;
   const set = name ? pathsIn(dirname(path)).filter((other) => foldFileOf(other)?.name === name) : [];
   return set.length > 1 ? sourceOfAll(set.map(readBytes), options) : openBytes(readBytes(path), options);
@@ -98,5 +117,9 @@ export async function withTestFile(source: Source, options: ReadOptions): Promis
   const parts = [source, await openFile(test, options, { forFolds: false })];
   if (parts.some(({ files }) => files)) throw new InputError('`test` needs single files, not a set of folds', source);
   if (resolve(source.file) === resolve(test)) throw new InputError('`test` names the training file itself', source);
-  return joinedSource(parts, ['train', 'test']);
+  const [train, tested] = parts.map(({ sparse }) => sparse);
+  return joinedSource(train && tested ? [train.widened(tested.range), tested.widened(train.range)] : parts, [
+    'train',
+    'test',
+  ]);
 }

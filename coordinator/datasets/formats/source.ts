@@ -1,8 +1,12 @@
+import type { Numbers } from '../../../shared/data/table.ts';
 import type { Place } from '../../../shared/errors.ts';
 import type { DecimalMark } from '../read-options.ts';
 
 /** Text as it stands in the file, a number where the format has typed cells, or null for a sure missing value. */
 export type Cell = string | number | null;
+
+/** Among numbers, NaN is a missing value. */
+export type ColumnValues = Numbers | Cell[];
 
 export interface SourceColumn {
   /** Empty where the file gives none. */
@@ -11,6 +15,16 @@ export interface SourceColumn {
   kind?: 'numeric' | 'nominal';
   /** The file, or its description, says that the column is no input. */
   unused?: boolean;
+  /** The whole column, in a format with typed values. */
+  values?: ColumnValues;
+  /** Its type is one of categories, though its values may look like numbers. */
+  isCategorical?: boolean;
+  /** The name of the list or matrix that it is one element of. */
+  array?: string;
+  /** The type and the shape of one row of its NumPy array. */
+  npy?: { dtype: string; rowShape: number[] };
+  /** Why its values cannot be read. */
+  fault?: string;
 }
 
 export interface SourceRow {
@@ -33,6 +47,10 @@ export interface Source {
   foldColumn?: number;
   /** Whether each fold has training rows of its own, for which that column holds -1 - fold. */
   hasTrainingParts?: boolean;
+  /** The second file of a matrix without labels. */
+  labelsFile?: string;
+  /** Of a file that numbers only the columns that it uses: the first and last number, and the same with more columns. */
+  sparse?: { range: number[]; widened(range: number[]): Source };
   /** Undefined while the file leaves it open. */
   decimal?: DecimalMark;
   /** No fewer than its rows. */

@@ -1,13 +1,14 @@
 import readWorkbook, { type Sheet } from 'read-excel-file/node';
-import { InputError, messageOf, unknownName } from '../../../shared/errors.ts';
+import { InputError, unknownName } from '../../../shared/errors.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
 import { checkLimit } from '../limits.ts';
 import type { ReadOptions } from '../read-options.ts';
-import { type NamedBytes, unzip } from './bytes.ts';
+import { type NamedBytes, orDamaged } from './bytes.ts';
 import { spreadsheetText } from './delimited.ts';
 import { type Grid, gridSource } from './grid.ts';
 import { checkComputed, filledSize, fillMerged, sheetXml, uncomputedCells } from './sheet-xml.ts';
 import type { Cell, Source } from './source.ts';
+import { unzip } from './zip.ts';
 
 function chooseSheet(sheets: Sheet[], wanted: ReadOptions['sheet'], file: string): Sheet {
   const names = sheets.map(({ sheet }) => sheet);
@@ -41,9 +42,7 @@ export async function workbookSource(workbook: NamedBytes, options: ReadOptions)
   );
   const size = [...parts.values()].reduce((cells, xml) => cells + filledSize(xml), 0);
   checkLimit('workbook cells', size, workbook, ', counting up to the furthest one');
-  const found = await readWorkbook(Buffer.from(bytes), { trim: false }).catch((error) => {
-    throw new InputError(`it is damaged, or not an xlsx workbook (${messageOf(error)})`, { file });
-  });
+  const found = await orDamaged(file, 'an xlsx workbook', () => readWorkbook(Buffer.from(bytes), { trim: false }));
   // A chart sheet comes with no data.
   const sheets = found.map(({ sheet, data = [] }) => ({ sheet, data }));
   const { sheet, data } = chooseSheet(sheets, options.sheet, file);

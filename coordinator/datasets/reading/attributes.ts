@@ -17,7 +17,8 @@ interface Unread {
 function attributeOf(column: Column, collected: Collected, unread: Unread[]): Attribute {
   const { index, name, rows, given, declared } = column;
   if (!(collected instanceof Spellings)) return { kind: 'numeric', name, values: collected };
-  const read = (given ?? declared) !== 'nominal' && numberReaderFor(collected.entries, column);
+  const kind = given ?? (column.source.columns[index].isCategorical ? 'nominal' : declared);
+  const read = kind !== 'nominal' && numberReaderFor(collected.entries, column);
   if (!read) return nominalAttribute(collected, column);
 
   const numbers = collected.entries.map(({ cell, line }) => read(cell, line));

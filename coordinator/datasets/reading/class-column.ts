@@ -3,6 +3,7 @@ import { InputError, type Place } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
 import { tally } from '../formats/commonest.ts';
 import { plainNumber } from '../formats/numbers.ts';
+import type { Source } from '../formats/source.ts';
 import type { Column } from './column.ts';
 
 const CLASS_NAME = /^(class|label|target)$/i;
@@ -12,6 +13,7 @@ const FAIR_NAME =
   /^y$|(^|[\W_])(class(es)?|labels?|target|category|type|outcome|result|decision|quality|grade|rating)($|[\W_])/i;
 const FEW_CLASSES = 10;
 const MANY_CLASSES = 30;
+const MANY_ROWS = 4000;
 
 /** The reader cannot tell which column is the class. */
 export class ClassChoiceError extends InputError {
@@ -22,11 +24,13 @@ export class ClassChoiceError extends InputError {
 }
 
 /** The last column, unless another is named like a class. */
-export function presumedClass(free: number[], names: string[]): number {
+export function presumedClass(free: number[], names: string[], { columns }: Source): number {
+  // KEEL's class is no input either, but pandas' index has no declared kind.
+  const plain = free.filter((index) => !columns[index].array && !(columns[index].unused && !columns[index].kind));
   const [sure, likely] = [CLASS_NAME, LIKELY_NAME].map((pattern) =>
-    free.findLast((index) => pattern.test(names[index])),
+    plain.findLast((index) => pattern.test(names[index])),
   );
-  return sure ?? likely ?? free[free.length - 1];
+  return sure ?? likely ?? plain.at(-1) ?? free[free.length - 1];
 }
 
 function profileOf(attribute: Attribute, index: number) {
@@ -64,6 +68,7 @@ type Profile = ReturnType<typeof profileOf>;
 function rivalsOf(presumed: Profile, others: Profile[], { declared }: Column): Profile[] {
   const last = others[others.length - 1];
   const { name, count, areNumbers } = presumed;
+  if (!last) return [];
   if (presumed.index < last.index) {
     const twins = others.filter((other) => (CLASS_NAME.test(name) ? CLASS_NAME : LIKELY_NAME).test(other.name));
     // "Class" and "species" also name ordinary attributes.
@@ -106,7 +111,14 @@ export function checkClass(
   const isConstant = presumed.count === 1 && !isStated && !declared;
   if (!isScattered && !isConstant && (isStated || (isLast && CLASS_NAME.test(name)))) return;
 
-  const others = [...inputs].map(([other, attribute]) => profileOf(attribute, other));
+  // A column of very many values is no class, and its first rows show that.
+  const others = [...inputs].map(([other, attribute]) => {
+    const head = attribute.values.slice(0, MANY_ROWS);
+    return profileOf(
+      new Set(head).size > MANY_ROWS / 2 ? ({ ...attribute, values: head } as Attribute) : attribute,
+      other,
+    );
+  });
   const namesOf = (profiles: Profile[]): string[] => profiles.map((profile) => profile.name);
   const likely = namesOf(others.filter(({ isLikely }) => isLikely).sort((a, b) => a.count - b.count));
   if (isConstant)

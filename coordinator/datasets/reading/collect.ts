@@ -1,4 +1,4 @@
-import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
+import { LARGEST_NUMBER, type Numbers } from '../../../shared/data/table.ts';
 import type { MissingTest } from '../formats/missing.ts';
 import { plainNumber } from '../formats/numbers.ts';
 import type { Cell, Source } from '../formats/source.ts';
@@ -40,7 +40,7 @@ export class Spellings {
   }
 }
 
-interface Request {
+export interface Request {
   index: number;
   /** Keep its cells as they are spelled, even if they are all numbers. */
   asText: boolean;
@@ -49,9 +49,9 @@ interface Request {
 }
 
 /** Plain numbers with NaN where missing, or spellings for a column that holds anything else. */
-export type Collected = Float64Array | Spellings;
+export type Collected = Numbers | Spellings;
 
-interface Collection {
+export interface Collection {
   rows: number;
   columns: Collected[];
   /** For each row, its index among the source's rows, of which `isLeftOut` has turned some away. */

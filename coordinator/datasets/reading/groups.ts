@@ -3,9 +3,12 @@ import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { tally } from '../formats/commonest.ts';
 import type { Column } from './column.ts';
-import { EXPECTED_EVENTS, isDiscrete, mayNameThings } from './identifiers.ts';
+import { EXPECTED_EVENTS, mayNameThings } from './identifiers.ts';
 
 const MANY_GROUPS = 10;
+const PLAIN_CLASHES = 200;
+/** As a step, it visits each row once. */
+const LARGE_PRIME = 1_000_000_007;
 
 /** The classes of the rows with each value. A copy of a value's first row is left out, since it proves nothing. */
 function labelsByValue({ values }: Attribute, { rows, labels, attributes }: Table): [number, number[]][] {
@@ -20,21 +23,41 @@ function labelsByValue({ values }: Attribute, { rows, labels, attributes }: Tabl
 }
 
 /** The chance that two different rows are of different classes. */
-function impurity(labels: ArrayLike<number> & Iterable<number>): number {
+export function impurity(labels: ArrayLike<number> & Iterable<number>): number {
   const alike = [...tally(labels).values()].reduce((pairs, size) => pairs + size * (size - 1), 0);
   return labels.length < 2 ? 0 : 1 - alike / (labels.length * (labels.length - 1));
 }
 
+/** Most columns are cleared by a few rows, taken from all over the table since it may be sorted by class. */
+function isPlainlyMixed({ values }: Attribute, { rows, labels }: Table, chance: number): boolean {
+  const lastLabels = new Map<number, number>();
+  let [repeats, clashes] = [0, 0];
+  for (let step = 0, row = 0; step < rows; step++, row = (row + LARGE_PRIME) % rows) {
+    if (!Number.isInteger(values[row])) return true;
+    const last = lastLabels.get(values[row]);
+    lastLabels.set(values[row], labels[row]);
+    if (last === undefined) continue;
+    repeats++;
+    if (last !== labels[row] && ++clashes > Math.max(PLAIN_CLASHES, (repeats * chance) / 3)) return true;
+  }
+  return false;
+}
+
 /** Where a column names groups of rows that share a class, a classifier only has to recognise a test row's group. */
-export function checkGroups(attribute: Attribute, { name, given, declared, source }: Column, table: Table): void {
-  if (given || !isDiscrete(attribute)) return;
+export function checkGroups(
+  attribute: Attribute,
+  { name, given, declared, source }: Column,
+  table: Table,
+  chance: number,
+): void {
+  if (given || isPlainlyMixed(attribute, table, chance)) return;
   const groups = labelsByValue(attribute, table)
     .sort(([a], [b]) => a - b)
     .map(([, labels]) => labels);
   const isNamedSo = mayNameThings(name);
   const repeats = groups.reduce((sum, { length }) => sum + length - 1, 0);
   const mixed = groups.reduce((sum, labels) => sum + (labels.length - 1) * impurity(labels), 0);
-  const expected = repeats * impurity(table.labels);
+  const expected = repeats * chance;
   if (expected < EXPECTED_EVENTS || mixed > expected / 10 || repeats < table.rows / 4) return;
 
   const isCopy = attribute.kind === 'nominal' && groups.length === table.classes.length && mixed === 0;

@@ -23,6 +23,12 @@ export function isDiscrete({ values }: Attribute): boolean {
   return values.every(Number.isInteger);
 }
 
+/** Ends early in a column of measurements. */
+function hasRepeatOrFraction({ values }: Attribute): boolean {
+  const seen = new Set<number>();
+  return values.some((value, row) => !Number.isInteger(value) || seen.add(value).size <= row);
+}
+
 /** The first column as R and pandas write it: unnamed, and different in each row. */
 export function isRowNames(attribute: Attribute, nameInFile: string): boolean {
   if (!ROW_NAMES.test(nameInFile)) return false;
@@ -35,7 +41,9 @@ export function checkInput(
   { name, index, rows, given, source }: Column,
   isOnlyInput: boolean,
 ): void {
-  if (given || !(isDiscrete(attribute) || FOLD_NAME.test(name))) return;
+  const isNamed = IDENTIFIER_NAME.test(name) || FOLD_NAME.test(name);
+  if (given || (attribute.kind === 'numeric' && !isNamed && hasRepeatOrFraction(attribute))) return;
+  if (!(isDiscrete(attribute) || FOLD_NAME.test(name))) return;
   const report = (isLikely: boolean, finding: string): void => {
     const message = `${quoted(name)} ${finding}; list it under \`ignore\`, or under \`${attribute.kind}\` to use it`;
     if (isLikely && !isOnlyInput) throw new InputError(message, source);

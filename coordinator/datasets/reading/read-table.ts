@@ -10,8 +10,9 @@ import type { ReadOptions } from '../read-options.ts';
 import { attributesOf } from './attributes.ts';
 import { checkClass } from './class-column.ts';
 import { collect, type Spellings } from './collect.ts';
+import { collectColumns } from './collect-columns.ts';
 import type { Column } from './column.ts';
-import { checkGroups } from './groups.ts';
+import { checkGroups, impurity } from './groups.ts';
 import { checkInput, isRowNames } from './identifiers.ts';
 import { type Attempt, withAllProblems } from './problems.ts';
 import { rolesOf } from './roles.ts';
@@ -78,6 +79,9 @@ function usedAttributes(read: Attribute[], columns: Column[], source: Source): M
 }
 
 function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attempt: Attempt): ReadTable {
+  const fail = (cause: string): never => {
+    throw new InputError(cause, source);
+  };
   const { names, classColumn, isClassStated, splitColumns, inputs, kinds } = rolesOf(source, options);
   const missing = missingTest(options.missing, source.columns[classColumn].kind !== undefined);
   const requests = [
@@ -92,7 +96,13 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
       unlabelled.set(line, cells[classColumn]);
     return true;
   };
-  const { rows, columns, sourceRows } = collect(source, requests, missing, isLeftOut);
+  const isUnlabelled = (label: Cell, line: number): boolean => missing.asSymbol(label) && !!unlabelled.set(line, label);
+  const whole = source.columns.map(({ values }) => values);
+  for (const { fault, name } of requests.map(({ index }) => source.columns[index]))
+    if (fault) attempt(() => fail(`${quoted(name)} ${fault}; list it under \`ignore\``));
+  const { rows, columns, sourceRows } = whole.every((values) => values !== undefined)
+    ? collectColumns(whole, requests, classColumn, isUnlabelled)
+    : collect(source, requests, missing, isLeftOut);
   const [classCells, ...splitCells] = columns.slice(inputs.length) as Spellings[];
   const common = { rows, missing, options, source };
   const columnAt = (index: number): Column => ({
@@ -103,12 +113,12 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     ...common,
   });
   if (rows === 0) checkUnlabelled(unlabelled, classCells, columnAt(classColumn));
-  if (rows === 0) throw new InputError('it has no data rows', source);
+  if (rows === 0) fail('it has no data rows');
 
   const read = attributesOf(inputs.map(columnAt), columns, isLeftOut, attempt);
   const used = usedAttributes(read, inputs.map(columnAt), source);
   const isWhole = read.every(({ values }) => values.length === rows);
-  if (used.size === 0 && isWhole) throw new InputError('no column is left beside the class', source);
+  if (used.size === 0 && isWhole) fail('no column is left beside the class');
   for (const [index, attribute] of used)
     attempt(() => checkInput(attribute, columnAt(index), used.size === 1 && isWhole));
   attempt(() => checkUnlabelled(unlabelled, classCells, columnAt(classColumn)));
@@ -119,7 +129,8 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
   );
 
   const classes = nominalAttribute(classCells, columnAt(classColumn), attempt);
-  if (used.size > 0) checkClass(classes, columnAt(classColumn), used, isClassStated);
+  const candidates = [...used].filter(([index]) => !source.columns[index].array);
+  if (used.size > 0) checkClass(classes, columnAt(classColumn), new Map(candidates), isClassStated);
   checkLimit('classes', classes.symbols.length, source);
   const table: Table = {
     rows,
@@ -130,6 +141,7 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     ...splits,
   };
   checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
+  const chance = impurity(table.labels);
   const groupChecks =
     splitColumns.has('groupColumn') || source.hasTrainingParts
       ? []
@@ -137,7 +149,7 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
           used,
           ([index, attribute]) =>
             () =>
-              checkGroups(attribute, columnAt(index), table),
+              checkGroups(attribute, columnAt(index), table, chance),
         );
   if (forFolds) for (const check of groupChecks) attempt(check);
   return {

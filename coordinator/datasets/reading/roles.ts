@@ -54,7 +54,12 @@ function findColumn(wanted: string | number, option: string, names: string[], so
 export function rolesOf(source: Source, options: ReadOptions): Roles {
   const names = uniqueNames(source);
   const all = (option: 'class' | SplitOption | 'ignore' | 'nominal' | 'numeric'): number[] =>
-    [options[option] ?? []].flat().map((wanted) => findColumn(wanted, option, names, source));
+    [options[option] ?? []].flat().flatMap((wanted) => {
+      const elements = Array.isArray(options[option])
+        ? [...names.keys()].filter((index) => source.columns[index].array === wanted)
+        : [];
+      return elements.length > 0 ? elements : findColumn(wanted, option, names, source);
+    });
   const clash = (index: number, uses: string): InputError =>
     new InputError(`column ${quoted(names[index])} cannot be both ${uses}`, source);
 
@@ -67,7 +72,7 @@ export function rolesOf(source: Source, options: ReadOptions): Roles {
   const free = [...names.keys()].filter((index) => !taken.has(index));
   if (free.length === 0) throw new InputError('`ignore` leaves no column', source);
   const stated = all('class').at(0) ?? source.classColumn;
-  const classColumn = stated ?? presumedClass(free, names);
+  const classColumn = stated ?? presumedClass(free, names, source);
   if (!free.includes(classColumn))
     throw clash(classColumn, `the class and ${ignored.has(classColumn) ? 'ignored' : 'what splits the rows'}`);
 

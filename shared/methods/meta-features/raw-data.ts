@@ -20,7 +20,7 @@ export function rawDataOf(table: Table): RawData {
     let filled = attribute;
     if (attribute.kind === 'numeric') {
       const [{ unscaled }] = fitEncoding({ ...table, attributes: [attribute] }, rows, { scale: 'none' }).columns;
-      filled = { ...attribute, values: attribute.values.map((_, row) => unscaled(row)) };
+      filled = { ...attribute, values: Float64Array.from(attribute.values, (_, row) => unscaled(row)) };
     }
     for (let row = 0; row < table.rows; row++) x[row * columns + column] = filled.values[row];
     return filled;

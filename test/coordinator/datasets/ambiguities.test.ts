@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { loadDataset as loadForSelection } from '../../../api/datasets.ts';
 import { select } from '../../../api/select.ts';
-import { loadDataset, readDataset } from '../../../coordinator/datasets/load.ts';
-import { writerFor } from '../../../coordinator/datasets/write-rows.ts';
+import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { dataFolder, rowsOf, workbookOf } from '../../support/data-files.ts';
 
 const { load, write } = dataFolder();
@@ -28,8 +27,6 @@ it.each([
   ['patients.csv', /"patient" names 40 groups of rows .*`groupColumn`/],
   ['class-named-na.csv', /"NA" could be a class or a missing value/],
   ['formulas-without-values.xlsx', /:2: the formula in B2 has never been computed/],
-  ['libsvm-dense.txt', /LIBSVM/],
-  ['libsvm-sparse.txt', /LIBSVM/],
   ['quoted-lines.csv', /wrapped in quotes/],
 ])('%s is refused with its cause', (name, message) => expect(loadDataset(fixture(name))).rejects.toThrow(message));
 
@@ -41,6 +38,8 @@ it.each([
   ['class-named-na.csv', { dropUnlabelled: true }, 60],
   ['formulas-without-values.xlsx', { ignore: ['b'] }, 60],
   ['chart-sheet.xlsx', {}, 60],
+  ['libsvm-dense.txt', {}, 8],
+  ['libsvm-sparse.txt', {}, 4],
 ])('%s is read with %j', async (name, options, rows) => {
   expect((await loadDataset(fixture(name), options)).table.rows).toBe(rows);
 });
@@ -126,9 +125,4 @@ it.each([
 it('repeats a merged cell in all its rows', async () => {
   const sites = rowsOf((await loadDataset(fixture('merged-cells.xlsx'))).table).map((cells) => cells[2]);
   expect(sites).toEqual([...Array(30).fill('north'), ...Array(30).fill('south')]);
-});
-
-it.each(['x.parquet', 'x.json.gz', 'x.xlsm'])('writes no CSV under the name %s', async (name) => {
-  const { source } = await readDataset(fixture('blank-row.csv'), {}, {});
-  await expect(writerFor(source, name)).rejects.toThrow('but not as');
 });
