@@ -103,10 +103,10 @@ export async function shrinkTable(
   if (failures.size > 0)
     log.warn(`some sets were passed over, for ${counted(failures.size, 'cause')} such as: ${[...failures][0]}`);
 
-  signal?.throwIfAborted();
   const progress = (fraction: number): void =>
     onProgress?.(STAGE_ENDS.comparing + (1 - STAGE_ENDS.comparing) * fraction, 'selecting');
   progress(0);
+  signal?.throwIfAborted();
   const spec = chosen
     ? validation.selector(chosen.method, wanted ? { rows: wanted } : { keep: chosen.keep })
     : study.manifest.selectors[0];

@@ -7,6 +7,7 @@ import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
 import { formats } from './formats.ts';
 import { launch } from './launch.ts';
+import { shrinkTimes } from './shrink-times.ts';
 import { everyClassifier, stages } from './stages.ts';
 import { settings, sweeps, yardstick } from './sweeps.ts';
 
@@ -27,6 +28,8 @@ const PARTS = {
   formats,
   commands,
   advise: script('advise.ts'),
+  shrink: shrinkTimes,
+  'shrink-quality': script('shrink-quality.ts'),
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),
   launch,
