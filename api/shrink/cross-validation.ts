@@ -15,6 +15,7 @@ import { argMax } from '../../shared/numeric/points.ts';
 import { runId } from '../../shared/study/keys.ts';
 import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
 import type { ScoreRecord } from '../../shared/study/records.ts';
+import type { Slot } from '../../worker/pool/slot.ts';
 import { sweepTable } from '../sweep/one-table.ts';
 
 /** A grid is tuned on a sample of at most this many rows. */
@@ -43,7 +44,8 @@ export interface Setting {
   testedUnits: number;
   /** The classes that a selector keeps whole. */
   protect: string[];
-  threads?: number;
+  /** They serve all rounds, so that threads and plug-ins start once. */
+  slots: Slot[];
   signal?: AbortSignal;
   onProgress?(fraction: number, stage: string): void;
 }
@@ -129,7 +131,7 @@ export class CrossValidation {
 
   /** By selector: each fold's record, or nothing if one failed. */
   async #sweep(stage: Stage | 'tuning', selectors: SelectorSpec[]): Promise<(ScoreRecord[] | undefined)[]> {
-    const { study, folder, threads, signal, onProgress } = this.#setting;
+    const { study, folder, slots, signal, onProgress } = this.#setting;
     const { protocol } = study.manifest;
     const seed = stage === 'confirming' ? (protocol.seed + 1) >>> 0 : protocol.seed;
     const content = { ...study.manifest, protocol: { ...protocol, seed }, selectors, classifiers: [this.classifier] };
@@ -139,7 +141,7 @@ export class CrossValidation {
     const results = await sweepTable(
       { ...study, manifest: { ...content, id: runId(content) } },
       folder,
-      { threads },
+      { slots },
       { log: silentLog, stop: signal, onStatus: ({ fraction }) => onProgress?.(start + span * fraction, stage) },
     );
     const { folds } = await results.readDataset(0);

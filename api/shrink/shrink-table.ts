@@ -15,6 +15,7 @@ import { counted } from '../../shared/wording.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
 import type { Dataset } from '../datasets.ts';
 import { reduceTable } from '../reduce.ts';
+import { createSlots } from '../sweep/embedded.ts';
 import { resolveTableStudy } from '../sweep/one-table.ts';
 import { CrossValidation, STAGE_ENDS, type Tried } from './cross-validation.ts';
 import type { ShrinkOptions } from './options.ts';
@@ -80,8 +81,9 @@ export async function shrinkTable(
   const sizes = [...classSizes(table.labels, table.classes.length)];
   const isProtected = sizes.map((size) => wanted === undefined && isRare(size, table));
   const positive = positiveClass(dataset, analysis.positive, sizes);
+  const slots = await createSlots(silentLog, study.plugins, threads);
   const setting = {
-    ...{ study, threads, signal, onProgress },
+    ...{ study, slots, signal, onProgress },
     criteria: (metric ? [metric] : USUAL_METRICS).map((name) => ({ metric: name, positive })),
     testedUnits: table.groups ? new Set(table.groups).size : table.rows,
     protect: table.classes.filter((_, label) => isProtected[label]),
@@ -96,7 +98,7 @@ export async function shrinkTable(
       ? bestSet(wanted / table.rows, keeps, evaluate)
       : smallestSet(table.rows, keeps, maxLoss, evaluate);
     return { validation, ...(await finding) };
-  });
+  }).finally(() => Promise.all(slots.map((slot) => slot.close())));
   const shown = chosen ?? closest;
   if (!shown) throw validation.failure();
   const { classifier, failures } = validation;

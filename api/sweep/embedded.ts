@@ -4,22 +4,35 @@ import { clearFields, fieldsToRecompute } from '../../coordinator/dispatch/recom
 import { describeLaunch } from '../../coordinator/dispatch/run-status.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
+import type { Log } from '../../shared/log.ts';
 import { packagesOf } from '../../shared/plugins/dependencies.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { EmbeddedQueue } from '../../shared/queue/embedded-queue.ts';
 import { EmbeddedStore } from '../../shared/store/embedded-store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
+import type { Slot } from '../../worker/pool/slot.ts';
 import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 
 /** A pass costs next to nothing in one process, and the run ends with one. */
 const PASS_MS = 20;
 
-/** A coordinator and a worker in this process, with the folder's journal as their store. */
+/** A slot starts its thread only when it gets work. */
+export async function createSlots(
+  log: Log,
+  plugins: readonly LocalPlugin[],
+  threads = defaultThreadCount(),
+): Promise<Slot[]> {
+  const { Slot } = await import('../../worker/pool/slot.ts');
+  return Array.from({ length: threads }, () => new Slot(log, plugins));
+}
+
+/** A coordinator and a worker in this process, with the folder's journal as their store. Given `slots` stay open. */
 export async function computeHere(
   layout: RunLayout,
   { tables, plugins }: ResolvedStudy,
   folder: RunFolder,
-  options: SweepOptions,
+  options: SweepOptions & { slots?: Slot[] },
   { log, onLaunch, onStatus, stop }: Watcher,
 ): Promise<void> {
   const backEnd = { queue: new EmbeddedQueue(), store: new EmbeddedStore(folder.journal), log };
@@ -30,12 +43,8 @@ export async function computeHere(
   await onLaunch?.(backEnd);
   if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
 
-  const [{ Slot }, { Worker }] = await Promise.all([
-    import('../../worker/pool/slot.ts'),
-    import('../../worker/worker.ts'),
-  ]);
-  const threads = options.threads ?? defaultThreadCount();
-  const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
+  const { Worker } = await import('../../worker/worker.ts');
+  const slots = options.slots ?? (await createSlots(log, plugins, options.threads));
   const failed = new AbortController();
   const stopWith = (error: unknown): void => {
     failed.abort(error);
@@ -56,6 +65,6 @@ export async function computeHere(
     worker.drain(0);
     await backEnd.queue.remove(run.id);
     await working;
-    await Promise.all(slots.map((slot) => slot.close()));
+    if (!options.slots) await Promise.all(slots.map((slot) => slot.close()));
   }
 }

@@ -14,8 +14,9 @@ import type { Table } from '../../shared/data/table.ts';
 import { silentLog } from '../../shared/log.ts';
 import { allRows } from '../../shared/numeric/points.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
+import type { Slot } from '../../worker/pool/slot.ts';
 import { computeHere } from './embedded.ts';
-import type { SweepOptions, Watcher } from './settings.ts';
+import type { Watcher } from './settings.ts';
 
 export function resolveTableStudy(
   table: Table,
@@ -31,12 +32,12 @@ export function resolveTableStudy(
 export async function sweepTable(
   study: ResolvedStudy,
   folder: RunFolder,
-  options: Pick<SweepOptions, 'threads'>,
+  options: { threads?: number; slots?: Slot[] },
   watcher: Watcher,
 ): Promise<RunResults> {
   const layout = new RunLayout(study.manifest);
   await clearFailures(layout, folder.journal);
-  await computeHere(layout, study, folder, { threads: options.threads }, watcher);
+  await computeHere(layout, study, folder, options, watcher);
   return storedResults(layout, folder.journal);
 }
 

@@ -69,7 +69,7 @@ describe('the search', () => {
   it('gives up on a hopeless method, and chooses nothing where no size serves', async () => {
     const { evaluate, asked } = simulated((method) => (method === 'guided' ? 9 : 2));
     const { chosen, closest } = await smallestSet(ROWS, sizes, 1, evaluate);
-    expect([chosen, closest.keep]).toEqual([undefined, 0.707]);
+    expect([chosen, closest.keep]).toEqual([undefined, sizes.at(-1)]);
     expect(asked.filter(({ method, keep }) => method === 'guided' && keep > 0.3)).toEqual([]);
   });
 
