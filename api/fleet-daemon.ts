@@ -2,7 +2,6 @@
 import { once, setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { serveDashboard } from '../coordinator/dashboard/server.ts';
 import { tendAllRuns } from '../coordinator/dispatch/tend-all.ts';
 import {
   type Answer,
@@ -20,6 +19,7 @@ import { serveTarball } from '../coordinator/fleet/user-data.ts';
 import { lockFolder } from '../coordinator/results/folder-lock.ts';
 import { type Log, withoutRepeats } from '../shared/log.ts';
 import { withCluster } from './cluster.ts';
+import { serveDashboard } from './dashboard.ts';
 
 const NEWS_MS = 500;
 
@@ -79,7 +79,8 @@ async function serve({ listen, port = 0 }: DaemonSettings): Promise<void> {
       servers: plan,
       host: hostname(),
       control: { port: await listenOn(control.server, LOOPBACK), token },
-      dashboard: (await serveDashboard(cluster, LOOPBACK, port)).url,
+      dashboard: (await serveDashboard({ backEnd: cluster, members: () => fleet.states }, { host: LOOPBACK, port }))
+        .url,
       tarball: await serveTarball(plan, isSame ? earlier.tarball : undefined),
     });
     setInterval(() => control.tell({ waiting: fleet.describeWaiting() ?? '' }), NEWS_MS);

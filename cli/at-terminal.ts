@@ -1,11 +1,9 @@
 import type { SweepOptions, Watcher } from '../api/sweep/settings.ts';
 import { type Conclusion, type PreparedSweep, sweep, sweepDetached } from '../api/sweep/sweep.ts';
-import type { Dashboard } from '../coordinator/dashboard/server.ts';
 import { describeProgress, type RunStatus } from '../coordinator/dispatch/run-status.ts';
-import { describeFailures } from '../coordinator/results/failures.ts';
-import type { BackEnd } from '../shared/back-end.ts';
+import { describeFailures, failureCommands } from '../coordinator/results/failures.ts';
 import type { Log } from '../shared/log.ts';
-import { LOOPBACK } from './options.ts';
+import { DASHBOARD_PORT, LOOPBACK } from './options.ts';
 import { createProgress, type Progress } from './progress.ts';
 import { interruption } from './signals.ts';
 
@@ -32,7 +30,8 @@ export function printConclusion({ text, missingResults, failures, out }: Conclus
   log.info(`outputs are in ${out}`);
   if (failures.length > 0) {
     const failed = failures.reduce((sum, { results }) => sum + results, 0);
-    const advice = `"protosift replay ${out} N" runs failure N in the foreground, and "run --retry" computes them all again.`;
+    const { replay, retry } = failureCommands(out, failures[0]);
+    const advice = `"${replay}" runs that failure in the foreground, and "${retry}" computes them all again.`;
     log.warn(`${failed} result(s) failed.\n${describeFailures(failures)}\n${advice}`);
   }
   if (missingResults > 0) log.warn(`${missingResults} result(s) are not computed yet.`);
@@ -48,19 +47,24 @@ export function printDetached({ id, state, tended }: RunStatus, log: Log): void 
 
 export async function sweepAtTerminal(
   prepared: PreparedSweep,
-  options: SweepOptions & { dashboard?: number },
+  options: SweepOptions & { dashboard?: number | true },
   log: Log,
 ): Promise<void> {
   if (options.detach) return printDetached(await sweepDetached(prepared, options, log), log);
   const advice = `Stored results are kept: run the same command again${options.recompute ? ', without --recompute,' : ''} to resume.`;
-  const { id } = prepared.layout.manifest;
-  let dashboard: Dashboard | undefined;
-  const onLaunch = async (backEnd: BackEnd): Promise<void> => {
-    if (options.dashboard === undefined) return;
-    const { serveDashboard } = await import('../coordinator/dashboard/server.ts');
-    dashboard = await serveDashboard(backEnd, LOOPBACK, options.dashboard);
-    console.error(`the dashboard is at ${dashboard.url}?run=${id}`);
+  const watched = (watch?: Watcher['watch']): Promise<Conclusion> =>
+    withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, watch }));
+  const { dashboard } = options;
+  if (dashboard === undefined) return printConclusion(await watched(), log);
+  const { withDashboard } = await import('../api/dashboard.ts');
+  const listening = {
+    host: LOOPBACK,
+    port: dashboard === true ? DASHBOARD_PORT : dashboard,
+    orAnyPort: dashboard === true,
   };
-  const watched = withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, onLaunch }));
-  printConclusion(await watched.finally(() => dashboard?.close()), log);
+  const conclusion = await withDashboard(prepared, listening, (url, watch) => {
+    console.error(`the dashboard is at ${url}`);
+    return watched(watch);
+  });
+  printConclusion(conclusion, log);
 }

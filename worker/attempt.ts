@@ -13,6 +13,7 @@ const SAVE_MS = 1_000;
 const COMMIT_RETRY_MS = 1_000;
 
 export interface Workplace extends TaskContext {
+  workerId: string;
   /** Fires when a drain's grace period is over. */
   abandon: AbortSignal;
   /** Told of each failed commit, which is then tried again. */
@@ -36,7 +37,11 @@ async function commit(attempt: Attempt, completion: Completion, workplace: Workp
 export async function attemptTask(delivery: Delivery, run: ServedRun, slot: Slot, workplace: Workplace): Promise<void> {
   const { store, abandon } = workplace;
   const { plan } = run;
-  const attempt: Attempt = { ...delivery.ticket, token: randomUUID(), leaseMs: leaseMs(plan) };
+  const attempt: Attempt = {
+    ...delivery.ticket,
+    token: `${workplace.workerId} ${randomUUID()}`,
+    leaseMs: leaseMs(plan),
+  };
   const claim = await store.claim(attempt);
   if (claim.state === 'void') return delivery.ack();
   if (claim.state === 'held') return delivery.nak(attempt.leaseMs);

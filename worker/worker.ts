@@ -6,7 +6,7 @@ import { messageOf } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
 import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { WorkerFault } from '../shared/plugins/worker-fault.ts';
-import { PRESENCE_MS } from '../shared/store/store.ts';
+import { WORKER_SILENCE_MS } from '../shared/store/store.ts';
 import { pause, within } from '../shared/waiting.ts';
 import { attemptTask, type Workplace } from './attempt.ts';
 import type { Slot } from './pool/slot.ts';
@@ -14,7 +14,7 @@ import { type ServedRun, ServedRuns } from './served-runs.ts';
 import { tableCache } from './table-cache.ts';
 
 const REFRESH_MS = 250;
-const ANNOUNCE_MS = 2_000;
+const ANNOUNCE_MS = 1_000;
 const IDLE_MS = 25;
 const ERROR_PAUSE_MS = 500;
 /** After the grace period, how long releasing leases may take. They expire by themselves otherwise. */
@@ -48,7 +48,14 @@ export class Worker {
     setMaxListeners(0, this.#draining.signal, abandon);
     this.#slots = slots;
     this.#settings = settings;
-    this.#workplace = { ...backEnd, tables: tableCache(backEnd.store), isolated, abandon, onCommitError };
+    this.#workplace = {
+      ...backEnd,
+      workerId: this.#identity.id,
+      tables: tableCache(backEnd.store),
+      isolated,
+      abandon,
+      onCommitError,
+    };
     this.#runs = new ServedRuns(backEnd, plugins);
   }
 
@@ -87,6 +94,7 @@ export class Worker {
       busy: this.#busy,
       plugins: (this.#settings.plugins ?? []).map(({ version }) => version),
       skipping: this.#runs.skipping,
+      lacksQueue: !this.#workplace.queue.isConnected,
       draining: this.#draining.signal.aborted,
     });
     this.#lastHeardAt = performance.now();
@@ -96,7 +104,7 @@ export class Worker {
     const { exitWhenIdleSeconds = Infinity } = this.#settings;
     const isPast = (time: number): boolean => performance.now() - time >= 1_000 * exitWhenIdleSeconds;
     // A task whose results cannot be stored would keep it busy for ever.
-    const isCutOff = isPast(this.#lastHeardAt + PRESENCE_MS);
+    const isCutOff = isPast(this.#lastHeardAt + WORKER_SILENCE_MS);
     if (!isCutOff && (this.#busy > 0 || !isPast(this.#lastBusyAt))) return;
     this.#workplace.log.info(`no ${isCutOff ? 'answer from Redis' : 'task'} for ${exitWhenIdleSeconds} s; leaving`);
     this.drain(RELEASE_MS / 1_000);

@@ -1,5 +1,6 @@
 import { layoutOf } from '../../coordinator/dispatch/launch.ts';
 import { findRun } from '../../coordinator/dispatch/steering.ts';
+import { groupFailures } from '../../coordinator/results/failures.ts';
 import { readRunFolder } from '../../coordinator/results/run-folder.ts';
 import { surveyRun } from '../../coordinator/results/survey.ts';
 import { unpackTable } from '../../shared/data/table-bytes.ts';
@@ -9,6 +10,7 @@ import type { ResultReader, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { ResultRecord } from '../../shared/study/records.ts';
 import type { TimeLimits } from '../../shared/study/tasks.ts';
+import { quotedList } from '../../shared/wording.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
 import { namedPlugins, pluginsAsEdited } from '../plugins.ts';
@@ -24,40 +26,45 @@ export interface ReplayOptions extends SweepOptions {
 async function findFailure(
   layout: RunLayout,
   store: ResultReader & Pick<Store, 'getTable'>,
-  number: number,
+  wanted: string,
   limits?: TimeLimits,
 ) {
   const { failures } = await surveyRun(layout, store, limits);
-  if (number > failures.length) throw new InputError(`there is no failure ${number}: the run has ${failures.length}`);
-  const { place, step } = failures[number - 1];
+  const groups = groupFailures(layout, failures);
+  const failure = failures[(groups.find(({ id }) => id === wanted)?.number ?? Number(wanted)) - 1];
+  if (!failure) {
+    const known = groups.length > 0 ? quotedList(groups.map(({ id }) => id)) : 'none';
+    throw new InputError(`there is no failure ${wanted}: the run has ${known}`);
+  }
+  const { place, step } = failure;
   const { name, hash } = layout.manifest.datasets[place.dataset];
   const table = await store.getTable(hash);
   if (!table) throw new OperationError(`the dataset ${name} has changed or gone since the run`);
   return { layout, place, step: layout.steps[step], table: unpackTable(table) };
 }
 
-async function failureOf(run: string, number: number, options: SweepOptions, log: Log) {
+async function failureOf(run: string, wanted: string, options: SweepOptions, log: Log) {
   if (isFolder(run, options)) {
     const { layout, journal } = readRunFolder(run, log);
     const { tables, plugins } = (await prepareAgain(run, options, log)).study;
     const failure = await findFailure(
       layout,
       { read: (groups) => journal.read(groups), getTable: async (hash) => tables.get(hash) },
-      number,
+      wanted,
     );
     return { ...failure, plugins };
   }
   const { withStore } = await import('../cluster.ts');
   const failure = await withStore(options, log, async (store) => {
     const { id, plan } = await findRun(store, run);
-    return findFailure(await layoutOf(store, id), store, number, plan);
+    return findFailure(await layoutOf(store, id), store, wanted, plan);
   });
   return { ...failure, plugins: [] };
 }
 
 /** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
-export async function replay(run: string, number: number, options: ReplayOptions, log: Log): Promise<ResultRecord> {
-  const { layout, place, step, table, plugins } = await failureOf(run, number, options, log);
+export async function replay(run: string, wanted: string, options: ReplayOptions, log: Log): Promise<ResultRecord> {
+  const { layout, place, step, table, plugins } = await failureOf(run, wanted, options, log);
   const methods = methodsWith(
     pluginsAsEdited(layout.manifest, [...plugins, ...(await namedPlugins(options.plugin, options.python))]),
   );

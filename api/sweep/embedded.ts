@@ -33,14 +33,14 @@ export async function computeHere(
   { tables, plugins }: ResolvedStudy,
   folder: RunFolder,
   options: SweepOptions & { slots?: Slot[] },
-  { log, onLaunch, onStatus, stop }: Watcher,
+  { log, watch, onStatus, stop }: Watcher,
 ): Promise<void> {
   const backEnd = { queue: new EmbeddedQueue(), store: new EmbeddedStore(folder.journal), log };
   for (const [hash, bytes] of tables) await backEnd.store.putTable(hash, bytes);
   await clearFields(layout, fieldsToRecompute(layout, options.recompute), folder.journal);
   const run = await launch(layout, { ...planSettingsOf(options), packages: packagesOf(plugins) }, backEnd);
   log.info(describeLaunch(run));
-  await onLaunch?.(backEnd);
+  watch?.({ backEnd });
   if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
 
   const { Worker } = await import('../../worker/worker.ts');

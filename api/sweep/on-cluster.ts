@@ -112,8 +112,8 @@ export function computeOnCluster(
 ): Promise<void> {
   return withFleet(options, study.plugins, watcher, async (cluster, fleetWatcher) => {
     await start(layout, study, folder, options, cluster);
-    await watcher.onLaunch?.(cluster);
+    watcher.watch?.({ backEnd: cluster, members: fleetWatcher.members });
     const settings = { ...planSettingsOf(options), packages: packagesOf(study.plugins) };
-    await followAndCollect(layout, folder, settings, cluster, fleetWatcher);
+    await followAndCollect(layout, folder, settings, cluster, fleetWatcher).finally(() => watcher.watch?.());
   });
 }

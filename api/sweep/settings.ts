@@ -1,6 +1,6 @@
+import type { Watched } from '../../coordinator/dashboard/view.ts';
 import type { RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import type { ResolveSettings } from '../../coordinator/study/resolve.ts';
-import type { BackEnd } from '../../shared/back-end.ts';
 import type { Log } from '../../shared/log.ts';
 import { DEFAULT_PLAN_SETTINGS, type PlanSettings } from '../../shared/study/tasks.ts';
 import { type FleetOptions, startsFleet } from '../fleet-options.ts';
@@ -23,9 +23,10 @@ export interface SweepOptions extends ResolveSettings, ServerOptions, FleetOptio
 }
 
 /** Who is told how a sweep goes, and can stop it. */
-export interface Watcher {
+export interface Watcher extends Pick<Watched, 'members'> {
   log: Log;
-  onLaunch?(backEnd: BackEnd): Promise<void>;
+  /** Given the back end once the run is launched there, and nothing before that back end goes. */
+  watch?(watched?: Watched): void;
   onStatus?(status: RunStatus): void;
   /** What the workers that protosift starts are waiting for, if anything. */
   describeFleet?(): string | undefined;

@@ -49,7 +49,7 @@ async function withOwnFleet<Result>(
     const stop = AbortSignal.any([failed.signal, ...(watcher.stop ? [watcher.stop] : [])]);
     const result = await connected(
       addressesOf(servers.plan),
-      { ...watcher, stop, describeFleet: () => fleet?.describeWaiting() },
+      { ...watcher, stop, describeFleet: () => fleet?.describeWaiting(), members: () => fleet?.states ?? [] },
       compute,
     );
     for (const { name, state } of fleet.unstarted) log.info(`${name} took no part: at the end it was still ${state}`);
@@ -77,7 +77,8 @@ export async function withFleet<Result>(
   const client = new ControlClient(state, { plugins }, watcher.log);
   try {
     await unlessAborted(watcher.stop, client.answer);
-    return await connected(options, { ...watcher, describeFleet: () => client.waiting }, compute);
+    const members = () => (client.waiting ? [{ name: 'the cluster', state: client.waiting }] : []);
+    return await connected(options, { ...watcher, describeFleet: () => client.waiting, members }, compute);
   } finally {
     client.close();
   }

@@ -32,6 +32,11 @@ async function run(study: string, options: RunOptions): Promise<void> {
   process.stdout.write(await dryRun(prepared, options, log));
 }
 
+/** Commander would take a study that follows --dashboard for its port. */
+function withPortsOnly(args: string[]): string[] {
+  return args.map((arg, index) => (arg === '--dashboard' && !/^\d+$/.test(args[index + 1]) ? '--dashboard=' : arg));
+}
+
 export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
@@ -52,11 +57,16 @@ export function addRunCommand(program: Command): void {
     )
     .addOption(timeoutOption())
     .addOption(
-      new Option('--dashboard [port]', 'serve the live dashboard on this machine')
-        .preset(String(DASHBOARD_PORT))
-        .argParser(portNumber),
+      new Option(
+        '--dashboard [port]',
+        `serve the live dashboard on this machine (default: ${DASHBOARD_PORT}, or a free port)`,
+      )
+        .argParser((text): number | true => text === '' || portNumber(text))
+        .conflicts('detach'),
     )
     .option('--quiet', 'log warnings only');
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => parseOptions(withPortsOnly(args));
   addWorkerSourceOptions(command.optionsGroup('On a cluster of its own:')).addOption(listenOption());
   addServerOptions(command.optionsGroup('On a cluster that is up:'))
     .option('--detach', "start the run, print its id and return; 'protosift serve' tends it")

@@ -1,27 +1,17 @@
-import { once, setMaxListeners } from 'node:events';
 import type { Command } from 'commander';
 import type { ServerOptions } from '../../api/server-options.ts';
 import { collect, DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 
 async function serve(options: ServerOptions & { host: string; port: number; allowHost?: string[] }): Promise<void> {
-  const [{ createLog }, { withCluster }, { interruption }, { serveDashboard }, { tendAllRuns }] = await Promise.all([
+  const [{ createLog }, { withCluster }, { interruption }, { serveCluster }] = await Promise.all([
     import('../logger.ts'),
     import('../../api/cluster.ts'),
     import('../signals.ts'),
-    import('../../coordinator/dashboard/server.ts'),
-    import('../../coordinator/dispatch/tend-all.ts'),
+    import('../../api/dashboard.ts'),
   ]);
   const log = createLog({ timestamps: true });
-  await withCluster(options, 'wait', log, async (cluster) => {
-    const dashboard = await serveDashboard(cluster, options.host, options.port, options.allowHost);
-    const stop = interruption('');
-    setMaxListeners(0, stop);
-    log.info(`tending all runs; the dashboard is at ${dashboard.url}`);
-    void tendAllRuns(cluster, stop);
-    await once(stop, 'abort');
-    await dashboard.close();
-  });
+  await withCluster(options, 'wait', log, (backEnd) => serveCluster({ backEnd }, options, interruption('')));
 }
 
 export function addServeCommand(program: Command): void {

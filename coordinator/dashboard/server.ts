@@ -1,35 +1,42 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import { type AddressInfo, isIP } from 'node:net';
-import type { BackEnd } from '../../shared/back-end.ts';
+import { extname } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { InputError, messageOf } from '../../shared/errors.ts';
-import { within } from '../../shared/waiting.ts';
-import { type ClusterStatus, clusterStatus, type RunStatus } from '../dispatch/run-status.ts';
+import { pause } from '../../shared/waiting.ts';
 import { METRICS_TYPE, metricsText, remainingWork } from './metrics.ts';
-import { DASHBOARD_PAGE } from './page.ts';
-import { panelsOf, type WatchedRun } from './panels.ts';
-import { RunDetailsCache } from './run-details.ts';
+import { dashboardPage } from './page.ts';
+import { panelsOf } from './panels.ts';
+import type { LiveView, View } from './view.ts';
 
-const STORE_MS = 3_000;
-const DETAILS_MS = 500;
-/** No run has this id; asking for its backlog shows whether the queue answers. */
-const NO_RUN = '0'.repeat(16);
+const UPDATE_MS = 1_000;
+/** A page that has not asked for this long is taken to be closed. */
+const PAGE_SILENCE_MS = 6_000;
+const MAX_PAGES = 1_000;
+const POLL_MS = 50;
+const HTML = 'text/html; charset=utf-8';
+/** Any other output is downloaded. */
+const SHOWN_TYPES: Record<string, string> = { '.html': HTML, '.svg': 'image/svg+xml' };
+const NOT_FOUND: Reply = { status: 404, body: 'No such page.\n' };
 const HEADERS = {
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',
   'content-security-policy':
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; connect-src 'self'; img-src data:",
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; connect-src 'self'; img-src data:; font-src data:",
 };
 
-export interface Dashboard {
-  url: string;
-  close(): Promise<void>;
+export interface Listening {
+  host: string;
+  port: number;
+  /** Domain names by which the pages may be asked for. */
+  allowHost?: readonly string[];
 }
 
 interface Reply {
   status?: number;
   type?: string;
-  body: string;
+  body: string | Uint8Array;
 }
 
 function json(value: unknown): Reply {
@@ -45,88 +52,113 @@ function isOwnName(header: string, allowed: readonly string[]): boolean {
   return !name.includes('.') || isIP(name) !== 0 || allowed.some((other) => other.toLowerCase() === name);
 }
 
-/** Adds to each run how long its counts have stood still, as far as these calls have seen. */
-function quietWatch(): (runs: RunStatus[]) => WatchedRun[] {
-  let changes = new Map<string, number>();
-  const keyOf = ({ id, results, stalled }: RunStatus): string => JSON.stringify([id, results, stalled]);
-  return (runs) => {
-    const now = performance.now();
-    changes = new Map(runs.map((run) => [keyOf(run), changes.get(keyOf(run)) ?? now]));
-    return runs.map((run) => ({ ...run, quietSeconds: (now - (changes.get(keyOf(run)) ?? now)) / 1_000 }));
-  };
-}
+/** The live page, reports, health and metrics. Nothing here changes a run. */
+export class Dashboard {
+  /** Open pages stand still while there is none. */
+  live?: LiveView;
+  readonly #listening: Listening;
+  readonly #openPages = new LRUCache<string, true>({ max: MAX_PAGES, ttl: PAGE_SILENCE_MS });
+  readonly #ended = new AbortController();
+  #lastView?: View;
+  readonly #server = createServer(async (request, response) => {
+    const reply = await this.#replyTo(request).catch(
+      (error): Reply => ({ status: 503, body: `${messageOf(error)}\n` }),
+    );
+    const { status = 200, type = 'text/plain; charset=utf-8', body } = reply;
+    response.writeHead(status, { ...HEADERS, 'content-type': type }).end(body);
+  });
 
-/** While a server is away its commands wait, and a request must not wait with them. */
-async function promptly<Value>(server: string, answer: Promise<Value>): Promise<Value> {
-  const [outcome] = (await within(STORE_MS, Promise.allSettled([answer]))) ?? [];
-  if (!outcome) throw new Error(`the ${server} does not answer`);
-  if (outcome.status === 'rejected') throw new Error(`the ${server} failed: ${messageOf(outcome.reason)}`);
-  return outcome.value;
-}
+  static async open(listening: Listening): Promise<Dashboard> {
+    const dashboard = new Dashboard(listening);
+    await once(dashboard.#server.listen(listening.port, listening.host), 'listening').catch((cause) => {
+      throw new InputError(`cannot serve the dashboard: ${messageOf(cause)}`);
+    });
+    return dashboard;
+  }
 
-function routesOf({ store, queue }: BackEnd): Record<string, (query: URLSearchParams) => Promise<Reply>> {
-  const cache = new RunDetailsCache(store);
-  const watch = quietWatch();
-  const statusNow = (which: 'all' | 'active'): Promise<ClusterStatus> => promptly('store', clusterStatus(store, which));
-  return {
-    '/': async () => ({ type: 'text/html; charset=utf-8', body: DASHBOARD_PAGE }),
-    '/healthz': async () => {
-      await Promise.all([promptly('store', store.run(NO_RUN)), promptly('queue', queue.backlog(NO_RUN))]);
-      return { body: 'ok\n' };
-    },
-    '/metrics': async () => ({ type: METRICS_TYPE, body: await metricsText(await statusNow('active')) }),
-    '/status.json': async () => {
-      const status = await statusNow('all');
-      return json({ ...remainingWork(status), ...status });
-    },
-    '/panels.json': async (query) => {
-      const status = await statusNow('all');
-      const runs = watch(status.runs).sort(
-        (a, b) =>
-          Number(b.state === 'active') - Number(a.state === 'active') ||
-          a.name.localeCompare(b.name) ||
-          a.id.localeCompare(b.id),
-      );
-      const chosen = runs.find(({ id }) => id === query.get('run')) ?? runs.at(0);
-      const details = chosen && (await within(DETAILS_MS, cache.get(chosen).catch(messageOf)));
-      const panels = panelsOf(runs, status.workers, chosen, details ?? 'The table is being worked out.');
-      return json({ chosen: chosen?.id, panels });
-    },
-  };
-}
+  private constructor(listening: Listening) {
+    this.#listening = listening;
+    setMaxListeners(0, this.#ended.signal);
+  }
 
-/** The live page, health and metrics. Nothing here changes a run. */
-export async function serveDashboard(
-  backEnd: BackEnd,
-  host: string,
-  port: number,
-  allowedHosts: readonly string[] = [],
-): Promise<Dashboard> {
-  const routes = routesOf(backEnd);
-  const replyTo = async ({ method, url, headers }: IncomingMessage): Promise<Reply> => {
+  get url(): string {
+    const { host } = this.#listening;
+    return `http://${host.includes(':') ? `[${host}]` : host}:${(this.#server.address() as AddressInfo).port}/`;
+  }
+
+  /** Waits until each open page has fetched the view that is to stay on it. */
+  async endWith(view: View): Promise<void> {
+    this.#lastView = view;
+    this.#ended.abort();
+    while ([...this.#openPages.keys()].length > 0) await pause(POLL_MS);
+  }
+
+  async close(): Promise<void> {
+    this.#server.close().closeAllConnections();
+    await once(this.#server, 'close');
+  }
+
+  async #replyTo({ method, url, headers }: IncomingMessage): Promise<Reply> {
+    const { host, allowHost = [] } = this.#listening;
     if (method !== 'GET' && method !== 'HEAD') return { status: 405, body: 'This server is read-only.\n' };
-    if (!isOwnName(headers.host ?? '', [host, ...allowedHosts])) {
+    if (!isOwnName(headers.host ?? '', [host, ...allowHost])) {
       return {
         status: 403,
         body: 'Ask for this page by IP address or as localhost, or name the host in --allow-host.\n',
       };
     }
     const { pathname, searchParams } = new URL(url ?? '/', 'http://localhost');
-    return routes[pathname]?.(searchParams) ?? { status: 404, body: 'No such page.\n' };
-  };
-  const server = createServer(async (request, response) => {
-    const reply = await replyTo(request).catch((error): Reply => ({ status: 503, body: `${messageOf(error)}\n` }));
-    const { status = 200, type = 'text/plain; charset=utf-8', body } = reply;
-    response.writeHead(status, { ...HEADERS, 'content-type': type }).end(body);
-  });
-  await once(server.listen(port, host), 'listening').catch((error) => {
-    throw new InputError(`cannot serve the dashboard: ${messageOf(error)}`);
-  });
-  return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
-  };
+    if (pathname === '/') return { type: HTML, body: dashboardPage() };
+    if (pathname === '/panels.json')
+      return json(await this.#update(searchParams.get('page') ?? '', searchParams.get('run') ?? ''));
+    return this.live ? liveReply(this.live, pathname) : { status: 503, body: 'No run is under way.\n' };
+  }
+
+  /** A page asks again at once, and waits here: a browser would slow its own timers while its tab is hidden. */
+  async #update(page: string, run: string): Promise<Update> {
+    const hasAsked = this.#openPages.has(page);
+    this.#openPages.set(page, true);
+    if (hasAsked) await pause(UPDATE_MS, this.#ended.signal);
+    if (this.#lastView) {
+      this.#openPages.delete(page);
+      return { ...updateOf(this.#lastView), isLast: true };
+    }
+    const { live } = this;
+    const update = live && (await liveUpdate(live, run));
+    // Servers that were stopped on purpose meanwhile are no outage.
+    return (live === this.live && update) || {};
+  }
+}
+
+interface Update {
+  chosen?: string;
+  panels?: Record<string, string>;
+  notice?: string;
+  isLast?: true;
+}
+
+function updateOf(view: View, hasOutage = false): Update {
+  return { chosen: typeof view.chosen === 'string' ? undefined : view.chosen.id, panels: panelsOf(view, hasOutage) };
+}
+
+async function liveUpdate(live: LiveView, run: string): Promise<Update> {
+  const [outages, view] = await Promise.all([live.outages(), live.view(run).catch(messageOf)]);
+  const causes = outages.join(', and ');
+  if (typeof view === 'string') return { notice: `${causes || view}. This page is out of date.` };
+  return { ...updateOf(view, causes !== ''), notice: causes && `${causes}. No task starts until it is back.` };
+}
+
+async function liveReply(live: LiveView, path: string): Promise<Reply> {
+  if (path === '/healthz') {
+    const outages = await live.outages();
+    return outages.length > 0 ? { status: 503, body: `${outages.join('\n')}\n` } : { body: 'ok\n' };
+  }
+  if (path === '/metrics') return { type: METRICS_TYPE, body: await metricsText(await live.status('active')) };
+  if (path === '/status.json') {
+    const status = await live.status('all');
+    return json({ ...remainingWork(status), ...status, runs: await live.shown(status.runs) });
+  }
+  const [, run, file] = /^\/runs\/(\w+)\/(.+)/.exec(path) ?? [];
+  const body = run && (await live.outputs(run))?.get(decodeURIComponent(file));
+  return body ? { type: SHOWN_TYPES[extname(file)] ?? 'application/octet-stream', body } : NOT_FOUND;
 }

@@ -8,13 +8,15 @@ export interface RunStatus {
   id: string;
   name: string;
   state: RunRecord['state'];
+  /** The id of its present plan. */
+  plan: string;
   launchers: Launcher[];
   endedAt?: string;
   limits: TimeLimits;
   /** `done` leaves out the failed ones. */
   results: { total: number; done: number; failed: number; remaining: number };
   tasks: { total: number; done: number; running: number; waiting: number };
-  /** Of this launch's estimated work. */
+  /** Of the whole run. What this launch computes counts by its estimated work. */
   fraction: number;
   /** Thread-seconds left: the estimate, corrected by what finished tasks really took. */
   remainingSeconds: number;
@@ -42,12 +44,12 @@ function troubleOf(workers: readonly WorkerStatus[]): string | undefined {
 }
 
 /** `launched by ann@lab on 2027-01-04 18:49 UTC` */
-export function describeLaunchers({ launchers }: Pick<RunStatus, 'launchers'>): string {
+export function describeLaunchers({ launchers, endedAt }: Pick<RunStatus, 'launchers' | 'endedAt'>): string {
   const byWhom = launchers.map(({ user, launchedAt }) => (launchedAt ? `${user} on ${formatDate(launchedAt)}` : user));
-  return `launched by ${byWhom.join(' and ')}`;
+  return `launched by ${byWhom.join(' and ')}${endedAt ? `; ended on ${formatDate(endedAt)}` : ''}`;
 }
 
-export function formatDate(iso: string): string {
+function formatDate(iso: string): string {
   return `${iso.slice(0, 'yyyy-mm-ddThh:mm'.length).replace('T', ' ')} UTC`;
 }
 
@@ -63,16 +65,28 @@ function whyStalled(run: RunRecord, workers: readonly WorkerStatus[]): string | 
   if (run.state !== 'active') return null;
   const trouble = troubleOf(workers);
   if (trouble) return trouble;
-  if (!workers.some((worker) => canServe(worker, run))) {
+  const able = workers.filter((worker) => canServe(worker, run));
+  if (able.length === 0) {
     const reasons = new Set(
       workers.flatMap(({ skipping }) => skipping.filter((skip) => skip.run === run.id).map(({ reason }) => reason)),
     );
     if (reasons.size > 0) return `no worker can serve it: ${[...reasons].join('; ')}`;
     return 'no worker is serving it; start one with "protosift worker"';
   }
-  return run.tended
-    ? null
-    : 'no coordinator is tending it; start "protosift serve", or run the study again without `detach`';
+  if (able.every(({ lacksQueue }) => lacksQueue)) return 'its workers cannot reach NATS';
+  return isFed(run) ? null : 'no coordinator is tending it; start "protosift serve", or run the study again attached';
+}
+
+/** A run that nobody tends goes on while its queue lasts. */
+function isFed({ tended, running }: RunRecord): boolean {
+  return tended || running > 0;
+}
+
+/** Each worker shares its threads equally among the runs that have work for it. */
+function threadsFor(run: RunRecord, able: readonly WorkerStatus[], active: readonly RunRecord[]): number {
+  const rivals = active.filter((other) => other.id !== run.id && isFed(other));
+  const shareOf = (worker: WorkerStatus): number => 1 / (1 + rivals.filter((other) => canServe(worker, other)).length);
+  return able.reduce((sum, worker) => sum + worker.threads * shareOf(worker), 0);
 }
 
 /** Thread-seconds. Tasks with no estimate are taken to last as long as those of them that are done. */
@@ -84,13 +98,11 @@ function secondsLeft({ plan, done }: RunRecord): number {
 
 function fractionDone({ plan, done }: RunRecord): number {
   if (done.tasks >= plan.tasks) return 1;
-  return Math.min(
-    1,
-    plan.unknownTasks > 0 ? done.results / (plan.results - plan.storedResults) : done.cost / plan.cost,
-  );
+  const planned = plan.results - plan.storedResults;
+  const ofPlan = Math.min(1, plan.unknownTasks > 0 ? done.results / planned : done.cost / plan.cost);
+  return (plan.storedResults + ofPlan * planned) / plan.results;
 }
 
-/** The `active` runs share the workers' threads equally. */
 function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: readonly RunRecord[]): RunStatus {
   const { id, name, state, plan, done, running } = run;
   const able = workers.filter((worker) => canServe(worker, run));
@@ -100,12 +112,13 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: read
   const remainingTasks = state === 'active' ? plan.tasks - done.tasks : 0;
   const remainingSeconds = remainingTasks > 0 ? secondsLeft(run) : 0;
   const isMeasured = plan.unknownTasks > 0 ? done.unknownTasks > 0 : done.tasks > 0;
-  const usableThreads = Math.min(threads / Math.max(1, active.length), remainingTasks);
+  const usableThreads = Math.min(threadsFor(run, able, active), remainingTasks);
   const stalled = whyStalled(run, workers);
   return {
     id,
     name,
     state,
+    plan: plan.id,
     launchers: run.launchers,
     endedAt: run.endedAt,
     limits: { timeoutSeconds: plan.timeoutSeconds, builtInTimeoutSeconds: plan.builtInTimeoutSeconds },
@@ -113,7 +126,7 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: read
     tasks: { total: plan.tasks, done: done.tasks, running, waiting: Math.max(0, remainingTasks - running) },
     fraction: fractionDone(run),
     remainingSeconds,
-    etaSeconds: usableThreads > 0 && isMeasured && !troubleOf(workers) ? remainingSeconds / usableThreads : null,
+    etaSeconds: usableThreads > 0 && isMeasured && !stalled ? remainingSeconds / usableThreads : null,
     workers: able.length,
     threads,
     tended: run.tended,
@@ -123,20 +136,35 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: read
   };
 }
 
+/** A record lags behind: a lost worker's leases last a while, and only a coordinator marks a finished plan as done. */
+async function upToDate(store: Store, run: RunRecord, lost: readonly WorkerStatus[]): Promise<RunRecord> {
+  if (run.state !== 'active') return run;
+  if (run.done.tasks >= run.plan.tasks && !run.next) return { ...run, state: 'done' };
+  if (lost.length === 0 || run.running === 0) return run;
+  const tokens = await store.leaseTokens(run.plan.id);
+  return { ...run, running: tokens.filter((token) => !lost.some(({ id }) => token.startsWith(id))).length };
+}
+
 export interface ClusterStatus {
   runs: RunStatus[];
   workers: WorkerStatus[];
+  lostWorkers: WorkerStatus[];
+}
+
+async function statusAmong(store: Store, records: RunRecord[]): Promise<ClusterStatus> {
+  const [workers, lostWorkers] = await Promise.all([store.workers(), store.lostWorkers()]);
+  const runs = await Promise.all(records.map((run) => upToDate(store, run, lostWorkers)));
+  const active = runs.filter(({ state }) => state === 'active');
+  return { runs: runs.map((run) => statusOf(run, workers, active)), workers, lostWorkers };
 }
 
 export async function clusterStatus(store: Store, which: 'all' | 'active'): Promise<ClusterStatus> {
-  const [runs, workers] = await Promise.all([store.runs(which), store.workers()]);
-  const active = runs.filter(({ state }) => state === 'active');
-  return { runs: runs.map((run) => statusOf(run, workers, active)), workers };
+  return statusAmong(store, await store.runs(which));
 }
 
 export async function runStatus(store: Store, run: RunRecord): Promise<RunStatus> {
-  const [active, workers] = await Promise.all([store.runs('active'), store.workers()]);
-  return statusOf(run, workers, active);
+  const others = (await store.runs('active')).filter(({ id }) => id !== run.id);
+  return (await statusAmong(store, [run, ...others])).runs[0];
 }
 
 /** `45 s`, `3 min 10 s`, `2 h 5 min` */

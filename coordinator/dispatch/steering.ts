@@ -13,9 +13,15 @@ export function answersTo({ id, name }: Pick<RunRecord, 'id' | 'name'>, wanted: 
   return name === wanted || (wanted.length >= 4 && id.startsWith(wanted));
 }
 
-/** Where several runs answer to it, none is picked. */
 export async function findRun(store: Store, wanted: string): Promise<RunRecord> {
-  const runs = await store.runs('all');
+  return pickRun(await store.runs('all'), wanted);
+}
+
+/** Where several runs answer to it, none is picked. */
+export function pickRun<Run extends Pick<RunRecord, 'id' | 'name' | 'state' | 'launchers'>>(
+  runs: readonly Run[],
+  wanted: string,
+): Run {
   const found = runs.filter((run) => answersTo(run, wanted));
   const exact = found.find(({ id }) => id === wanted);
   if (exact || found.length === 1) return exact ?? found[0];

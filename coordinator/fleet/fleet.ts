@@ -36,6 +36,8 @@ export class Fleet {
   readonly #onFailure: FleetSettings['onFailure'];
   readonly #members = new Set<Member>();
   readonly #started = new WeakSet<Member>();
+  /** Why each member gave up, by its name. */
+  readonly #lost = new Map<string, string>();
   readonly #leaving = new Set<Promise<void>>();
 
   constructor(servers: ServerPlan, { runFolder, hasWork, onFailure }: FleetSettings, log: Log) {
@@ -46,6 +48,12 @@ export class Fleet {
 
   get members(): Member[] {
     return [...this.#members];
+  }
+
+  /** Also of the members that gave up, until one of that name is added again. */
+  get states(): { name: string; state: string }[] {
+    const lost = [...this.#lost].map(([name, cause]) => ({ name, state: `lost: ${cause}` }));
+    return [...lost, ...this.members.map(({ name, state }) => ({ name, state }))];
   }
 
   get unstarted(): Member[] {
@@ -59,7 +67,10 @@ export class Fleet {
       ...newHosts.map((host) => new SshHost(host, { ...settings, python: hostPython }, this.#context)),
       ...(jobs ? [new SlurmJobs({ ...settings, jobs, python: jobPython }, this.#context)] : []),
     ];
-    for (const member of members) this.#members.add(member);
+    for (const member of members) {
+      this.#members.add(member);
+      this.#lost.delete(member.name);
+    }
     const start = async (member: Member): Promise<string[]> => {
       try {
         await member.start();
@@ -108,6 +119,7 @@ export class Fleet {
     // One that was stopped while it started has not failed.
     if (!this.#members.has(member)) return [];
     void this.#stop(member, 0);
+    this.#lost.set(member.name, messageOf(error));
     const text = `${member.name}: ${messageOf(error)}`;
     this.#onFailure(text, this.#started.has(member));
     return [text];

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { machine, type } from 'node:os';
 import { OperationError } from '../../shared/errors.ts';
 import { readPackageFile } from '../../shared/package-files.ts';
+import { shellWord } from '../../shared/wording.ts';
 import { packBuild, packNode } from './archives.ts';
 import { lastLines, type Program } from './processes.ts';
 import { receive } from './protocol.ts';
@@ -22,10 +23,6 @@ const OLDEST_NODE: string = JSON.parse(readPackageFile('package.json').toString(
 const NODE_CHECK = `process.exit(+(process.versions.node.localeCompare("${OLDEST_NODE}", "en", { numeric: true }) < 0))`;
 const NODE_REMEDY = `install Node.js ${OLDEST_NODE} or later there, on the PATH that a login has`;
 const FULL_DISK = /No space left|ENOSPC|quota exceeded|EDQUOT|File too large|EFBIG|size limit/i;
-
-export function shellWord(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
 
 /** The cause and the remedy, from what a failed copy printed. */
 export function explainCopy(errors: string): string {

@@ -8,6 +8,7 @@ interface Line {
 
 /** The queue of a run with no servers. It delivers once; the repair loop makes up for a ticket that is never acked. */
 export class EmbeddedQueue implements Queue {
+  readonly isConnected = true;
   readonly #lines = new Map<string, Line>();
 
   async open(run: string): Promise<void> {

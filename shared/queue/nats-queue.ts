@@ -38,6 +38,7 @@ function ignoreAbsence(error: unknown): undefined {
 
 /** A disposable JetStream work queue for each run, with one pull consumer that all workers share. */
 export class NatsQueue implements Queue {
+  isConnected = true;
   readonly #connection: NatsConnection;
   readonly #manager: JetStreamManager;
   readonly #client: JetStreamClient;
@@ -59,6 +60,13 @@ export class NatsQueue implements Queue {
     this.#connection = connection;
     this.#manager = manager;
     this.#client = manager.jetstream();
+    void this.#followConnection();
+  }
+
+  async #followConnection(): Promise<void> {
+    for await (const { type } of this.#connection.status()) {
+      if (type === 'disconnect' || type === 'reconnect') this.isConnected = type === 'reconnect';
+    }
   }
 
   /** Sends the last acks first, if the server is there. */

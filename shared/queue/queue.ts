@@ -15,6 +15,7 @@ export interface Delivery {
 
 /** One queue for each run. It may lose or repeat tickets: only the store says what is done. */
 export interface Queue {
+  readonly isConnected: boolean;
   /** Creates the run's queue if it is absent. */
   open(run: string, settings: PlanSettings): Promise<void>;
   /** The tickets not yet delivered, or undefined if the run has no queue. */

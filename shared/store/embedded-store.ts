@@ -115,6 +115,11 @@ export class EmbeddedStore implements Store {
     return { isDone: (task) => run?.done.has(task) ?? false, leased: run ? liveLeases(run) : new Set() };
   }
 
+  async leaseTokens(plan: string): Promise<string[]> {
+    const run = this.#active(plan);
+    return run ? [...liveLeases(run)].flatMap((task) => run.leases.get(task)?.token ?? []) : [];
+  }
+
   async tasks(plan: string, tasks: readonly number[]): Promise<Task[]> {
     const run = this.#active(plan);
     return tasks.flatMap((task) => run?.tasks[task] ?? []);
@@ -169,6 +174,10 @@ export class EmbeddedStore implements Store {
 
   async workers(): Promise<WorkerStatus[]> {
     return [...this.#workers.values()];
+  }
+
+  async lostWorkers(): Promise<WorkerStatus[]> {
+    return [];
   }
 
   #active(plan: string): Run | undefined {

@@ -24,6 +24,7 @@ export const workerSchema: z.ZodType<WorkerStatus> = z.object({
   skipping: z.array(z.object({ run: z.string(), reason: z.string() })),
   draining: z.boolean(),
   trouble: z.string().optional(),
+  lacksQueue: z.boolean().optional(),
 });
 
 /** From the run's hash and that of its launchers. */

@@ -3,6 +3,8 @@ import { DETAIL_MARKS, FAILURE_PREFIX } from './store.ts';
 // ioredis sends a command again when its reply was lost, so each script is safe to run twice.
 // A Lua error keeps the writes before it, and a full Redis refuses only a script's first write: check first, write last.
 
+const LOST_WORKER_KEPT_MS = 300_000;
+
 /** Redis is the only clock, since workers' clocks differ. */
 const NOW = `
 local time = redis.call('TIME')
@@ -86,6 +88,13 @@ export const SCRIPTS = {
   liveLeases: `${NOW}
     return redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')`,
 
+  leaseTokens: `${NOW}
+    local tokens = {}
+    for _, task in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '(' .. now, '+inf')) do
+      tokens[#tokens + 1] = redis.call('HGET', KEYS[2], task) or nil
+    end
+    return tokens`,
+
   /** The number of live leases, and of tasks that are stored; -1 once the plan has ended and they are gone. */
   planCounts: `${NOW}
     local run, tasks, leases = unpack(KEYS)
@@ -154,14 +163,15 @@ export const SCRIPTS = {
     local id, status, freshMs = unpack(ARGV)
     redis.call('HSET', workers, id, status)
     redis.call('ZADD', expiry, now + freshMs, id)
-    for _, stale in ipairs(redis.call('ZRANGEBYSCORE', expiry, '-inf', now, 'LIMIT', 0, 100)) do
+    for _, stale in ipairs(redis.call('ZRANGEBYSCORE', expiry, '-inf', now - ${LOST_WORKER_KEPT_MS}, 'LIMIT', 0, 100)) do
       redis.call('HDEL', workers, stale)
       redis.call('ZREM', expiry, stale)
     end`,
 
-  liveWorkers: `${NOW}
+  workers: `${NOW}
+    local range = ARGV[1] == 'lost' and {now - ${LOST_WORKER_KEPT_MS}, now} or {'(' .. now, '+inf'}
     local statuses = {}
-    for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], '(' .. now, '+inf')) do
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], unpack(range))) do
       statuses[#statuses + 1] = redis.call('HGET', KEYS[1], id) or nil
     end
     return statuses`,

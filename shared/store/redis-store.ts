@@ -23,6 +23,7 @@ import {
   type Store,
   type StoredResult,
   type TaskStates,
+  WORKER_SILENCE_MS,
   type WorkerStatus,
 } from './store.ts';
 
@@ -185,6 +186,11 @@ export class RedisStore implements Store {
     return { isDone: (task) => task >> 3 < bits.length && (bits[task >> 3] & (0x80 >> (task & 7))) !== 0, leased };
   }
 
+  async leaseTokens(plan: string): Promise<string[]> {
+    const { leases, holders } = keys.plan(plan);
+    return (await this.#call('leaseTokens', [leases, holders], [])) as string[];
+  }
+
   async tasks(plan: string, tasks: readonly number[]): Promise<Task[]> {
     const found: Task[] = [];
     for (const batch of batchesOf(tasks.map(String), BATCH)) {
@@ -219,7 +225,7 @@ export class RedisStore implements Store {
     await this.#call(
       'announceWorker',
       [keys.workers, keys.workerExpiry],
-      [status.id, JSON.stringify({ ...status, trouble }), PRESENCE_MS],
+      [status.id, JSON.stringify({ ...status, trouble }), WORKER_SILENCE_MS],
     );
   }
 
@@ -227,8 +233,16 @@ export class RedisStore implements Store {
     await explained(Promise.all([this.#redis.zrem(keys.workerExpiry, id), this.#redis.hdel(keys.workers, id)]));
   }
 
-  async workers(): Promise<WorkerStatus[]> {
-    const texts = (await this.#call('liveWorkers', [keys.workers, keys.workerExpiry], [])) as string[];
+  workers(): Promise<WorkerStatus[]> {
+    return this.#workers('live');
+  }
+
+  lostWorkers(): Promise<WorkerStatus[]> {
+    return this.#workers('lost');
+  }
+
+  async #workers(which: 'live' | 'lost'): Promise<WorkerStatus[]> {
+    const texts = (await this.#call('workers', [keys.workers, keys.workerExpiry], [which])) as string[];
     return texts.flatMap((text) => this.#readable(workerSchema, text, "A worker's status in Redis") ?? []);
   }
 

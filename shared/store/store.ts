@@ -102,6 +102,7 @@ export interface TaskStates {
 
 /** One worker's try at one task. */
 export interface Attempt extends Ticket {
+  /** Unique, and begins with the worker's id. */
   token: string;
   leaseMs: number;
 }
@@ -129,10 +130,13 @@ export interface WorkerStatus {
   draining: boolean;
   /** Why the store refuses its results. */
   trouble?: string;
+  lacksQueue?: boolean;
 }
 
-/** How long a worker's status, or a coordinator's tending, counts as fresh. */
+/** How long a lock, or a coordinator's tending, lasts unless it is renewed. */
 export const PRESENCE_MS = 10_000;
+/** A worker that is silent for this long counts as lost. */
+export const WORKER_SILENCE_MS = 5_000;
 
 /** The only truth about a run. Every operation is safe to repeat. */
 export interface Store extends ResultStore {
@@ -149,6 +153,8 @@ export interface Store extends ResultStore {
   runs(which: 'all' | 'active'): Promise<RunRecord[]>;
   manifest(run: string): Promise<Manifest | undefined>;
   taskStates(plan: string): Promise<TaskStates>;
+  /** The tokens of the plan's live leases. */
+  leaseTokens(plan: string): Promise<string[]>;
   /** Those of the tasks that are still stored; they go when their plan ends. */
   tasks(plan: string, tasks: readonly number[]): Promise<Task[]>;
 
@@ -164,4 +170,6 @@ export interface Store extends ResultStore {
   announceWorker(status: WorkerStatus): Promise<void>;
   retireWorker(id: string): Promise<void>;
   workers(): Promise<WorkerStatus[]>;
+  /** The last statuses of those that fell silent in the past few minutes, and did not retire. */
+  lostWorkers(): Promise<WorkerStatus[]>;
 }

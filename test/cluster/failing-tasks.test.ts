@@ -11,7 +11,7 @@ beforeAll(async () => {
   victim = reference.calls[30].what;
 });
 
-const WHERE = /failure 1: (first|second), fold \d, faulty-\d /;
+const WHERE = /failure \w{8}: (first|second), fold \d, faulty-\d /;
 
 /** One selection and its two scores have failed, and all else is as in the undisturbed run. */
 async function expectLoneFailure(rig, run, failure) {

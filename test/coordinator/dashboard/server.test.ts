@@ -102,6 +102,17 @@ describe('serve', () => {
     await until('it is healthy', async () => (await ask('healthz')).status === 200);
   });
 
+  it('is not asked of a detached run, and its port is found taken before any run starts', async () => {
+    const run = (...flags) =>
+      start('run', writeStudy(folder.path, { name: 'other' }), '--dashboard', ...flags).finished;
+    expect(await run('--detach')).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot be used with') });
+    expect(await run(new URL(url).port)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('already in use'),
+    });
+    expect((await statusNow()).runs).toHaveLength(1);
+  });
+
   it('names a port that is taken, and ends cleanly on SIGTERM', async () => {
     const second = await start('serve', '--port', new URL(url).port).finished;
     expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining('address already in use') });
