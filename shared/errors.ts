@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-export interface Place {
+export interface FileLocation {
   file: string;
   line?: number;
 }
@@ -10,9 +10,9 @@ export class InputError extends Error {
   override name = 'InputError';
   readonly line?: number;
 
-  constructor(cause: string, place?: Place) {
-    super(place ? `${place.file}${place.line === undefined ? '' : `:${place.line}`}: ${cause}` : cause);
-    this.line = place?.line;
+  constructor(cause: string, location?: FileLocation) {
+    super(location ? `${location.file}${location.line === undefined ? '' : `:${location.line}`}: ${cause}` : cause);
+    this.line = location?.line;
   }
 }
 

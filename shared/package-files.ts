@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
-/** The place of a file that ships with protosift, such as `dist/thread.js`; the same from source and from the bundle. */
+/** The location of a file that ships with protosift, such as `dist/thread.js`; the same from source and from the bundle. */
 export function packageFile(path: string): string {
   return createRequire(import.meta.url).resolve(`#package/${path}`);
 }

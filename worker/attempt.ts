@@ -12,7 +12,7 @@ const HEARTBEATS_PER_ACK_WAIT = 5;
 const SAVE_MS = 1_000;
 const COMMIT_RETRY_MS = 1_000;
 
-export interface Workplace extends TaskContext {
+export interface WorkerContext extends TaskContext {
   workerId: string;
   /** Fires when a drain's grace period is over. */
   abandon: AbortSignal;
@@ -20,26 +20,31 @@ export interface Workplace extends TaskContext {
   onCommitError?(error: unknown): void;
 }
 
-async function commit(attempt: Attempt, completion: Completion, workplace: Workplace): Promise<boolean> {
+async function commit(attempt: Attempt, completion: Completion, context: WorkerContext): Promise<boolean> {
   for (;;) {
     try {
-      return await workplace.store.commit(attempt, completion);
+      return await context.store.commit(attempt, completion);
     } catch (error) {
-      workplace.onCommitError?.(error);
-      workplace.abandon.throwIfAborted();
-      workplace.log.warn(`cannot store results yet: ${messageOf(error)}`);
-      await pause(COMMIT_RETRY_MS, workplace.abandon);
+      context.onCommitError?.(error);
+      context.abandon.throwIfAborted();
+      context.log.warn(`cannot store results yet: ${messageOf(error)}`);
+      await pause(COMMIT_RETRY_MS, context.abandon);
     }
   }
 }
 
 /** Claims a delivered task, runs it under a lease, commits its results and only then acks. */
-export async function attemptTask(delivery: Delivery, run: ServedRun, slot: Slot, workplace: Workplace): Promise<void> {
-  const { store, abandon } = workplace;
+export async function attemptTask(
+  delivery: Delivery,
+  run: ServedRun,
+  slot: Slot,
+  context: WorkerContext,
+): Promise<void> {
+  const { store, abandon } = context;
   const { plan } = run;
   const attempt: Attempt = {
     ...delivery.ticket,
-    token: `${workplace.workerId} ${randomUUID()}`,
+    token: `${context.workerId} ${randomUUID()}`,
     leaseMs: leaseMs(plan),
   };
   const claim = await store.claim(attempt);
@@ -56,13 +61,13 @@ export async function attemptTask(delivery: Delivery, run: ServedRun, slot: Slot
     },
     (1_000 * plan.ackWaitSeconds) / HEARTBEATS_PER_ACK_WAIT,
   ).unref();
-  const results = new TaskResults(claim, run, workplace);
+  const results = new TaskResults(claim, run, context);
   const saving = setInterval(() => results.save(), SAVE_MS).unref();
   abandon.addEventListener('abort', stopWork);
   try {
     if (abandon.aborted) stopWork();
     const completion = await results.compute(slot, work.signal).finally(() => clearInterval(saving));
-    if (await commit(attempt, completion, workplace)) delivery.ack();
+    if (await commit(attempt, completion, context)) delivery.ack();
   } catch (error) {
     clearInterval(heartbeat);
     if (abandon.aborted) await results.save();

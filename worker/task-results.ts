@@ -101,9 +101,9 @@ export class TaskResults {
     const { layout, plan } = this.#run;
     const isShort = this.#losses === 0 && (this.#task.cost ?? Infinity) < LONG_SECONDS;
     const [records] =
-      isShort && !whole.reuses ? [NO_RECORDS] : await this.#context.store.read([layout.groupOf(whole.place)]);
+      isShort && !whole.reuses ? [NO_RECORDS] : await this.#context.store.read([layout.groupOf(whole.address)]);
     const part = this.#withoutStored(whole, records);
-    const table = await this.#context.tables(layout.manifest.datasets[part.place.dataset].hash);
+    const table = await this.#context.tables(layout.manifest.datasets[part.address.dataset].hash);
     if (table && this.#losses < MAX_LOSSES) {
       const isolated = this.#context.isolated || this.#losses > 0 || plan.plugins.length > 0;
       const work = { layout, table, part, isolated, limits: plan };
@@ -134,7 +134,7 @@ export class TaskResults {
   #withoutStored(part: Piece, records: ReadonlyMap<string, string>): Piece {
     if (records.size === 0) return part;
     const { layout } = this.#run;
-    const group = layout.groupOf(part.place);
+    const group = layout.groupOf(part.address);
     const needed = new Set<number>();
     for (const index of part.steps) {
       const step = layout.steps[index];

@@ -16,7 +16,7 @@ import { failureRecord, type Job, type JobReply } from './pool/job.ts';
 /** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
 const SLICE_MS = 25;
 
-// A thread keeps one run, one table and one place, which bounds its memory by the task in hand.
+// A thread keeps one run, one table and one address, which bounds its memory by the task in hand.
 let layout: RunLayout | undefined;
 let localPlugins: readonly LocalPlugin[] = [];
 let loaded: { hash: string; table: Table } | undefined;
@@ -31,7 +31,7 @@ export default async function runJob({
   manifest,
   plugins,
   table,
-  place,
+  address,
   steps,
   stored,
   cells,
@@ -40,12 +40,12 @@ export default async function runJob({
   if (manifest) layout = new RunLayout(manifest);
   if (plugins) localPlugins = plugins;
   if (layout?.manifest.id !== run) return { lacks: 'manifest' };
-  const { hash } = layout.manifest.datasets[place.dataset];
+  const { hash } = layout.manifest.datasets[address.dataset];
   if (table) loaded = { hash, table: unpackTable(table) };
   if (loaded?.hash !== hash) return { lacks: 'table' };
-  const key = JSON.stringify([run, place]);
+  const key = JSON.stringify([run, address]);
   if (current?.key !== key)
-    current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, place, methodsWith(localPlugins)) };
+    current = { key, evaluator: new Evaluator(layout.manifest, loaded.table, address, methodsWith(localPlugins)) };
 
   if (stored) current.evaluator.recall(stored);
   setTimeLimit(localPlugins.length > 0 ? timeoutSeconds : undefined);

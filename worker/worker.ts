@@ -8,7 +8,7 @@ import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { WorkerFault } from '../shared/plugins/worker-fault.ts';
 import { WORKER_SILENCE_MS } from '../shared/store/store.ts';
 import { pause, within } from '../shared/waiting.ts';
-import { attemptTask, type Workplace } from './attempt.ts';
+import { attemptTask, type WorkerContext } from './attempt.ts';
 import type { Slot } from './pool/slot.ts';
 import { type ServedRun, ServedRuns } from './served-runs.ts';
 import { tableCache } from './table-cache.ts';
@@ -20,7 +20,7 @@ const ERROR_PAUSE_MS = 500;
 /** After the grace period, how long releasing leases may take. They expire by themselves otherwise. */
 const RELEASE_MS = 3_000;
 
-export interface WorkerSettings extends Partial<Pick<Workplace, 'isolated' | 'onCommitError'>> {
+export interface WorkerSettings extends Partial<Pick<WorkerContext, 'isolated' | 'onCommitError'>> {
   /** Those that its operator named. */
   plugins?: readonly LocalPlugin[];
   /** Told when it withdraws from a run through a fault of its own. */
@@ -33,7 +33,7 @@ export interface WorkerSettings extends Partial<Pick<Workplace, 'isolated' | 'on
 export class Worker {
   readonly #slots: readonly Slot[];
   readonly #settings: WorkerSettings;
-  readonly #workplace: Workplace;
+  readonly #context: WorkerContext;
   readonly #runs: ServedRuns;
   readonly #identity = { id: randomUUID(), host: hostname(), protosiftVersion: packageVersion(), codeHash: codeHash() };
   readonly #draining = new AbortController();
@@ -48,7 +48,7 @@ export class Worker {
     setMaxListeners(0, this.#draining.signal, abandon);
     this.#slots = slots;
     this.#settings = settings;
-    this.#workplace = {
+    this.#context = {
       ...backEnd,
       workerId: this.#identity.id,
       tables: tableCache(backEnd.store),
@@ -70,7 +70,7 @@ export class Worker {
     await Promise.race([served, abandoned]);
     await within(RELEASE_MS, served);
     ended.abort();
-    await within(ERROR_PAUSE_MS, Promise.allSettled([this.#workplace.store.retireWorker(this.#identity.id)]));
+    await within(ERROR_PAUSE_MS, Promise.allSettled([this.#context.store.retireWorker(this.#identity.id)]));
   }
 
   /** Takes no more tasks. Those still running after the grace period go back to the queue, with no loss counted. */
@@ -82,19 +82,19 @@ export class Worker {
 
   async #repeat(everyMs: number, until: AbortSignal, action: () => Promise<void>): Promise<void> {
     while (!until.aborted) {
-      await action().catch((error) => until.aborted || this.#workplace.log.warn(messageOf(error)));
+      await action().catch((error) => until.aborted || this.#context.log.warn(messageOf(error)));
       await pause(everyMs, until);
     }
   }
 
   async #announce(): Promise<void> {
-    await this.#workplace.store.announceWorker({
+    await this.#context.store.announceWorker({
       ...this.#identity,
       threads: this.#slots.length,
       busy: this.#busy,
       plugins: (this.#settings.plugins ?? []).map(({ version }) => version),
       skipping: this.#runs.skipping,
-      lacksQueue: !this.#workplace.queue.isConnected,
+      lacksQueue: !this.#context.queue.isConnected,
       draining: this.#draining.signal.aborted,
     });
     this.#lastHeardAt = performance.now();
@@ -106,7 +106,7 @@ export class Worker {
     // A task whose results cannot be stored would keep it busy for ever.
     const isCutOff = isPast(this.#lastHeardAt + WORKER_SILENCE_MS);
     if (!isCutOff && (this.#busy > 0 || !isPast(this.#lastBusyAt))) return;
-    this.#workplace.log.info(`no ${isCutOff ? 'answer from Redis' : 'task'} for ${exitWhenIdleSeconds} s; leaving`);
+    this.#context.log.info(`no ${isCutOff ? 'answer from Redis' : 'task'} for ${exitWhenIdleSeconds} s; leaving`);
     this.drain(RELEASE_MS / 1_000);
   }
 
@@ -120,7 +120,7 @@ export class Worker {
         if (error instanceof WorkerFault) {
           this.#runs.withdraw(error);
           this.#settings.onFault?.(error);
-        } else if (!signal.aborted) this.#workplace.log.warn(`cannot take a task yet: ${messageOf(error)}`);
+        } else if (!signal.aborted) this.#context.log.warn(`cannot take a task yet: ${messageOf(error)}`);
         await pause(ERROR_PAUSE_MS, signal);
       }
     }
@@ -131,7 +131,7 @@ export class Worker {
     run.threads++;
     try {
       // A pull fails when its run ends or the queue is lost. Both are normal, and the connection logs outages.
-      const delivery = await this.#workplace.queue.pull(run.layout.manifest.id).catch(() => pause(REFRESH_MS));
+      const delivery = await this.#context.queue.pull(run.layout.manifest.id).catch(() => pause(REFRESH_MS));
       if (!delivery) {
         run.hasBacklog = false;
         return false;
@@ -140,7 +140,7 @@ export class Worker {
       if (delivery.ticket.plan !== run.plan.id) await this.#runs.refresh();
       if (this.#draining.signal.aborted || !this.#runs.includes(run)) delivery.nak(0);
       else if (delivery.ticket.run !== run.layout.manifest.id || delivery.ticket.plan !== run.plan.id) delivery.ack();
-      else await this.#whileBusy(run, () => attemptTask(delivery, run, slot, this.#workplace));
+      else await this.#whileBusy(run, () => attemptTask(delivery, run, slot, this.#context));
       return true;
     } finally {
       run.threads--;

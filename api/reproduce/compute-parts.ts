@@ -17,7 +17,7 @@ export async function* computeParts<Request extends PartRequest>(
   const slots = Array.from({ length: threads }, () => new Slot(log, plugins));
   const ended = new AbortController();
   const compute = async (slot: Slot, request: Request): Promise<[Request, string[]]> => {
-    const table = tables.get(layout.manifest.datasets[request.part.place.dataset].hash) as Uint8Array;
+    const table = tables.get(layout.manifest.datasets[request.part.address.dataset].hash) as Uint8Array;
     const work = { ...request, layout, table, isolated: plugins.length > 0, limits: DEFAULT_PLAN_SETTINGS };
     const texts: string[] = [];
     for await (const { text } of slot.run(work, ended.signal)) texts.push(text);

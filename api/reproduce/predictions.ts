@@ -20,10 +20,10 @@ async function* chosenCells(layout: RunLayout, reader: ResultReader, gaps: Expor
   const { readDataset } = storedResults(layout, reader);
   for (const [dataset, spec] of manifest.datasets.entries()) {
     const bySelector = scoreDataset(unscored(manifest), spec, await readDataset(dataset));
-    const folds = layout.placesOf(dataset).filter(({ fold }) => fold !== undefined);
-    for (const [fold, place] of folds.entries()) {
+    const folds = layout.addressesOf(dataset).filter(({ fold }) => fold !== undefined);
+    for (const [fold, address] of folds.entries()) {
       const cells: Record<number, number> = {};
-      for (const index of layout.stepsAt(place)) {
+      for (const index of layout.stepsAt(address)) {
         const step = steps[index];
         if (step.kind !== 'score') continue;
         const score = bySelector[step.selector].scores[step.classifier];
@@ -31,9 +31,9 @@ async function* chosenCells(layout: RunLayout, reader: ResultReader, gaps: Expor
         if (!isMeasured(score)) gaps.unfinished.add(manifest.selectors[step.selector].label);
         else if (Math.floor(score.cells[fold] / length) === step.variant) cells[index] = score.cells[fold] % length;
       }
-      const [records] = await reader.read([layout.groupOf(place)]);
-      const stored = storedSelections(layout, { steps: layout.stepsAt(place) }, records);
-      yield { part: { place, steps: Object.keys(cells).map(Number) }, cells, stored, records };
+      const [records] = await reader.read([layout.groupOf(address)]);
+      const stored = storedSelections(layout, { steps: layout.stepsAt(address) }, records);
+      yield { part: { address, steps: Object.keys(cells).map(Number) }, cells, stored, records };
     }
   }
 }
@@ -60,8 +60,8 @@ export async function* predictionRows(
   yield [[...titles, ...classNames.map((name) => `score:${name}`)]];
   const requests = chosenCells(layout, reader, settings.gaps);
   for await (const [{ part, cells, records }, texts] of computeParts(layout, materials, requests, settings)) {
-    const { name, classes, noise = 0 } = datasets[part.place.dataset];
-    const sourceRows = sourceRowsOf(datasets[part.place.dataset]);
+    const { name, classes, noise = 0 } = datasets[part.address.dataset];
+    const sourceRows = sourceRowsOf(datasets[part.address.dataset]);
     const scoreColumns = classNames.map((className) => classes.indexOf(className));
     for (const [at, index] of part.steps.entries()) {
       const step = layout.steps[index];
@@ -73,12 +73,14 @@ export async function* predictionRows(
       ) {
         const cause =
           'cause' in made ? made.message : 'they differ from the run\'s; "protosift verify" shows where else';
-        throw new OperationError(`cannot make the predictions of ${layout.describe(part.place, step)} again: ${cause}`);
+        throw new OperationError(
+          `cannot make the predictions of ${layout.describe(part.address, step)} again: ${cause}`,
+        );
       }
       const start = [
         name,
-        part.place.repeat,
-        part.place.fold,
+        part.address.repeat,
+        part.address.fold,
         selectors[step.selector].label,
         classifiers[step.classifier].label,
       ];

@@ -38,18 +38,18 @@ function differenceOf(stored: ResultRecord, fresh: ResultRecord): string | undef
 export async function verifyRun(run: string, options: VerifyOptions, log: Log): Promise<Verification> {
   const { layout, journal } = readRunFolder(run, log);
   const { manifest, steps } = layout;
-  const places = manifest.datasets.flatMap((_, dataset) => {
-    const all = layout.placesOf(dataset);
+  const addresses = manifest.datasets.flatMap((_, dataset) => {
+    const all = layout.addressesOf(dataset);
     const folds = all.filter(({ fold }) => fold !== undefined);
     return options.all ? all : [folds[randomInt(folds.length)]];
   });
   async function* requests() {
-    for (const place of places) {
-      const [records] = await journal.read([layout.groupOf(place)]);
+    for (const address of addresses) {
+      const [records] = await journal.read([layout.groupOf(address)]);
       const textOf = (step: number): string => records.get(steps[step].field) ?? '';
       const isCheckable = (step: number): boolean =>
         steps[step].kind !== 'timing' && textOf(step) !== '' && !isFailureText(textOf(step));
-      const part = { place, steps: layout.stepsAt(place).filter(isCheckable) };
+      const part = { address, steps: layout.stepsAt(address).filter(isCheckable) };
       yield { part, expected: part.steps.map(textOf) };
     }
   }
@@ -64,10 +64,10 @@ export async function verifyRun(run: string, options: VerifyOptions, log: Log): 
     for await (const [{ part, expected }, texts] of computeParts(layout, materials, requests(), { ...options, log })) {
       for (const [index, step] of part.steps.entries()) {
         const difference = differenceOf(JSON.parse(expected[index]), JSON.parse(texts[index]));
-        if (difference) verification.differences.push(`${layout.describe(part.place, steps[step])}: ${difference}`);
+        if (difference) verification.differences.push(`${layout.describe(part.address, steps[step])}: ${difference}`);
       }
       verification.checked += texts.length;
-      options.onProgress?.(++done / places.length);
+      options.onProgress?.(++done / addresses.length);
     }
   } finally {
     journal.close();

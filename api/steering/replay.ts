@@ -36,11 +36,11 @@ async function findFailure(
     const known = groups.length > 0 ? quotedList(groups.map(({ id }) => id)) : 'none';
     throw new InputError(`there is no failure ${wanted}: the run has ${known}`);
   }
-  const { place, step } = failure;
-  const { name, hash } = layout.manifest.datasets[place.dataset];
+  const { address, step } = failure;
+  const { name, hash } = layout.manifest.datasets[address.dataset];
   const table = await store.getTable(hash);
   if (!table) throw new OperationError(`the dataset ${name} has changed or gone since the run`);
-  return { layout, place, step: layout.steps[step], table: unpackTable(table) };
+  return { layout, address, step: layout.steps[step], table: unpackTable(table) };
 }
 
 async function failureOf(run: string, wanted: string, options: SweepOptions, log: Log) {
@@ -64,10 +64,10 @@ async function failureOf(run: string, wanted: string, options: SweepOptions, log
 
 /** In this thread, where a debugger reaches it and its error shows whole. Nothing is stored. */
 export async function replay(run: string, wanted: string, options: ReplayOptions, log: Log): Promise<ResultRecord> {
-  const { layout, place, step, table, plugins } = await failureOf(run, wanted, options, log);
+  const { layout, address, step, table, plugins } = await failureOf(run, wanted, options, log);
   const methods = methodsWith(
     pluginsAsEdited(layout.manifest, [...plugins, ...(await namedPlugins(options.plugin, options.python))]),
   );
-  log.info(`replaying ${layout.describe(place, step)}`);
-  return new Evaluator(layout.manifest, table, place, methods).evaluate(step);
+  log.info(`replaying ${layout.describe(address, step)}`);
+  return new Evaluator(layout.manifest, table, address, methods).evaluate(step);
 }

@@ -40,7 +40,7 @@ async function start(
       await copyResults(
         layout,
         { from: folder.journal, to: store, log, limits: { timeoutSeconds: Infinity } },
-        layout.places(),
+        layout.addresses(),
       );
       const needsNewPlan = Boolean(options.retry) && (await clearFailures(layout, store)) > 0;
       for (const [hash, bytes] of tables) await store.putTable(hash, bytes);

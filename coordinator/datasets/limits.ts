@@ -1,5 +1,5 @@
 import { LARGEST_NUMBER } from '../../shared/data/table.ts';
-import { InputError, type Place } from '../../shared/errors.ts';
+import { type FileLocation, InputError } from '../../shared/errors.ts';
 import { quoted } from '../../shared/wording.ts';
 
 export const LIMITS = {
@@ -20,10 +20,10 @@ export function tooLargeCause(cell: unknown, column: string): string {
   return `${quoted(cell)} in ${quoted(column)} is beyond the limit of ±${LARGEST_NUMBER}`;
 }
 
-export function limitError(unit: keyof typeof LIMITS, found: string, location: Place): InputError {
+export function limitError(unit: keyof typeof LIMITS, found: string, location: FileLocation): InputError {
   return new InputError(`${found}, and the limit is ${LIMITS[unit].toLocaleString('en-US')} ${unit}`, location);
 }
 
-export function checkLimit(unit: keyof typeof LIMITS, count: number, location: Place, state = ''): void {
+export function checkLimit(unit: keyof typeof LIMITS, count: number, location: FileLocation, state = ''): void {
   if (count > LIMITS[unit]) throw limitError(unit, `it has ${count.toLocaleString('en-US')} ${unit}${state}`, location);
 }

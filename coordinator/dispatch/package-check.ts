@@ -4,7 +4,7 @@ import type { ResultReader } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { methodsIn } from '../../shared/study/manifest.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
-import { readPlaces } from '../results/survey.ts';
+import { readGroups } from '../results/survey.ts';
 
 /**
  * A plug-in's hash has the packages that it names, but not those that they load, as scikit-learn does SciPy.
@@ -14,7 +14,7 @@ export async function checkPackages(layout: RunLayout, store: ResultReader, { pa
   if (!packages) return;
   const labels = new Set<string>();
   let difference: ReturnType<typeof differingPackages>;
-  for await (const batch of readPlaces(layout, store, layout.places())) {
+  for await (const batch of readGroups(layout, store, layout.addresses())) {
     for (const step of layout.steps) {
       const methods = layout.methodsOf(step).filter((spec) => methodsIn(spec).some(({ plugin }) => plugin));
       for (const { records } of methods.length > 0 ? batch : []) {

@@ -34,12 +34,12 @@ function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
   const pieces: Piece[] = [];
   let costs: { dataset: number; seconds: (number | undefined)[] } = { dataset: -1, seconds: [] };
 
-  for (const { place, steps: wanted } of missing) {
-    const { dataset } = place;
+  for (const { address, steps: wanted } of missing) {
+    const { dataset } = address;
     if (costs.dataset !== dataset) {
       costs = { dataset, seconds: steps.map((step) => stepCost(manifest, manifest.datasets[dataset], step)) };
     }
-    const reuses = wanted.length < layout.stepsAt(place).length || undefined;
+    const reuses = wanted.length < layout.stepsAt(address).length || undefined;
     const open = new Map<string | number, { piece: Piece; selection: number }>();
     for (const index of wanted) {
       const step = steps[index];
@@ -51,7 +51,7 @@ function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
       // Making a quick selection again is the price of giving each plug-in classifier a thread of its own.
       const splitsOff = last?.piece.cost === undefined && (selectionCost ?? Infinity) < TASK_SECONDS.least;
       const piece: Piece =
-        last && !splitsOff ? last.piece : { place, steps: [], results: 0, cost: selectionCost, reuses };
+        last && !splitsOff ? last.piece : { address, steps: [], results: 0, cost: selectionCost, reuses };
       if (piece !== last?.piece) pieces.push(piece);
       if (piece !== last?.piece || last.selection !== selection) piece.steps.push(selection);
       open.set(key, { piece, selection });

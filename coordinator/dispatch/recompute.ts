@@ -4,7 +4,7 @@ import { classifierId, selectionField, selectorId } from '../../shared/study/key
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { type ClassifierSpec, methodsIn, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { indicesOf } from '../analysis/view.ts';
-import { readPlaces } from '../results/survey.ts';
+import { readGroups } from '../results/survey.ts';
 import { layoutOf } from './launch.ts';
 import { holdsOnlyCopy, othersOf } from './launchers.ts';
 import { describeLaunchers } from './run-status.ts';
@@ -40,7 +40,7 @@ export function fieldsToRecompute(layout: RunLayout, wanted: string[] = []): Set
 
 export async function clearFields(layout: RunLayout, fields: ReadonlySet<string>, store: ResultStore): Promise<void> {
   if (fields.size === 0) return;
-  for await (const batch of readPlaces(layout, store, layout.places())) {
+  for await (const batch of readGroups(layout, store, layout.addresses())) {
     await store.remove(
       batch.flatMap(({ group, records }) =>
         [...fields].filter((field) => records.has(field)).map((field) => ({ group, field })),
@@ -52,11 +52,11 @@ export async function clearFields(layout: RunLayout, fields: ReadonlySet<string>
 /** A run under way would store old results again, and another user would lose what they have not collected. */
 export async function checkUnneeded(layout: RunLayout, fields: ReadonlySet<string>, store: Store): Promise<void> {
   if (fields.size === 0) return;
-  const groups = new Set(layout.places().map((place) => layout.groupOf(place)));
+  const groups = new Set(layout.addresses().map((address) => layout.groupOf(address)));
   for (const run of await store.runs('all')) {
     if (run.state !== 'active' && !holdsOnlyCopy({ ...run, launchers: othersOf(run) })) continue;
     const other = await layoutOf(store, run.id);
-    const sharesData = other.places().some((place) => groups.has(other.groupOf(place)));
+    const sharesData = other.addresses().some((address) => groups.has(other.groupOf(address)));
     if (!sharesData || !other.steps.some(({ field }) => fields.has(field))) continue;
     throw new InputError(
       `\`recompute\` would remove results of the run ${run.name} (${run.id}, ${describeLaunchers(run)}), which is ` +

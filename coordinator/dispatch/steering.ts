@@ -74,11 +74,11 @@ function fieldsByGroup(layouts: readonly RunLayout[]): Map<string, Set<string>[]
   const named = new Map<string, Set<string>[]>();
   for (const layout of layouts) {
     const fieldSets = new Map<readonly number[], Set<string>>();
-    for (const place of layout.places()) {
-      const steps = layout.stepsAt(place);
+    for (const address of layout.addresses()) {
+      const steps = layout.stepsAt(address);
       const fields = fieldSets.get(steps) ?? new Set(steps.map((step) => layout.steps[step].field));
       fieldSets.set(steps, fields);
-      const group = layout.groupOf(place);
+      const group = layout.groupOf(address);
       named.set(group, [...(named.get(group) ?? []), fields]);
     }
   }

@@ -38,7 +38,7 @@ export function groupFailures(layout: RunLayout, failures: readonly StoredFailur
       ? classifiers[step.classifier].label
       : 'selector' in step && selectors[step.selector].label;
     const id = hashValue([isClassifiers, method, message], ID_DIGITS);
-    const where = layout.describe(failure.place, step);
+    const where = layout.describe(failure.address, step);
     const group = groups.get(id) ?? { id, number: index + 1, where, cause, message, stack, host, results: 0 };
     group.results++;
     groups.set(id, group);

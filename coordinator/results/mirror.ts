@@ -9,12 +9,12 @@ import {
   type StoredResult,
   supersedes,
 } from '../../shared/store/store.ts';
-import type { Place, ResultKey } from '../../shared/study/keys.ts';
+import type { FoldAddress, ResultKey } from '../../shared/study/keys.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { TimeLimits } from '../../shared/study/tasks.ts';
 import { limitOf } from '../../shared/study/time-limits.ts';
 import { parseResult } from './stored-results.ts';
-import { readPlaces, type Survey, surveyRun } from './survey.ts';
+import { readGroups, type Survey, surveyRun } from './survey.ts';
 
 /** A coordinator that joins a large run late must go on filling the queue while it catches up. */
 const TASKS_PER_PASS = 250;
@@ -27,21 +27,25 @@ export interface Route<From extends ResultStore = ResultStore> {
   limits: TimeLimits;
 }
 
-/** Copies what the run asks for at these places and `to` lacks. A damaged record is removed, so that a plan finds it missing. */
-export async function copyResults(layout: RunLayout, { from, to, log, limits }: Route, places: Place[]): Promise<void> {
-  for await (const read of readPlaces(layout, from, places)) {
+/** Copies what the run asks for at these addresses and `to` lacks. A damaged record is removed, so that a plan finds it missing. */
+export async function copyResults(
+  layout: RunLayout,
+  { from, to, log, limits }: Route,
+  addresses: FoldAddress[],
+): Promise<void> {
+  for await (const read of readGroups(layout, from, addresses)) {
     const batch = read.filter(({ records }) => records.size > 0);
     const present = await to.read(batch.map(({ group }) => group));
     const copies: StoredResult[] = [];
     const damaged: ResultKey[] = [];
-    for (const [index, { place, group, records }] of batch.entries()) {
-      for (const step of layout.stepsAt(place)) {
+    for (const [index, { address, group, records }] of batch.entries()) {
+      for (const step of layout.stepsAt(address)) {
         const { field } = layout.steps[step];
         const text = records.get(field);
         if (text === undefined || !supersedes(text, present[index].get(field))) continue;
         if (isFailureText(text) && holdsUpToSeconds(text) < limitOf(layout, layout.steps[step], limits)) continue;
         try {
-          parseResult(text, layout.steps[step], group, layout.manifest, place.dataset);
+          parseResult(text, layout.steps[step], group, layout.manifest, address.dataset);
           copies.push({ group, field, text });
         } catch (error) {
           log.warn(`${messageOf(error)} It is dropped, and a run computes it again.`);
@@ -75,8 +79,8 @@ export class Mirror {
       if (isDone(task) && !this.#copied.has(task)) fresh.push(task);
     }
     const parts = (await this.#route.from.tasks(plan.id, fresh)).flatMap((task) => task.parts);
-    const places = new Map(parts.map(({ place }) => [JSON.stringify(place), place]));
-    await copyResults(this.#layout, this.#route, [...places.values()]);
+    const addresses = new Map(parts.map(({ address }) => [JSON.stringify(address), address]));
+    await copyResults(this.#layout, this.#route, [...addresses.values()]);
     for (const task of fresh) this.#copied.add(task);
   }
 }
@@ -84,8 +88,8 @@ export class Mirror {
 /** Fetches all that `to` lacks or holds a failure for, and says how the run then stands there. */
 export async function collectResults(layout: RunLayout, route: Route): Promise<Survey> {
   const before = await surveyRun(layout, route.to, route.limits);
-  const places = new Set([...before.missing, ...before.failures].map(({ place }) => place));
-  if (places.size === 0) return before;
-  await copyResults(layout, route, [...places]);
+  const addresses = new Set([...before.missing, ...before.failures].map(({ address }) => address));
+  if (addresses.size === 0) return before;
+  await copyResults(layout, route, [...addresses]);
   return surveyRun(layout, route.to, route.limits);
 }

@@ -13,7 +13,7 @@ import type {
 import { parseStored, recordSchema } from '../../shared/study/validation.ts';
 import { variesByClassifier } from '../../shared/study/variants.ts';
 import type { DatasetResults, FoldResults, Outcome, RunResults } from './run-results.ts';
-import { readPlaces, type StoredPlace } from './survey.ts';
+import { readGroups, type StoredGroup } from './survey.ts';
 import { joinedOutcome, joinedScore, type VariantOutcomes } from './variant-results.ts';
 
 const KIND_OF_RECORD = {
@@ -52,12 +52,12 @@ export function parseResult(
 }
 
 /** By step. */
-function recordsAt(layout: RunLayout, { place, group, records }: StoredPlace): Map<number, ResultRecord> {
+function recordsAt(layout: RunLayout, { address, group, records }: StoredGroup): Map<number, ResultRecord> {
   const parsed = new Map<number, ResultRecord>();
-  for (const index of layout.stepsAt(place)) {
+  for (const index of layout.stepsAt(address)) {
     const step = layout.steps[index];
     const text = records.get(step.field);
-    if (text !== undefined) parsed.set(index, parseResult(text, step, group, layout.manifest, place.dataset));
+    if (text !== undefined) parsed.set(index, parseResult(text, step, group, layout.manifest, address.dataset));
   }
   return parsed;
 }
@@ -92,9 +92,9 @@ async function readDataset(layout: RunLayout, store: ResultReader, dataset: numb
     features: blanks(meta?.featureSets ?? []),
   };
 
-  for await (const batch of readPlaces(layout, store, layout.placesOf(dataset))) {
+  for await (const batch of readGroups(layout, store, layout.addressesOf(dataset))) {
     for (const stored of batch) {
-      const { repeat = 0, fold } = stored.place;
+      const { repeat = 0, fold } = stored.address;
       const records = recordsAt(layout, stored);
       if (fold !== undefined) results.folds.push({ repeat, fold, ...foldResults(layout, records) });
       for (const [index, record] of records) {

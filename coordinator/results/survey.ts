@@ -1,6 +1,6 @@
 import { batchesOf } from '../../shared/lists.ts';
 import { holdsUpToSeconds, isFailureText, type ResultReader } from '../../shared/store/store.ts';
-import type { Place, ResultKey } from '../../shared/study/keys.ts';
+import type { FoldAddress, ResultKey } from '../../shared/study/keys.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { TaskPart, TimeLimits } from '../../shared/study/tasks.ts';
 import { limitOf } from '../../shared/study/time-limits.ts';
@@ -8,14 +8,14 @@ import { limitOf } from '../../shared/study/time-limits.ts';
 /** Bounds the records that are in memory, or asked of Redis, at one time. */
 const RECORDS_PER_READ = 4_000;
 
-export interface StoredPlace {
-  place: Place;
+export interface StoredGroup {
+  address: FoldAddress;
   group: string;
   records: Map<string, string>;
 }
 
 export interface StoredFailure {
-  place: Place;
+  address: FoldAddress;
   step: number;
   key: ResultKey;
   text: string;
@@ -29,15 +29,15 @@ export interface Survey {
   failures: StoredFailure[];
 }
 
-export async function* readPlaces(
+export async function* readGroups(
   layout: RunLayout,
   store: ResultReader,
-  places: Place[],
-): AsyncGenerator<StoredPlace[]> {
-  for (const batch of batchesOf(places, Math.ceil(RECORDS_PER_READ / layout.steps.length))) {
-    const groups = batch.map((place) => layout.groupOf(place));
+  addresses: FoldAddress[],
+): AsyncGenerator<StoredGroup[]> {
+  for (const batch of batchesOf(addresses, Math.ceil(RECORDS_PER_READ / layout.steps.length))) {
+    const groups = batch.map((address) => layout.groupOf(address));
     const records = await store.read(groups);
-    yield batch.map((place, index) => ({ place, group: groups[index], records: records[index] }));
+    yield batch.map((address, index) => ({ address, group: groups[index], records: records[index] }));
   }
 }
 
@@ -49,20 +49,20 @@ export async function surveyRun(layout: RunLayout, store: ResultReader, limits?:
   const isRepeat = layout.steps.map(({ field }, step) => firstStepOf.get(field) !== step);
   const seenGroups = new Set<string>();
 
-  for await (const batch of readPlaces(layout, store, layout.places())) {
-    for (const { place, group, records } of batch) {
+  for await (const batch of readGroups(layout, store, layout.addresses())) {
+    for (const { address, group, records } of batch) {
       if (seenGroups.has(group)) continue;
       seenGroups.add(group);
       const missing: number[] = [];
-      for (const step of layout.stepsAt(place)) {
+      for (const step of layout.stepsAt(address)) {
         if (isRepeat[step]) continue;
         const { field } = layout.steps[step];
         const text = records.get(field);
         survey.results++;
         if (text === undefined || holdsUpToSeconds(text) < limitSeconds[step]) missing.push(step);
-        else if (isFailureText(text)) survey.failures.push({ place, step, key: { group, field }, text });
+        else if (isFailureText(text)) survey.failures.push({ address, step, key: { group, field }, text });
       }
-      if (missing.length > 0) survey.missing.push({ place, steps: missing });
+      if (missing.length > 0) survey.missing.push({ address, steps: missing });
       survey.missingResults += missing.length;
     }
   }

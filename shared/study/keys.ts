@@ -5,14 +5,14 @@ import type { ClassifierSpec, DatasetSpec, FeatureSetSpec, Manifest, Protocol, S
 const PROTOCOL_VERSION = 1;
 const ID_DIGITS = 16;
 
-/** A result's address, made of content alone. The results of one fold, or of one whole dataset, form a group. */
+/** A result's key, made of content alone. The results of one fold, or of one whole dataset, form a group. */
 export interface ResultKey {
   group: string;
   field: string;
 }
 
 /** A fold of a dataset, or without `fold` all its rows. */
-export interface Place {
+export interface FoldAddress {
   dataset: number;
   repeat?: number;
   fold?: number;
@@ -21,10 +21,10 @@ export interface Place {
 export function groupOf(
   { hash, folds, noise }: DatasetSpec,
   { seed, preprocess, encoding }: Protocol,
-  place: Place,
+  address: FoldAddress,
 ): string {
   const cut =
-    place.fold === undefined ? [] : [folds, preprocess, place.repeat, place.fold, ...(noise ? [{ noise }] : [])];
+    address.fold === undefined ? [] : [folds, preprocess, address.repeat, address.fold, ...(noise ? [{ noise }] : [])];
   return hashValue([PROTOCOL_VERSION, hash, seed, ...cut, ...(encoding ? [encoding] : [])]);
 }
 

@@ -1,4 +1,12 @@
-import { classifierId, featureSetId, groupOf, isTunedInside, type Place, selectionField, selectorId } from './keys.ts';
+import {
+  classifierId,
+  type FoldAddress,
+  featureSetId,
+  groupOf,
+  isTunedInside,
+  selectionField,
+  selectorId,
+} from './keys.ts';
 import { type ClassifierSpec, isCrossValidated, isNoSelection, type Manifest, type SelectorSpec } from './manifest.ts';
 import { variantsOf, variesByClassifier } from './variants.ts';
 
@@ -67,7 +75,7 @@ function wholeDatasetSteps({ selectors, meta }: Manifest): Step[] {
 /** Which results a run asks for, and under which keys. */
 export class RunLayout {
   readonly manifest: Manifest;
-  /** Tasks name steps by their place in this list. */
+  /** Tasks name steps by their index in this list. */
   readonly steps: readonly Step[];
   readonly #wholeDatasetSteps: number[];
   readonly #foldSteps = new Map<number, number[]>();
@@ -81,23 +89,24 @@ export class RunLayout {
     this.#wholeDatasetSteps = onAllRows.map((_, step) => inFolds.length + step);
   }
 
-  placesOf(dataset: number): Place[] {
-    const places: Place[] = this.manifest.meta ? [{ dataset }] : [];
+  addressesOf(dataset: number): FoldAddress[] {
+    const addresses: FoldAddress[] = this.manifest.meta ? [{ dataset }] : [];
     for (let repeat = 0; repeat < this.manifest.protocol.repeats; repeat++) {
-      for (let fold = 0; fold < this.manifest.datasets[dataset].folds; fold++) places.push({ dataset, repeat, fold });
+      for (let fold = 0; fold < this.manifest.datasets[dataset].folds; fold++)
+        addresses.push({ dataset, repeat, fold });
     }
-    return places;
+    return addresses;
   }
 
-  places(): Place[] {
-    return this.manifest.datasets.flatMap((_, dataset) => this.placesOf(dataset));
+  addresses(): FoldAddress[] {
+    return this.manifest.datasets.flatMap((_, dataset) => this.addressesOf(dataset));
   }
 
-  groupOf(place: Place): string {
-    return groupOf(this.manifest.datasets[place.dataset], this.manifest.protocol, place);
+  groupOf(address: FoldAddress): string {
+    return groupOf(this.manifest.datasets[address.dataset], this.manifest.protocol, address);
   }
 
-  stepsAt({ dataset, fold }: Place): readonly number[] {
+  stepsAt({ dataset, fold }: FoldAddress): readonly number[] {
     if (fold === undefined) return this.#wholeDatasetSteps;
     const { datasets, selectors } = this.manifest;
     const isWanted = (step: Step): boolean =>
@@ -110,7 +119,7 @@ export class RunLayout {
   }
 
   /** `iris, fold 3, enn, svm`; folds and repeats count from 0, as in folds.csv. */
-  describe({ dataset, repeat = 0, fold }: Place, step: Step): string {
+  describe({ dataset, repeat = 0, fold }: FoldAddress, step: Step): string {
     const { datasets, protocol } = this.manifest;
     const repeats = fold !== undefined && protocol.repeats > 1 ? [`repeat ${repeat}`] : [];
     const rows = fold === undefined ? 'all rows' : `fold ${fold}`;

@@ -1,7 +1,7 @@
-import type { Place } from './keys.ts';
+import type { FoldAddress } from './keys.ts';
 
 export interface TaskPart {
-  place: Place;
+  address: FoldAddress;
   /** Indices into `RunLayout.steps`, ascending. */
   steps: number[];
 }
@@ -12,7 +12,7 @@ export interface Piece extends TaskPart {
   results: number;
   /** Estimated seconds. Absent where nothing is known, as of a plug-in. */
   cost?: number;
-  /** Whether the place has stored results, among which may be selections that it needs. */
+  /** Whether the address has stored results, among which may be selections that it needs. */
   reuses?: true;
 }
 
@@ -57,7 +57,7 @@ export interface Ticket {
 export interface TimeLimits {
   /** The longest that one result may take. */
   timeoutSeconds: number;
-  /** In its place, for a result in which no plug-in has a part. */
+  /** Overrules it for a result in which no plug-in has a part. */
   builtInTimeoutSeconds?: number;
 }
 

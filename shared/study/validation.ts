@@ -11,16 +11,17 @@ const id = z.string().regex(/^[0-9a-f]{16}$/);
 
 export const ticketSchema: z.ZodType<Ticket> = z.object({ run: id, plan: id, task: count });
 
+const pieceSchema = z.object({
+  address: z.object({ dataset: count, repeat: count.optional(), fold: count.optional() }),
+  steps: z.array(count),
+  results: count.default(0),
+  cost: z.number().optional(),
+  reuses: z.literal(true).optional(),
+});
+
 export const taskSchema: z.ZodType<Task> = z.object({
-  parts: z.array(
-    z.object({
-      place: z.object({ dataset: count, repeat: count.optional(), fold: count.optional() }),
-      steps: z.array(count),
-      results: count.default(0),
-      cost: z.number().optional(),
-      reuses: z.literal(true).optional(),
-    }),
-  ),
+  // Protosift 0.1.0 stored the address as `place`.
+  parts: z.array(z.preprocess((part: { place?: unknown }) => ({ address: part.place, ...part }), pieceSchema)),
   results: count,
   cost: z.number().optional(),
 });

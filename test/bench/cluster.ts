@@ -157,8 +157,8 @@ const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 /** Gives every fold the records of one of the folds that were really computed. They have the same class counts. */
 async function fillWithCopies(store, layout, samples) {
   const random = randomStream({ seed: 1 }, 'data');
-  for (const place of layout.places()) {
-    const group = layout.groupOf(place);
+  for (const address of layout.addresses()) {
+    const group = layout.groupOf(address);
     await store.write([...samples[random.below(samples.length)]].map(([field, text]) => ({ group, field, text })));
   }
 }
@@ -190,7 +190,7 @@ function million() {
     for (const { child } of [run, worker]) child.kill('SIGKILL');
 
     const layout = readLayout(rig.at('out'));
-    const stored = await rig.store.read(layout.places().map((place) => layout.groupOf(place)));
+    const stored = await rig.store.read(layout.addresses().map((address) => layout.groupOf(address)));
     const samples = stored.filter(({ size }) => size === layout.steps.length);
     const filling = await measured([rig.servers.redis], () => fillWithCopies(rig.store, layout, samples));
     const redisBytes = Number(/used_memory:(\d+)/.exec(await rig.redis.info('memory'))[1]);

@@ -11,7 +11,9 @@ const empty = { read: async (groups) => groups.map(() => new Map()) };
 it('plans each missing result once, after its selection, and the longest task first', async () => {
   const { layout } = await resolved({ meta: {}, repeats: 2 });
   const keysIn = (parts) =>
-    parts.flatMap(({ place, steps }) => steps.map((step) => `${layout.groupOf(place)} ${layout.steps[step].field}`));
+    parts.flatMap(({ address, steps }) =>
+      steps.map((step) => `${layout.groupOf(address)} ${layout.steps[step].field}`),
+    );
   const all = keysIn((await surveyRun(layout, empty)).missing);
 
   const property = fc.asyncProperty(fc.subarray(all), fc.constantFrom(0, 0.002, 100), async (stored, seconds) => {
@@ -28,8 +30,8 @@ it('plans each missing result once, after its selection, and the longest task fi
     expect(tasks.reduce((sum, { results }) => sum + results, plan.storedResults)).toBe(all.length);
     expect(tasks.map(({ cost }) => cost)).toEqual(tasks.map(({ cost }) => cost).sort((a, b) => b - a));
     for (const steps of parts.map((part) => part.steps.map((step) => layout.steps[step]))) {
-      for (const [place, { kind, selector }] of steps.entries())
-        if (kind === 'score') expect(steps[place - 1].selector).toBe(selector);
+      for (const [index, { kind, selector }] of steps.entries())
+        if (kind === 'score') expect(steps[index - 1].selector).toBe(selector);
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });

@@ -48,12 +48,12 @@ async function launched(study) {
       draining: false,
       ...more,
     });
-  const write = (places, steps, text) =>
+  const write = (addresses, steps, text) =>
     store.write(
-      places.flatMap((place) =>
+      addresses.flatMap((address) =>
         resultsOf(
           layout,
-          { place, steps },
+          { address, steps },
           steps.map(() => text),
         ),
       ),
@@ -93,7 +93,7 @@ describe("a run's status", () => {
 
   it('resumes at the share that is stored', async () => {
     const { layout, id, plan, start, write, status } = await launched(LONG_STUDY);
-    await write(layout.places().slice(0, 6), [0, 1], '{}');
+    await write(layout.addresses().slice(0, 6), [0, 1], '{}');
     await store.endPlan(id, plan.id, 'cancelled');
     await start();
     expect((await status()).fraction).toBe(0.6);
@@ -102,18 +102,18 @@ describe("a run's status", () => {
   it('forgets a failure that another run has mended', async () => {
     const { layout, id, plan, start, write } = await launched(SHORT_STUDY);
     const steps = [...layout.steps.keys()];
-    await write(layout.places(), steps, failure('broken'));
+    await write(layout.addresses(), steps, failure('broken'));
     await store.endPlan(id, plan.id, 'cancelled');
     await store.endPlan(id, (await start()).plan.id, 'done');
     expect((await reportOn()).results).toMatchObject({ done: 0, failed: 18 });
-    await write(layout.places(), steps, '{}');
+    await write(layout.addresses(), steps, '{}');
     for (const run of [undefined, 'small'])
       expect(await reportOn(run)).toMatchObject({ results: { done: 18, failed: 0 }, failures: [] });
   });
 
   it('gives each method and cause an id that later failures do not change', async () => {
     const { layout, write } = await launched(SHORT_STUDY);
-    const [first, , last] = layout.places();
+    const [first, , last] = layout.addresses();
     await write([last], [3, 4, 5], failure('late'));
     const [{ id }] = (await reportOn('small')).failures;
     await write([first], [0, 1, 2], failure('late'));

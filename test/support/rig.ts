@@ -24,7 +24,7 @@ export const BUILT_IN_STUDY = {
 
 /** Every record of a run, less what it cost and where. */
 export async function recordsIn(store, layout) {
-  const groups = layout.places().map((place) => layout.groupOf(place));
+  const groups = layout.addresses().map((address) => layout.groupOf(address));
   const entries = (await store.read(groups)).flatMap((records, at) =>
     [...records].map(([field, text]) => [`${groups[at]} ${field}`, { ...JSON.parse(text), ms: 0, host: '' }]),
   );

@@ -65,5 +65,5 @@ it('hands the rest of a task that overruns its estimate to other threads, in bat
   await attempt();
   expect(await store.run(id)).toMatchObject({ plan: { tasks: 3 }, done: { tasks: 1, results: 3 } });
   const rest = await store.tasks(plan.id, [1, 2]);
-  expect(rest.map(({ parts }) => parts.map(({ place }) => place.fold))).toEqual([[1], [2]]);
+  expect(rest.map(({ parts }) => parts.map(({ address }) => address.fold))).toEqual([[1], [2]]);
 });

@@ -3,7 +3,7 @@ import { studyFolds } from '../../shared/data/folds.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { encodeWhole } from '../../shared/data/whole-dataset.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
-import { type Place, selectorId } from '../../shared/study/keys.ts';
+import { type FoldAddress, selectorId } from '../../shared/study/keys.ts';
 import type { Step } from '../../shared/study/layout.ts';
 import type { Manifest } from '../../shared/study/manifest.ts';
 import type { ResultRecord, SelectionRecord } from '../../shared/study/records.ts';
@@ -22,20 +22,20 @@ export interface PredictedRows {
   scores?: number[];
 }
 
-/** Computes a run's results at one place. The steps there share its encoded rows and its selections. */
+/** Computes a run's results at one address. The steps there share its encoded rows and its selections. */
 export class Evaluator {
   readonly #manifest: Manifest;
   readonly #table: Table;
-  readonly #place: Place;
+  readonly #address: FoldAddress;
   readonly #methods: Methods;
   readonly #stored = new Map<string, SelectionRecord>();
   #fold?: Fold;
   #whole?: TrainingSet;
 
-  constructor(manifest: Manifest, table: Table, place: Place, methods: Methods) {
+  constructor(manifest: Manifest, table: Table, address: FoldAddress, methods: Methods) {
     this.#manifest = manifest;
     this.#table = table;
-    this.#place = place;
+    this.#address = address;
     this.#methods = methods;
   }
 
@@ -86,7 +86,7 @@ export class Evaluator {
   #outerFold(): Fold {
     if (this.#fold) return this.#fold;
     const { protocol, datasets } = this.#manifest;
-    const { dataset, repeat = 0, fold = 0 } = this.#place;
+    const { dataset, repeat = 0, fold = 0 } = this.#address;
     const folds = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
     this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods, {
       stored: this.#stored,

@@ -43,13 +43,13 @@ export class Fold {
   constructor(
     table: Table,
     folds: Folds,
-    place: { repeat: number; fold: number },
+    position: { repeat: number; fold: number },
     protocol: Protocol,
     methods: Methods,
     { stored, noise }: { stored?: StoredSelections; noise?: number } = {},
   ) {
-    const address = { seed: protocol.seed, ...place };
-    const split = splitAt(folds, place.fold, randomStream(address, 'shuffle'));
+    const address = { seed: protocol.seed, ...position };
+    const split = splitAt(folds, position.fold, randomStream(address, 'shuffle'));
     this.#table = noise ? withLabelNoise(table, split.train, noise, randomStream(address, 'noise')) : table;
     if (noise) this.changed = split.train.map((row) => Number(this.#table.labels[row] !== table.labels[row]));
     this.#protocol = protocol;

@@ -27,8 +27,8 @@ function dependsOn(step: Step, failed: Step): boolean {
   return failed.kind === 'selection' && 'selection' in step && step.selection === failed.selection;
 }
 
-export function resultsOf(layout: RunLayout, { place, steps }: TaskPart, records: readonly string[]): StoredResult[] {
-  const group = layout.groupOf(place);
+export function resultsOf(layout: RunLayout, { address, steps }: TaskPart, records: readonly string[]): StoredResult[] {
+  const group = layout.groupOf(address);
   return steps.map((step, index) => ({ group, field: layout.steps[step].field, text: records[index] }));
 }
 
@@ -105,7 +105,7 @@ export class Slot {
     abort: AbortSignal,
   ): Promise<string[]> {
     const { manifest } = layout;
-    let job: Job = { run: manifest.id, place: part.place, steps, stored, cells };
+    let job: Job = { run: manifest.id, address: part.address, steps, stored, cells };
     for (;;) {
       const reply = await host.run(job, timeoutSeconds, abort);
       if ('records' in reply) return reply.records;

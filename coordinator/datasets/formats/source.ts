@@ -1,5 +1,5 @@
 import type { Numbers } from '../../../shared/data/table.ts';
-import type { Place } from '../../../shared/errors.ts';
+import type { FileLocation } from '../../../shared/errors.ts';
 import type { DecimalMark } from '../read-options.ts';
 
 /** Text as it stands in the file, a number where the format has typed cells, or null for a sure missing value. */
@@ -67,7 +67,7 @@ export interface Source {
 
 export const LINES_PER_FILE = 2 ** 30;
 
-export function locate({ file, files = [file] }: Source, line: number): Required<Place> {
+export function locate({ file, files = [file] }: Source, line: number): Required<FileLocation> {
   return { file: files[Math.floor(line / LINES_PER_FILE)], line: line % LINES_PER_FILE };
 }
 

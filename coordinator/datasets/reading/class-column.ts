@@ -1,5 +1,5 @@
 import { type Attribute, MISSING_SYMBOL, type NominalAttribute } from '../../../shared/data/table.ts';
-import { InputError, type Place } from '../../../shared/errors.ts';
+import { type FileLocation, InputError } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
 import { tally } from '../formats/commonest.ts';
 import { plainNumber } from '../formats/numbers.ts';
@@ -17,7 +17,7 @@ const MANY_ROWS = 4000;
 
 /** The reader cannot tell which column is the class. */
 export class ClassChoiceError extends InputError {
-  constructor(cause: string, candidates: string[], location: Place) {
+  constructor(cause: string, candidates: string[], location: FileLocation) {
     const choice = candidates.length > 0 ? `the class could be ${quotedList(candidates)}; choose` : 'choose a column';
     super(`${cause}; ${choice} with \`class\``, location);
   }

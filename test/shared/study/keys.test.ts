@@ -4,8 +4,10 @@ import { resolved } from '../../support/studies.ts';
 async function keysOf(changes) {
   const { layout } = await resolved(changes);
   return layout
-    .places()
-    .flatMap((place) => layout.stepsAt(place).map((step) => `${layout.groupOf(place)} ${layout.steps[step].field}`));
+    .addresses()
+    .flatMap((address) =>
+      layout.stepsAt(address).map((step) => `${layout.groupOf(address)} ${layout.steps[step].field}`),
+    );
 }
 
 const original = await keysOf({});

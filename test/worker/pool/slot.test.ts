@@ -12,8 +12,8 @@ it('fails a built-in method that overruns in a thread, and computes the steps on
   });
   const slot = new Slot(silentLog);
   onTestFinished(() => slot.close());
-  const [place] = layout.places();
-  const part = { place, steps: layout.stepsAt(place) };
+  const [address] = layout.addresses();
+  const part = { address, steps: layout.stepsAt(address) };
   const work = { layout, table: [...tables.values()][0], part, isolated: false, limits: { timeoutSeconds: 1.5 } };
   const results = [];
   for await (const result of slot.run(work, new AbortController().signal)) results.push(result);
@@ -28,8 +28,8 @@ it('holds no built-in method to the default limit', async () => {
   const { layout, tables } = await resolved({ selectors: ['enn'], classifiers: ['svm'] });
   const slot = new Slot(silentLog);
   onTestFinished(() => slot.close());
-  const [place] = layout.places();
-  const part = { place, steps: layout.stepsAt(place) };
+  const [address] = layout.addresses();
+  const part = { address, steps: layout.stepsAt(address) };
   const limits = { ...DEFAULT_PLAN_SETTINGS, timeoutSeconds: 0.001 };
   const work = { layout, table: [...tables.values()][0], part, isolated: false, limits };
   const kinds = [];
