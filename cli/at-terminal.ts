@@ -51,7 +51,7 @@ export async function sweepAtTerminal(
   log: Log,
 ): Promise<void> {
   if (options.detach) return printDetached(await sweepDetached(prepared, options, log), log);
-  const advice = `Stored results are kept: run the same command again${options.recompute ? ', without --recompute,' : ''} to resume.`;
+  const advice = `Stored results are kept: run the same command again${options.recompute ? ', without --recompute,' : ''} to resume, or "protosift report ${prepared.out}" for the results so far.`;
   const watched = (watch?: Watcher['watch']): Promise<Conclusion> =>
     withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, watch }));
   const { dashboard } = options;

@@ -40,6 +40,8 @@ export interface Measure extends Ranking {
   name: string;
   /** Its name for a reader, which does not say "all" of some. */
   title: string;
+  /** The share of changed labels. Absent in a study without noise. */
+  noise?: number;
   /** Those that it averages. */
   classifiers: string[];
   /** By standing, then dataset. */

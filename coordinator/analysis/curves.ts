@@ -30,6 +30,7 @@ export interface Curve {
 }
 
 export interface Curves {
+  /** The ranked ones first, from the best. */
   lines: Curve[];
   /** The ranks and tests of the areas, over the budgets that the ranked curves share. */
   areas?: Ranking & { budgets: string[]; baseline?: string };
@@ -145,5 +146,7 @@ export function budgetCurves(
   );
   const baseline = (named ?? ranked.find(({ isRandom }) => isRandom))?.name;
   const ranking = rankMethods(areaTable(table, ranked), { ...settings, baseline }, maxPairs);
+  const order = [...ranking.order, ...lines.map(({ name }) => name)];
+  lines.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
   return { lines, areas: { ...ranking, budgets: ranked[0].points.map(({ budget }) => budget), baseline }, leftOut };
 }

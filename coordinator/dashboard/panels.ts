@@ -3,7 +3,7 @@ import type { WorkerStatus } from '../../shared/store/store.ts';
 import { counted } from '../../shared/wording.ts';
 import { describeLaunchers, describeProgress, formatDuration } from '../dispatch/run-status.ts';
 import type { Block } from '../report/document.ts';
-import { escapeHtml } from '../report/format.ts';
+import { escapeHtml } from '../report/figures/markup.ts';
 import { htmlBlock } from '../report/html.ts';
 import { caveats } from '../report/notes.ts';
 import { describeProtocol } from '../report/protocol.ts';

@@ -42,7 +42,6 @@ export function advised(measure: Measure): Saver | undefined {
   return cheapSavers(measure).find((saver) => !objectionTo(saver));
 }
 
-/** To follow the finding's scope. */
 export function adviceSentence(measure: Measure, metric: string, baseline: string): string {
   const effect = ({ compression, contrast }: Saver) =>
     `removes ${percent(compression)} of the rows and changes ${metric} by ${signed(points(contrast.difference))} points against ${baseline}`;
@@ -52,14 +51,14 @@ export function adviceSentence(measure: Measure, metric: string, baseline: strin
   if (all.length === 0) return '';
   if (!thriftiest) {
     const objection = objectionTo(all[0]);
-    return `shrinking the data costs more than one point on average. The mildest is ${all[0].name}: it ${effect(all[0])}${objection && `, and ${objection}`}.`;
+    return `Shrinking the data costs more than one point on average. The mildest is ${all[0].name}: it ${effect(all[0])}${objection && `, and ${objection}`}.`;
   }
   if (!pick)
-    return `no selector is advised for shrinking the data: ${thriftiest.name} ${effect(thriftiest)}, but ${objectionTo(thriftiest)}.`;
+    return `No selector is advised for shrinking the data: ${thriftiest.name} ${effect(thriftiest)}, but ${objectionTo(thriftiest)}.`;
 
   const { verdict, posterior } = pick.contrast;
   return [
-    `to shrink the data at a mean cost of at most one point, take ${pick.name}: it ${effect(pick)}${verdict === 'worse' ? ', which is small but significant' : ''}.`,
+    `To shrink the data at a mean cost of at most one point, take ${pick.name}: it ${effect(pick)}${verdict === 'worse' ? ', which is small but significant' : ''}.`,
     posterior && `The probability that it typically loses more than a point is ${chance(posterior.worse)}.`,
     all.length > 1 &&
       `It was picked from ${counted(all.length, 'selector')} by these same test scores, which flatters it: confirm it on other data.`,

@@ -2,7 +2,7 @@ import { counted, quoted } from '../../shared/wording.ts';
 import type { Analysis } from '../analysis/analyse.ts';
 import { type LostClass, MUCH_RECALL } from '../analysis/lost-classes.ts';
 import type { TextTable } from './document.ts';
-import { listed, percent, points } from './format.ts';
+import { type Lister, percent, points } from './format.ts';
 
 const MAX_NOTES = 6;
 const MAX_ROWS = 1000;
@@ -31,7 +31,7 @@ function groupsOf(losses: LostClass[], keyOf: (loss: LostClass) => string[]): Lo
 }
 
 /** Each selector's worst loss. */
-export function classNotes({ lostClasses }: Analysis): string[] {
+export function classNotes({ lostClasses }: Analysis, list: Lister): string[] {
   const bySelector = groupsOf(lostClasses, ({ selector }) => [selector]);
   const notes = bySelector.slice(0, MAX_NOTES).map((losses) => {
     const more = groupsOf(losses, (loss) => [loss.dataset, loss.class]).length - 1;
@@ -39,7 +39,7 @@ export function classNotes({ lostClasses }: Analysis): string[] {
     return `Lost class: ${losses[0].selector} ${describeLoss(losses[0])}${others}.`;
   });
   const rest = bySelector.slice(MAX_NOTES).map(([{ selector }]) => selector);
-  return rest.length > 0 ? [...notes, `Also losing a class: ${listed(rest, Infinity)}. The report names each.`] : notes;
+  return rest.length > 0 ? [...notes, `Also losing a class: ${list(rest)}. The report names each class.`] : notes;
 }
 
 export function lostClassTable({ lostClasses }: Analysis): TextTable {
@@ -47,7 +47,7 @@ export function lostClassTable({ lostClasses }: Analysis): TextTable {
   const shown = groups.length > MAX_ROWS ? ` The worst ${MAX_ROWS} of ${groups.length} are shown.` : '';
   return {
     kind: 'table',
-    caption: `Classes that a selector empties, or whose recall falls by ${percent(MUCH_RECALL.share)} of its value and at least ${points(MUCH_RECALL.least, 0)} points. Such a selector is not advised.${shown}`,
+    caption: `Classes that a selector empties, or whose recall falls by ${percent(MUCH_RECALL.share)} of its value and at least ${points(MUCH_RECALL.least, 0)} points. Such a selector is advised neither for that classifier nor for all together.${shown}`,
     files: ['classes.csv'],
     columns: ['selector', 'dataset', 'classes', 'at worst, it'].map((title) => ({ title, isText: true })),
     rows: groups

@@ -63,7 +63,7 @@ export function comparisonText(comparison: Comparison): string {
 /** Writes the tables, the figures and a page that holds them, and gives what the user must know about the files. */
 export async function writeComparison(comparison: Comparison, subject: string, outDir: string): Promise<string[]> {
   const [{ rankingFigures }, { writeExhibits }, { htmlPage }] = await Promise.all([
-    import('./figures/ranking-figures.ts'),
+    import('./ranking-figures.ts'),
     import('./exhibits.ts'),
     import('./html.ts'),
   ]);

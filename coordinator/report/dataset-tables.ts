@@ -4,7 +4,7 @@ import type { Measure } from '../analysis/analyse.ts';
 import { difference } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';
 import type { Block, Cell, Column } from './document.ts';
-import { signed } from './format.ts';
+import { changeCell } from './profiles.ts';
 import { formatMean } from './rank-table.ts';
 
 const LIMIT = { columns: 60, cells: 10_000 };
@@ -50,7 +50,7 @@ export function datasetTables(measure: Measure, subject: string, baseline: strin
   const others = [...standings.keys()].filter((index) => index !== reference);
   const differenceCells = (row: number[]) => [
     format(row[reference]),
-    ...others.map((index) => signed(format(difference(row[index], row[reference])))),
+    ...others.map((index) => changeCell(difference(row[index], row[reference]))),
   ];
   const differences: Block = {
     kind: 'table',

@@ -1,6 +1,8 @@
 // What a report says, apart from how it is written down. Every string is plain text; each writer escapes it.
 
-import type { Drawing } from './figures/drawing.ts';
+import type { Figure } from './figures/drawing.ts';
+
+export type { Figure };
 
 /** What a ranking is of: its name in file names, and for a reader. */
 export interface Subject {
@@ -13,6 +15,18 @@ export interface Cell {
   /** What a sortable table sorts by, where the text would mislead. */
   value?: number;
   bold?: boolean;
+  /** The whole text, where `text` only counts some names. A page unfolds it. */
+  full?: string;
+  /** The id of a section that says more. It is a link where the page has that section. */
+  link?: string;
+  /** On a page, a gain or a loss is shaded, and a large one more so. */
+  shade?: 'gain' | 'loss' | 'large-gain' | 'large-loss';
+}
+
+/** A sentence in a list. */
+export interface Item extends Pick<Cell, 'text' | 'full'> {
+  /** What it holds for. */
+  scope?: string;
 }
 
 export interface Column {
@@ -36,18 +50,12 @@ export interface TextTable {
   files?: string[];
 }
 
-export interface Figure {
-  kind: 'figure';
-  /** Written to `figures/NAME.svg` and `.pdf`. The name is made safe as a file name. */
-  name: string;
-  caption: string;
-  drawing: Drawing;
-  files?: string[];
-}
-
 export interface Section {
   kind: 'section';
   title: string;
+  id?: string;
+  /** Follows the title, also while it is folded. */
+  summary?: string;
   /** Shown closed until the reader opens it. */
   folded?: boolean;
   blocks: Block[];
@@ -59,7 +67,7 @@ export type Block =
   | TextTable
   | Figure
   | Section
-  | { kind: 'list'; items: string[] }
+  | { kind: 'list'; items: Item[] }
   | { kind: 'code'; text: string }
   | { kind: 'files'; paths: string[] };
 
@@ -69,6 +77,14 @@ export interface Page {
   /** Shown above everything else. */
   warning: string;
   sections: Section[];
+}
+
+export function section(title: string, blocks: Block[]): Section {
+  return { kind: 'section', title, blocks };
+}
+
+export function folded(title: string, blocks: Block[]): Section {
+  return { ...section(title, blocks), folded: true };
 }
 
 export function cellOf(cell: string | Cell): Cell {

@@ -1,6 +1,6 @@
 import { flatten, type Page } from './document.ts';
-import type { Drawing } from './figures/drawing.ts';
-import { withWarning } from './figures/legend.ts';
+import { COLOURS, type Drawing } from './figures/drawing.ts';
+import { withFootnote } from './figures/legend.ts';
 import { fontNote, pdfOf } from './figures/pdf.ts';
 import { svgOf } from './figures/svg.ts';
 import { stemMaker, stemOf } from './file-stems.ts';
@@ -23,7 +23,7 @@ export async function writeExhibits({ title, warning, sections }: Page, append: 
   for (const block of flatten(sections)) {
     if (block.kind === 'figure') {
       const stem = figureStem(block.name);
-      const drawing = warning ? withWarning(block.drawing, warning) : block.drawing;
+      const drawing = warning ? withFootnote(block.drawing, warning, COLOURS.vermilion) : block.drawing;
       write(block, { [`figures/${stem}.svg`]: svgOf(drawing), [`figures/${stem}.pdf`]: await pdfOf(drawing) });
       drawings.push(drawing);
     } else if (block.kind === 'table' && block.name) {

@@ -46,13 +46,19 @@ export function listed(names: readonly string[], limit = 12): string {
   return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+export type Lister = (names: readonly string[]) => string;
+
+export const listedInFull: Lister = (names) => listed(names, Infinity);
+export const listedInBrief: Lister = (names) => listed(names, names.length > 7 ? 5 : 7);
+
+/** Each of some texts with its long lists cut short, and in full where that differs. */
+export function abridged(write: (list: Lister) => string[]): { text: string; full?: string }[] {
+  const full = write(listedInFull);
+  return write(listedInBrief).map((text, index) => (text === full[index] ? { text } : { text, full: full[index] }));
 }
 
-/** Control characters would steer a terminal, and are not allowed in XML. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cs}\u2028\u2029\ufffe\uffff]/gu, ' ');
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** `p = 0.03`, or `p <1e-300` */
@@ -77,6 +83,7 @@ export function percent(share: number): string {
   return `${points(share, margin > TIE ? Math.max(0, Math.ceil(Math.log10(0.005 / margin) + 1e-9)) : 0)}%`;
 }
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+/** `20% label noise`, or `no label noise` */
+export function noiseName(share: number): string {
+  return `${share > 0 ? `${significant(100 * share, 12)}%` : 'no'} label noise`;
 }

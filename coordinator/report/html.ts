@@ -1,13 +1,25 @@
-import { type Block, type Cell, cellOf, columnGroups, type Page, type TextTable } from './document.ts';
+import { type Block, type Cell, cellOf, columnGroups, flatten, type Page, type TextTable } from './document.ts';
+import { escapeHtml, printable } from './figures/markup.ts';
 import { svgOf } from './figures/svg.ts';
-import { escapeHtml, printable } from './format.ts';
-import { PAGE_SCRIPT, PAGE_STYLE } from './page-assets.ts';
+import { MARK_SCRIPT, PAGE_SCRIPT, PAGE_STYLE } from './page-assets.ts';
 import { printPanels } from './table-layout.ts';
 
 /** A4 within its margins is 66 ems of 8 pt. The rest allows for a wide font. */
 const PAPER_EMS = 57;
 
-function tableElement({ columns, rows, footer }: TextTable): string {
+/** What a block needs of a page that stands beside the other outputs, and may be printed. */
+interface FilePage {
+  /** Of its sections. */
+  ids: ReadonlySet<string>;
+}
+
+function phrase({ text, full, bold, link }: Cell, page?: FilePage): string {
+  const content = bold ? `<b>${escapeHtml(text)}</b>` : escapeHtml(text);
+  if (full) return `<details class="more"><summary><span>${content}</span></summary>${escapeHtml(full)}</details>`;
+  return link && page?.ids.has(link) ? `<a href="#${link}">${content}</a>` : content;
+}
+
+function tableElement({ columns, rows, footer }: TextTable, page?: FilePage): string {
   const classes = columns.map(({ isText, group }, index) => {
     const names = [isText && 'text', index > 0 && group !== columns[index - 1].group && 'apart'].filter(Boolean);
     return names.length > 0 ? ` class="${names.join(' ')}"` : '';
@@ -19,10 +31,11 @@ function tableElement({ columns, rows, footer }: TextTable): string {
   const heads = columns.map(
     ({ title }, index) => `<th scope="col"${classes[index]}>${title && `<button>${escapeHtml(title)}</button>`}</th>`,
   );
-  const cell = ({ text, value, bold }: Cell, index: number) => {
-    const content = bold ? `<b>${escapeHtml(text)}</b>` : escapeHtml(text);
-    const wrapping = columns[index].isText && text.length > 8 ? `<span>${content}</span>` : content;
-    return `<td${classes[index]}${value === undefined ? '' : ` data-value="${value}"`}>${wrapping}</td>`;
+  const cell = (content: Cell, index: number) => {
+    const { text, value, shade } = content;
+    const data = `${value === undefined ? '' : ` data-value="${value}"`}${shade ? ` data-shade="${shade}"` : ''}`;
+    const html = phrase(content, page);
+    return `<td${classes[index]}${data}>${columns[index].isText && text.length > 8 ? `<div>${html}</div>` : html}</td>`;
   };
   const line = (row: (string | Cell)[]) => `<tr>${row.map(cellOf).map(cell).join('')}</tr>`;
   const head = [groups, heads].filter((row) => row.length > 0).map((row) => `<tr>${row.join('')}</tr>`);
@@ -35,29 +48,30 @@ function fileLinks(paths: string[] = []): string {
   return links.length > 0 ? ` <span class="files">${links.join(' ')}</span>` : '';
 }
 
-/** A page that `isFile` stands beside the other outputs, and is printed: it links to them, and splits wide tables. */
-export function htmlBlock(block: Block, level: number, id = '', isFile = false): string {
+/** Within a `page`, it links to files and sections, and a wide table is also split for paper. */
+export function htmlBlock(block: Block, level: number, page?: FilePage): string {
   if (typeof block === 'string') return `<p>${escapeHtml(block)}</p>`;
   const captionOf = ({ caption, files }: Pick<TextTable, 'caption' | 'files'>) =>
-    `<figcaption>${escapeHtml(caption)}${isFile ? fileLinks(files) : ''}</figcaption>`;
+    `<figcaption>${escapeHtml(caption)}${page ? fileLinks(files) : ''}</figcaption>`;
+  const aside = (text?: string) => (text ? ` <small>${escapeHtml(text)}</small>` : '');
   switch (block.kind) {
     case 'table': {
-      const panels = isFile ? printPanels(block, PAPER_EMS) : [];
-      const onPaper = panels.length > 1 ? `<div class="on-paper">${panels.map(tableElement).join('')}</div>` : '';
-      return `<figure class="table">${captionOf(block)}<div class="scroll">${tableElement(block)}</div>${onPaper}</figure>`;
+      const panels = (page ? printPanels(block, PAPER_EMS) : []).filter((panel) => panel !== block);
+      const onPaper = panels.map((panel) => tableElement(panel)).join('');
+      return `<figure class="table">${captionOf(block)}<div class="scroll">${tableElement(block, page)}</div>${onPaper && `<div class="on-paper">${onPaper}</div>`}</figure>`;
     }
     case 'list':
-      return `<ul>${block.items.map((item) => `<li>${escapeHtml(item)}</li>`).join('\n')}</ul>`;
+      return `<ul>${block.items.map((item) => `<li>${phrase(item)}${aside(item.scope)}</li>`).join('\n')}</ul>`;
     case 'code':
       return `<pre>${escapeHtml(block.text)}</pre>`;
     case 'files':
       return `<p>${fileLinks(block.paths)}</p>`;
     case 'figure':
-      return `<figure class="chart"><div role="img" aria-label="${escapeHtml(block.caption)}">${svgOf(block.drawing)}</div>${captionOf(block)}</figure>`;
+      return `<figure class="chart"><div>${svgOf(block.drawing, page?.ids)}</div>${captionOf(block)}</figure>`;
     case 'section': {
-      const heading = `<h${level}>${escapeHtml(block.title)}</h${level}>`;
-      const body = block.blocks.map((inner) => htmlBlock(inner, level + 1, '', isFile)).join('\n');
-      const anchor = id && ` id="${id}"`;
+      const heading = `<h${level}>${escapeHtml(block.title)}</h${level}>${aside(block.summary)}`;
+      const body = block.blocks.map((inner) => htmlBlock(inner, level + 1, page)).join('\n');
+      const anchor = block.id ? ` id="${block.id}"` : '';
       return block.folded
         ? `<details${anchor}><summary>${heading}</summary>\n${body}</details>`
         : `<section${anchor}>${heading}\n${body}</section>`;
@@ -67,6 +81,7 @@ export function htmlBlock(block: Block, level: number, id = '', isFile = false):
 
 /** One file that loads nothing. */
 export function htmlPage({ title, subtitle, warning, sections }: Page): string {
+  const ids = new Set(flatten(sections).flatMap((block) => (block.kind === 'section' && block.id) || []));
   const links = sections.map((section, index) => `<a href="#part-${index}">${escapeHtml(section.title)}</a>`);
   return `<!doctype html>
 <html lang="en">
@@ -79,9 +94,10 @@ export function htmlPage({ title, subtitle, warning, sections }: Page): string {
 ${warning && `<p class="warning" role="alert">${escapeHtml(warning)}</p>`}
 <nav>${links.join(' ')}</nav></header>
 <main>
-${sections.map((section, index) => htmlBlock(section, 2, `part-${index}`, true)).join('\n')}
+${sections.map((section, index) => htmlBlock({ ...section, id: `part-${index}` }, 2, { ids })).join('\n')}
 </main>
-<script>${PAGE_SCRIPT}</script>
+<div id="tip" role="tooltip" hidden></div>
+<script>${PAGE_SCRIPT}${MARK_SCRIPT}</script>
 </html>
 `;
 }

@@ -1,5 +1,5 @@
 import { type Cell, cellOf, columnGroups, type TextTable } from './document.ts';
-import { printable } from './format.ts';
+import { printable } from './figures/markup.ts';
 import { printPanels, printWidth, printWidths, wrapWidth } from './table-layout.ts';
 
 /** The text of a plain article, in ems and lines of 8 pt type. */

@@ -1,5 +1,5 @@
 import { type Cell, cellOf, type TextTable } from './document.ts';
-import { printable } from './format.ts';
+import { printable } from './figures/markup.ts';
 
 function escapeMarkdown(text: string): string {
   return printable(text).replace(/[\\`*_[\]<>|&~$#]/g, '\\$&');

@@ -3,15 +3,16 @@ import { counted } from '../../shared/wording.ts';
 import { isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
 import type { Curves } from '../analysis/curves.ts';
 import { dominatedIn } from './advice.ts';
+import { curveFigure } from './curve-figure.ts';
 import { datasetTables } from './dataset-tables.ts';
-import type { Block, Section, TextTable } from './document.ts';
-import { curveFigure } from './figures/curve-figure.ts';
-import { rankingFigures } from './figures/ranking-figures.ts';
-import { timeFigure, tradeOffFigure } from './figures/trade-off-figures.ts';
+import { type Block, type Figure, folded, type TextTable } from './document.ts';
 import { metricName, points, signed } from './format.ts';
 import { describeTest, marksLegend } from './notes.ts';
+import { selectorCell } from './profiles.ts';
 import { formatMean, rankDirection } from './rank-table.ts';
 import { contrastColumns, omnibusSentence, pairsTable, standingRows } from './ranking-blocks.ts';
+import { rankingFigures } from './ranking-figures.ts';
+import { timeFigure, tradeOffFigure } from './trade-off-figures.ts';
 
 const MAX_PAIRS_SHOWN = 1000;
 
@@ -27,6 +28,7 @@ function againstRandom(tradeOff: TradeOff): string {
 
 function standingsTable(measure: Measure, settings: AnalysisSettings): TextTable {
   const { columns, rows } = standingRows(measure, 'selector', (value) => formatMean(measure, value), settings.baseline);
+  for (const [index, name] of measure.order.entries()) rows[index][0] = selectorCell(measure, name);
   const notes = [
     `Mean rank (${rankDirection(settings)}) and mean ${subjectOf(measure, settings)} over ${counted(measure.datasets.length, 'dataset')}.`,
     marksLegend([measure], settings),
@@ -67,64 +69,88 @@ function allPairs(measure: Measure, settings: AnalysisSettings): Block {
   return { ...pairsTable(measure, settings, (value) => formatMean(measure, value)), files: ['pairs.csv'] };
 }
 
-function curveTable(
-  { name, title }: Measure,
-  areas: NonNullable<Curves['areas']>,
-  settings: AnalysisSettings,
-): TextTable {
+/** Nothing where no two curves can be compared. */
+export function curveTable({ name, title, curves }: Measure, settings: AnalysisSettings): TextTable[] {
+  if (!curves?.areas) return [];
+  const { areas } = curves;
   const { budgets, baseline, datasets } = areas;
   const caption = [
     `Each method's budgets as one competitor: mean rank (${rankDirection(settings)}) and mean of the area under its curve of ${metricName(settings)} (%) for ${title}, over ${counted(datasets.length, 'dataset')}.`,
     `The area is taken at the budgets that all share (${budgets.join(', ')}), and divided by their range.`,
     marksLegend([areas], { ...settings, baseline }),
   ];
+  const content = standingRows(areas, 'method', points, baseline);
+  return [{ kind: 'table', name: `curves ${name}`, caption: caption.join(' ').trim(), ...content }];
+}
+
+/** The numbers behind the figure of the curves. */
+function budgetTable(measure: Measure, { lines }: Curves, settings: AnalysisSettings): TextTable {
+  const all = lines.flatMap((line) => line.points).sort((a, b) => a.size - b.size);
+  const budgets = [...new Set(all.map(({ budget }) => budget))];
   return {
     kind: 'table',
-    name: `curves ${name}`,
-    caption: caption.join(' ').trim(),
-    ...standingRows(areas, 'method', points, baseline),
+    name: `budgets ${measure.name}`,
+    caption: `Mean ${subjectOf(measure, settings)} at each budget, over ${counted(measure.datasets.length, 'dataset')}.`,
+    columns: [{ title: 'method', isText: true }, ...budgets.map((title) => ({ title }))],
+    rows: lines.map((line) => [
+      line.name,
+      ...budgets.map((budget) => {
+        const point = line.points.find((other) => other.budget === budget);
+        return point ? { ...selectorCell(measure, point.selector), text: points(point.mean) } : '';
+      }),
+    ]),
   };
 }
 
-function curveBlocks(measure: Measure, settings: AnalysisSettings, withFigure: boolean): Block[] {
+/** The picture that says most about a measure. Nothing for one without selectors to compare. */
+export function leadingFigure(measure: Measure, settings: AnalysisSettings): Figure[] {
+  if (measure.curves) return [curveFigure(measure, measure.curves, settings)];
+  return measure.tradeOffs.length > 1 ? [tradeOffFigure(measure, 'mean', settings)] : [];
+}
+
+const differenceFormat = (settings: AnalysisSettings) => ({
+  unit: `mean ${metricName(settings)} in points`,
+  text: (gap: number) => signed(points(gap, 1)),
+});
+
+function curveBlocks(measure: Measure, settings: AnalysisSettings, withFigures: boolean): Block[] {
   if (!measure.curves) return [];
-  const { lines, areas, leftOut } = measure.curves;
+  const { areas, leftOut } = measure.curves;
+  const subject = { name: `curves ${measure.name}`, title: `areas, ${measure.title}` };
   return [
-    ...(withFigure ? [curveFigure(measure, lines, settings)] : []),
-    ...(areas ? [curveTable(measure, areas, settings)] : []),
+    ...curveTable(measure, settings),
     ...leftOut.map(({ name, reason }) => `The curve of ${name} is not ranked: it ${reason}.`),
+    budgetTable(measure, measure.curves, settings),
+    ...(areas && withFigures ? rankingFigures(subject, areas, settings, differenceFormat(settings)) : []),
   ];
 }
 
-function measureFigures(measure: Measure, settings: AnalysisSettings): Block[] {
+function furtherFigures(measure: Measure, settings: AnalysisSettings): Block[] {
   const time = timeFigure(measure, settings);
-  const format = {
-    unit: `mean ${metricName(settings)} in points`,
-    text: (gap: number) => signed(points(gap, 1)),
-  };
   return [
-    tradeOffFigure(measure, 'mean', settings),
+    ...(measure.curves ? [tradeOffFigure(measure, 'mean', settings)] : []),
     tradeOffFigure(measure, 'rank', settings),
     ...(time ? [time] : []),
-    ...rankingFigures(measure, measure, settings, format),
+    ...rankingFigures(measure, measure, settings, differenceFormat(settings)),
   ];
 }
 
-/** Everything about one measure that has results. */
-export function measureSection(measure: Measure, settings: AnalysisSettings, withFigures: boolean): Section {
-  const folded = (title: string, ...blocks: Block[]): Section => ({ kind: 'section', title, folded: true, blocks });
+/** Everything about one measure that has results, but for its leading figure. */
+export function measureBlocks(measure: Measure, settings: AnalysisSettings, withFigures: boolean): Block[] {
   const isCompared = measure.order.length > 1;
-  const blocks = [
+  const bySelector = [
     omnibusSentence(measure, settings),
     standingsTable(measure, settings),
     measure.controls.length > 0 && controlsTable(measure, settings),
-    ...(withFigures && isCompared && isQuality(measure) ? measureFigures(measure, settings) : []),
-    ...curveBlocks(measure, settings, withFigures),
+    ...(withFigures && isCompared && isQuality(measure) ? furtherFigures(measure, settings) : []),
     isCompared &&
       (measure.pairs.length > 0
-        ? folded('All pairs', allPairs(measure, settings))
+        ? folded('All pairs', [allPairs(measure, settings)])
         : 'There are too many selectors to test all pairs. Choose some with report --selectors.'),
-    folded('Per dataset', ...datasetTables(measure, subjectOf(measure, settings), settings.baseline)),
-  ];
-  return { kind: 'section', title: measure.title, blocks: blocks.filter((block): block is Block => Boolean(block)) };
+    folded('Per dataset', datasetTables(measure, subjectOf(measure, settings), settings.baseline)),
+  ].filter((block): block is Block => Boolean(block));
+  const curves = curveBlocks(measure, settings, withFigures);
+  return measure.curves?.areas
+    ? [...curves, folded('Each budget as a selector', bySelector)]
+    : [...curves, ...bySelector];
 }

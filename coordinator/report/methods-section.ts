@@ -96,9 +96,9 @@ export function methodsSection(analysis: Analysis): { section: Section; bibliogr
       blocks: [
         {
           kind: 'list',
-          items: references.map(
-            (work) => `${work.authors} (${yearOf(work, ofMethods)}). ${work.title}. ${work.venue}.`,
-          ),
+          items: references.map((work) => ({
+            text: `${work.authors} (${yearOf(work, ofMethods)}). ${work.title}. ${work.venue}.`,
+          })),
         },
         { kind: 'files', paths: ['protosift.bib'] },
         { kind: 'section', title: 'BibTeX', folded: true, blocks: [{ kind: 'code', text: bibliography }] },

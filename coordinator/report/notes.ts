@@ -3,7 +3,7 @@ import { type Analysis, isQuality } from '../analysis/analyse.ts';
 import type { TestName } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
 import { classNotes } from './class-notes.ts';
-import { listed, metricName } from './format.ts';
+import { type Lister, listedInBrief, metricName } from './format.ts';
 
 const MAX_REASONS = 8;
 
@@ -50,7 +50,7 @@ export function partialNotice({ progress: { complete, failed, pending } }: Analy
 }
 
 /** One sentence for each reason why something is in no table, or in only some. */
-function leftOutNotes({ manifest, measures }: Analysis): string[] {
+function leftOutNotes({ manifest, measures }: Analysis, list: Lister): string[] {
   const byEntry = new Map<string, { kind: string; name: string; reason: string; where: string[] }>();
   for (const measure of measures) {
     for (const entry of measure.leftOut) {
@@ -62,33 +62,33 @@ function leftOutNotes({ manifest, measures }: Analysis): string[] {
   const entries = [...manifest.leftOut.map((entry) => ({ kind: 'dataset', ...entry, where: [] })), ...byEntry.values()];
   const sentences = new Map<string, { kind: string; scope: string; reason: string; names: string[] }>();
   for (const { kind, name, reason, where } of entries) {
-    const scope = where.length === 0 || where.length === measures.length ? '' : ` of ${listed(where)}`;
+    const scope = where.length === 0 || where.length === measures.length ? '' : ` of ${list(where)}`;
     const key = JSON.stringify([kind, scope, reason]);
     if (!sentences.has(key)) sentences.set(key, { kind, scope, reason, names: [] });
     sentences.get(key)?.names.push(name);
   }
   const notes = [...sentences.values()].map(
     ({ kind, scope, reason, names }) =>
-      `Left out${scope}: ${kind}${names.length > 1 ? 's' : ''} ${listed(names)} (${reason}).`,
+      `Left out${scope}: ${kind}${names.length > 1 ? 's' : ''} ${list(names)} (${reason}).`,
   );
   if (notes.length <= MAX_REASONS) return notes;
   return [
     ...notes.slice(0, MAX_REASONS),
-    `More is left out, for ${counted(notes.length - MAX_REASONS, 'other reason')}: see analysis.json.`,
+    `More is left out, for ${counted(notes.length - MAX_REASONS, 'other reason')}: the report lists all.`,
   ];
 }
 
 /** A G-mean is 0 as soon as one class is never found, and such a dataset only adds ties. */
-function zeroNote({ manifest, measures }: Analysis): string {
+function zeroNote({ manifest, measures }: Analysis, list: Lister): string {
   const flat = measures.filter(isQuality).flatMap(({ title, datasets, values }) => {
     const names = datasets.filter((_, dataset) => values.every((row) => row[dataset] === 0));
-    return names.length > 0 ? [`with ${title} on ${listed(names, 5)}`] : [];
+    return names.length > 0 ? [`with ${title} on ${list(names)}`] : [];
   });
-  return flat.length > 0 ? `Every selector scores 0 in ${metricName(manifest.analysis)} ${listed(flat, 5)}.` : '';
+  return flat.length > 0 ? `Every selector scores 0 in ${metricName(manifest.analysis)} ${list(flat)}.` : '';
 }
 
 /** What a reader must know before trusting the tables. */
-export function caveats(analysis: Analysis): string[] {
+export function caveats(analysis: Analysis, list = listedInBrief): string[] {
   const { manifest, datasets } = analysis;
   const emptied = manifest.selectors.filter((_, selector) =>
     datasets.some((row) => row[selector].scores.some((score) => score.status === 'complete' && score.emptyFolds > 0)),
@@ -98,15 +98,15 @@ export function caveats(analysis: Analysis): string[] {
   const noBaseline =
     baseline === undefined
       ? 'There is no baseline, so nothing is marked; name one with analysis.baseline or report --baseline.'
-      : `The baseline ${baseline} is left out of ${listed(unmarked.map(({ title }) => title))}, so nothing is marked there.`;
+      : `The baseline ${baseline} is left out of ${list(unmarked.map(({ title }) => title))}, so nothing is marked there.`;
   return [
     partialNotice(analysis),
-    ...leftOutNotes(analysis),
-    ...classNotes(analysis),
-    zeroNote(analysis),
+    ...leftOutNotes(analysis, list),
+    ...classNotes(analysis, list),
+    zeroNote(analysis, list),
     unmarked.length > 0 && manifest.selectors.length > 1 ? noBaseline : '',
     emptied.length > 0
-      ? `${listed(emptied.map(({ label }) => label))} left no rows in some folds, where the training majority was predicted.`
+      ? `${list(emptied.map(({ label }) => label))} left no rows in some folds, where the training majority was predicted.`
       : '',
   ].filter(Boolean);
 }

@@ -11,7 +11,7 @@ import {
 import { budgetOf } from '../../shared/study/variants.ts';
 import { counted } from '../../shared/wording.ts';
 import { sum } from '../statistics/sums.ts';
-import { listed } from './format.ts';
+import { listedInFull } from './format.ts';
 
 const SCALINGS: Record<EncodingSettings['scale'], string> = {
   range: 'columns were scaled to the range 0 to 1',
@@ -24,7 +24,6 @@ const NOMINAL_ENCODINGS: Record<EncodingSettings['nominal'], string> = {
   'one-hot': 'were encoded one-hot',
 };
 
-const whole = (names: string[]) => listed(names, Infinity);
 const total = (datasets: DatasetSpec[], key: 'copies' | 'withheld') => sum(datasets.map((spec) => spec[key] ?? 0));
 
 function splitOf({ split, readyMadeFolds, groups, folds }: DatasetSpec): string {
@@ -39,7 +38,7 @@ export function describeSplits({ protocol, datasets }: Manifest): string {
   const kinds = [...new Set(splits)].map((kind, _, all) =>
     all.length > 1 ? `${kind} (${counted(splits.filter((other) => other === kind).length, 'dataset')})` : kind,
   );
-  return `${whole(kinds)}${protocol.repeats > 1 ? `, repeated ${protocol.repeats} times` : ''}`;
+  return `${listedInFull(kinds)}${protocol.repeats > 1 ? `, repeated ${protocol.repeats} times` : ''}`;
 }
 
 function tunedIn({ classifiers, selectors }: Manifest) {
@@ -95,10 +94,10 @@ export function dataSentences({ protocol, datasets }: Manifest): Sentence[] {
 export function tuningSentences(manifest: Manifest): Sentence[] {
   const { classifiers, selectors } = tunedIn(manifest);
   const withParameters = selectors.map(
-    ({ label, candidates = [] }) => `${whole(Object.keys(candidates[0].values))} of ${label}`,
+    ({ label, candidates = [] }) => `${listedInFull(Object.keys(candidates[0].values))} of ${label}`,
   );
   const tuned = [
-    ...(classifiers.length > 0 ? [`the hyperparameters of ${whole(classifiers)}`] : []),
+    ...(classifiers.length > 0 ? [`the hyperparameters of ${listedInFull(classifiers)}`] : []),
     ...withParameters,
   ];
   if (tuned.length === 0) return ['No hyperparameter was tuned.'];
@@ -114,13 +113,13 @@ export function traitsOf(spec: SelectorSpec): string[] {
   const { method, inputs = [], match, guide, protect, params } = spec;
   const budget = budgetOf(spec);
   const traits: Sentence[] = [
-    inputs.length > 0 && `combined ${whole(inputs.map(({ label }) => label))} by "${method}"`,
+    inputs.length > 0 && `combined ${listedInFull(inputs.map(({ label }) => label))} by "${method}"`,
     match !== undefined && `kept as many rows as ${match.label}`,
     guide !== undefined && `was guided by ${guide === 'scored' ? 'the classifier being scored' : guide.label}`,
     budget !== undefined && params.balance === 'equal' && 'shared its budget equally among the classes',
     budget !== undefined && params.balance === 'free' && 'spent its budget without class quotas',
     protect !== undefined &&
-      `kept every row of ${protect === 'minority' ? 'the rarest class' : whole(protect.map((name) => `class "${name}"`))}`,
+      `kept every row of ${protect === 'minority' ? 'the rarest class' : listedInFull(protect.map((name) => `class "${name}"`))}`,
   ];
   return traits.filter((trait) => trait !== false);
 }
@@ -133,8 +132,8 @@ export function selectorSentences({ selectors }: Manifest): Sentence[] {
       .map((size) => `${Number((size * factor).toPrecision(12))}${unit === 'keep' ? '%' : ''}`);
   const [shares, counts] = [sizes('keep', 100), sizes('rows', 1)];
   const spans = [
-    shares.length > 0 && `${whole(shares)} of the training rows`,
-    counts.length > 0 && `${whole(counts)} rows`,
+    shares.length > 0 && `${listedInFull(shares)} of the training rows`,
+    counts.length > 0 && `${listedInFull(counts)} rows`,
   ];
 
   const labelsByTrait = new Map<string, Set<string>>();
@@ -146,7 +145,9 @@ export function selectorSentences({ selectors }: Manifest): Sentence[] {
   return [
     budgets.length > 0 && `Budgets were ${spans.filter(Boolean).join(', and ')}.`,
     ...[...labelsByTrait].map(([trait, labels]) =>
-      labels.size > 1 ? `Each of ${whole([...labels])} ${trait}.` : `The selector ${whole([...labels])} ${trait}.`,
+      labels.size > 1
+        ? `Each of ${listedInFull([...labels])} ${trait}.`
+        : `The selector ${listedInFull([...labels])} ${trait}.`,
     ),
   ];
 }

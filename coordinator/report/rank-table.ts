@@ -4,6 +4,7 @@ import type { RankingSettings } from '../analysis/ranking.ts';
 import type { Cell, Column, TextTable } from './document.ts';
 import { fixed, metricName, points, significant } from './format.ts';
 import { marksLegend } from './notes.ts';
+import { selectorCell } from './profiles.ts';
 
 export function formatMean({ kind }: Measure, value: number): string {
   return kind === 'time' ? significant(value) : points(value);
@@ -16,7 +17,7 @@ export function rankDirection({ bestRank }: Pick<RankingSettings, 'bestRank'>): 
 /** A row for each selector; mean rank, mean and mark for each measure. */
 export function rankTable({ manifest, measures }: Analysis): TextTable {
   const columns: Column[] = [{ title: 'selector', isText: true }];
-  const rows: (string | Cell)[][] = manifest.selectors.map(({ label }) => [label]);
+  const rows: (string | Cell)[][] = manifest.selectors.map(({ label }) => [selectorCell(measures[0], label)]);
   const counts = measures.map(({ datasets }) => datasets.length);
   const sameDatasets = counts.every((count) => count === counts[0]);
   for (const measure of measures) {

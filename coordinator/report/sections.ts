@@ -1,12 +1,13 @@
 import { counted } from '../../shared/wording.ts';
-import type { Analysis } from '../analysis/analyse.ts';
+import type { Analysis, Measure } from '../analysis/analyse.ts';
 import { type Payback, paybacks } from '../analysis/payback.ts';
 import { lostClassTable } from './class-notes.ts';
-import type { Block, Section, TextTable } from './document.ts';
-import { findings, leadingMeasure } from './findings.ts';
-import { capitalised, significant } from './format.ts';
-import { measureSection } from './measure-section.ts';
+import { type Block, folded, type Section, section, type TextTable } from './document.ts';
+import { classifierTable, findings, leadingMeasure } from './findings.ts';
+import { abridged, capitalised, significant } from './format.ts';
+import { leadingFigure, measureBlocks } from './measure-section.ts';
 import { caveats, partialNotice } from './notes.ts';
+import { profiles } from './profiles.ts';
 import { rankTable } from './rank-table.ts';
 
 const MAX_CLASSIFIERS_DRAWN = 12;
@@ -54,7 +55,7 @@ function noteDetails(analysis: Analysis): Section[] {
     'All that is left out': leftOutTable(analysis),
   })
     .filter(([, { rows }]) => rows.length > 0)
-    .map(([title, table]) => ({ kind: 'section', title, folded: true, blocks: [table] }));
+    .map(([title, table]) => folded(title, [table]));
 }
 
 function paybackTable({ manifest }: Analysis, paying: Payback[]): TextTable {
@@ -76,35 +77,40 @@ function paybackTable({ manifest }: Analysis, paying: Payback[]): TextTable {
   };
 }
 
-/** The results, from the findings down to the failures. */
+function otherMeasures({ manifest, measures }: Analysis, leading: Measure | undefined): Block[] {
+  const others = measures.filter((measure) => measure !== leading && measure.order.length > 0);
+  const classifiers = others.filter(({ kind }) => kind === 'classifier');
+  const sections = [...classifiers, ...others.filter(({ kind }) => kind !== 'classifier')].map((measure, index) => {
+    const withFigures = index < MAX_CLASSIFIERS_DRAWN;
+    const figure = withFigures ? leadingFigure(measure, manifest.analysis) : [];
+    return folded(measure.title, [...figure, ...measureBlocks(measure, manifest.analysis, withFigures)]);
+  });
+  const limit = `Figures are drawn for the first ${MAX_CLASSIFIERS_DRAWN} classifiers. Choose others with report --classifiers.`;
+  return classifiers.length > MAX_CLASSIFIERS_DRAWN ? [limit, ...sections] : sections;
+}
+
+/** The results at one level of noise, from the findings down to the failures. */
 export function resultSections(analysis: Analysis): Section[] {
   const settings = analysis.manifest.analysis;
-  const section = (title: string, blocks: Block[]): Section => ({ kind: 'section', title, blocks });
-  const notes = caveats(analysis).filter((note) => note !== partialNotice(analysis));
-  const sections = [
-    section('Findings', [...findings(analysis), ...notes, ...noteDetails(analysis)]),
-    section('Ranks', [rankTable(analysis)]),
-  ];
-
   const leading = leadingMeasure(analysis);
-  if (leading) {
-    const { blocks } = measureSection(leading, settings, true);
-    sections.push(section(leading.kind === 'overall' ? capitalised(leading.title) : leading.title, blocks));
-  }
-  const others = analysis.measures.filter((measure) => measure !== leading && measure.order.length > 0);
-  const classifiers = others.filter(({ kind }) => kind === 'classifier');
-  const details: Block[] = [];
-  if (classifiers.length > MAX_CLASSIFIERS_DRAWN) {
-    details.push(
-      `Figures are drawn for the first ${MAX_CLASSIFIERS_DRAWN} classifiers. Choose others with report --classifiers.`,
-    );
-  }
-  for (const [index, measure] of [...classifiers, ...others.filter(({ kind }) => kind !== 'classifier')].entries()) {
-    details.push({ ...measureSection(measure, settings, index < MAX_CLASSIFIERS_DRAWN), folded: true });
-  }
-  if (details.length > 0) sections.push(section('Each measure', details));
+  const notes = abridged((list) => caveats(analysis, list).filter((note) => note !== partialNotice(analysis)));
   const paying = paybacks(analysis);
-  if (paying.length > 0) sections.push(section('When selection pays', [paybackTable(analysis, paying)]));
-  if (analysis.failures.length > 0) sections.push(section('Failures', failureBlocks(analysis)));
-  return sections;
+  const ranks = section('Ranks', [rankTable(analysis)]);
+  const title = leading?.kind === 'overall' ? capitalised(leading.title) : (leading?.title ?? '');
+  const main = section(title, leading ? measureBlocks(leading, settings, true) : []);
+  const sections = [
+    section('Findings', [
+      { kind: 'list', items: findings(analysis) },
+      ...(leading ? leadingFigure(leading, settings) : []),
+      ...classifierTable(analysis),
+      ...(notes.length > 0 ? [section('Cautions', [{ kind: 'list', items: notes }, ...noteDetails(analysis)])] : []),
+    ]),
+    // Budgets are best compared as curves, which the ranks of every single budget would push out of sight.
+    ...(leading?.curves?.areas ? [main, ranks] : [ranks, main]),
+    section('Each selector', leading ? profiles(analysis, leading) : []),
+    section('Each measure', otherMeasures(analysis, leading)),
+    section('When selection pays', paying.length > 0 ? [paybackTable(analysis, paying)] : []),
+    section('Failures', analysis.failures.length > 0 ? failureBlocks(analysis) : []),
+  ];
+  return sections.filter(({ blocks }) => blocks.length > 0);
 }

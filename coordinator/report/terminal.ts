@@ -1,6 +1,6 @@
 import Table from 'cli-table3';
 import { cellOf, columnGroups, type TextTable } from './document.ts';
-import { printable } from './format.ts';
+import { printable } from './figures/markup.ts';
 import { panelsOf } from './table-layout.ts';
 
 const MAX_ROWS = 200;

@@ -38,6 +38,14 @@ export interface Marker {
   opacity?: number;
 }
 
+/** What a mark offers on a page. */
+export interface Pointable {
+  /** The lines that are shown while it is pointed at. */
+  tip?: string[];
+  /** The id of the section that it opens. */
+  link?: string;
+}
+
 /** `y` is the middle of its line. */
 export interface Text extends Point {
   text: string;
@@ -54,10 +62,19 @@ export interface Drawing {
   margin: { left: number; top: number; right: number; bottom: number };
   /** Translucent polygons. */
   bands?: { corners: Point[]; colour: string }[];
-  boxes?: (Span & { colour: string })[];
+  boxes?: (Span & Pointable & { colour: string })[];
   lines?: (Span & Stroke)[];
-  markers?: (Point & Marker)[];
+  markers?: (Point & Marker & Pointable)[];
   texts: Text[];
+}
+
+export interface Figure {
+  kind: 'figure';
+  /** Written to `figures/NAME.svg` and `.pdf`. The name is made safe as a file name. */
+  name: string;
+  caption: string;
+  drawing: Drawing;
+  files?: string[];
 }
 
 export const FONT_SIZE = 11;
@@ -75,7 +92,7 @@ export function distinctMarker(index: number): Marker {
 }
 
 /** An outline, in SVG's path notation, with its paint. */
-export interface Shape {
+export interface Shape extends Pointable {
   path: string;
   fill?: string;
   stroke?: Stroke;
@@ -107,7 +124,11 @@ function markerPath({ x, y, shape, size = 50 }: Point & Marker): string {
 /** From the back to the front. */
 export function shapesOf({ bands = [], boxes = [], lines = [], markers = [] }: Drawing): Shape[] {
   return [
-    ...boxes.map(({ x, y, x2, y2, colour }) => ({ path: `M${numbers([x, y, x2, y, x2, y2, x, y2])}Z`, fill: colour })),
+    ...boxes.map(({ x, y, x2, y2, colour, tip }) => ({
+      path: `M${numbers([x, y, x2, y, x2, y2, x, y2])}Z`,
+      fill: colour,
+      tip,
+    })),
     ...bands.map(({ corners, colour }) => ({
       path: `M${numbers(corners.flatMap(({ x, y }) => [x, y]))}Z`,
       fill: colour,
@@ -119,6 +140,8 @@ export function shapesOf({ bands = [], boxes = [], lines = [], markers = [] }: D
       fill: marker.hollow ? undefined : marker.colour,
       stroke: { colour: marker.colour, width: 1.2 },
       opacity: marker.opacity,
+      tip: marker.tip,
+      link: marker.link,
     })),
   ];
 }

@@ -31,14 +31,13 @@ export function addLegend(drawing: Drawing, entries: LegendEntry[]): void {
   }
 }
 
-/** The drawing with a line of warning at its foot. */
-export function withWarning(drawing: Drawing, text: string): Drawing {
+export function withFootnote(drawing: Drawing, text: string, colour = COLOURS.ink): Drawing {
   const { width, height, margin } = drawing;
   const right = Math.max(margin.right, textWidth(text, FONT_SIZE) + 24 - margin.left - width);
-  const warning = { x: 12 - margin.left, y: height + margin.bottom + 5, text, colour: COLOURS.vermilion };
+  const note = { x: 12 - margin.left, y: height + margin.bottom + 5, text, colour };
   return {
     ...drawing,
     margin: { ...margin, right, bottom: margin.bottom + ROW_HEIGHT },
-    texts: [...drawing.texts, warning],
+    texts: [...drawing.texts, note],
   };
 }

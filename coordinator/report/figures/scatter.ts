@@ -1,5 +1,14 @@
-import type { Figure } from '../document.ts';
-import { COLOURS, type Drawing, FONT_SIZE, type Marker, type Point, type Stroke, TITLE_SIZE } from './drawing.ts';
+import {
+  COLOURS,
+  type Drawing,
+  type Figure,
+  FONT_SIZE,
+  type Marker,
+  type Point,
+  type Pointable,
+  type Stroke,
+  TITLE_SIZE,
+} from './drawing.ts';
 import { placeLabels } from './label-placement.ts';
 import { addLegend, type LegendEntry } from './legend.ts';
 import { type Axis, fitAxis, type Scale } from './scale.ts';
@@ -12,8 +21,8 @@ export interface Series {
   /** With a name, it gets a line in the legend. */
   name?: string;
   marker: Marker;
-  /** A point may override the marker. */
-  points: (Point & Partial<Marker> & { label?: string })[];
+  /** A point may override the marker. Its `tip`, which is by default its label, is followed by its coordinates. */
+  points: (Point & Partial<Marker> & Pointable & { label?: string })[];
 }
 
 export interface Path {
@@ -65,7 +74,7 @@ export function scatterFigure(scatter: Scatter): Figure {
   const paths = (scatter.paths ?? []).filter(({ points }) => points.length > 1);
   // The first series is drawn last, on top.
   const all = series.toReversed().flatMap(({ points, marker }) => points.map((point) => ({ ...marker, ...point })));
-  const isCrowded = all.filter(({ label }) => label).length > 12;
+  const isCrowded = series.length > 6 || all.filter(({ label }) => label).length > 12;
   const [width, height] = isCrowded ? [640, 460] : [480, 320];
   const across = fitAxis(
     scatter.x,
@@ -81,7 +90,12 @@ export function scatterFigure(scatter: Scatter): Figure {
     y: height * (1 - within(up.shareOf(y))),
   });
 
-  const markers = all.map((point) => ({ ...point, ...toPixels(point) }));
+  const reading = ({ title }: Axis, value: number) => `${title}: ${Number(value.toPrecision(4))}`;
+  const markers = all.map((point) => {
+    const heading = point.tip ?? (point.label ? [point.label] : undefined);
+    const tip = heading && [...heading, reading(scatter.x, point.x), reading(scatter.y, point.y)];
+    return { ...point, ...toPixels(point), tip };
+  });
   const lines = paths.flatMap(({ points, stroke }) => {
     const corners = points.map(toPixels);
     return corners.slice(1).map(({ x, y }, index) => ({ ...corners[index], x2: x, y2: y, ...stroke }));

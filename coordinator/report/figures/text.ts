@@ -1,5 +1,5 @@
-import { printable } from '../format.ts';
 import { fontFor } from './fonts.ts';
+import { printable } from './markup.ts';
 
 const MAX_LABEL_LENGTH = 36;
 

@@ -3,13 +3,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compareScores } from '../../../coordinator/analysis/compare.ts';
 import { loadDataset } from '../../../coordinator/datasets/load.ts';
-import { criticalDifferenceDrawing } from '../../../coordinator/report/figures/critical-difference.ts';
+import { criticalDifferenceDrawing } from '../../../coordinator/report/critical-difference.ts';
 import { COLOURS } from '../../../coordinator/report/figures/drawing.ts';
-import { heatMapDrawing } from '../../../coordinator/report/figures/heat-map.ts';
 import { pdfOf } from '../../../coordinator/report/figures/pdf.ts';
 import { scatterFigure } from '../../../coordinator/report/figures/scatter.ts';
 import { checkSelectionPlot, selectionFigure } from '../../../coordinator/report/figures/selection-figure.ts';
 import { svgOf } from '../../../coordinator/report/figures/svg.ts';
+import { heatMapDrawing } from '../../../coordinator/report/heat-map.ts';
 import { findProgram } from '../../support/browser.ts';
 
 function compare(scores, options) {

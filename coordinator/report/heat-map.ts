@@ -1,10 +1,11 @@
-import type { Verdict } from '../../analysis/contrasts.ts';
-import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
-import type { Figure, Subject } from '../document.ts';
-import { describeTest } from '../notes.ts';
-import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './drawing.ts';
-import { addLegend } from './legend.ts';
-import { distinctLabels, labelOf, textWidth } from './text.ts';
+import type { Verdict } from '../analysis/contrasts.ts';
+import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
+import type { Figure, Subject } from './document.ts';
+import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './figures/drawing.ts';
+import { addLegend } from './figures/legend.ts';
+import { distinctLabels, labelOf, textWidth } from './figures/text.ts';
+import { pClause } from './format.ts';
+import { describeTest } from './notes.ts';
 
 const LOOKS: Record<Verdict, { name: string; fill: string; ink: string }> = {
   better: { name: 'row significantly better', fill: COLOURS.blue, ink: COLOURS.white },
@@ -24,11 +25,11 @@ export interface DifferenceFormat {
 /** Every pair of methods, in the order of their ranks. Needs a ranking that has pairs. */
 export function heatMapDrawing(subject: string, { order, pairs }: Ranking, format: DifferenceFormat): Drawing {
   const indexOf = new Map(order.map((name, index) => [name, index]));
-  const cells = pairs.flatMap(({ a, b, verdict, difference }) => [
-    { row: a, column: b, verdict, text: format.text(difference) },
-    { row: b, column: a, verdict: MIRRORED[verdict] ?? verdict, text: format.text(-difference) },
+  const cells = pairs.flatMap(({ a, b, verdict, difference, adjustedP }) => [
+    { row: a, column: b, verdict, adjustedP, text: format.text(difference) },
+    { row: b, column: a, verdict: MIRRORED[verdict] ?? verdict, adjustedP, text: format.text(-difference) },
   ]);
-  const size = order.length > 12 ? 8.5 : FONT_SIZE;
+  const size = order.length > 12 ? 9 : FONT_SIZE;
   const widest = (texts: string[], fontSize: number) =>
     Math.ceil(Math.max(...[...new Set(texts)].map((text) => textWidth(text, fontSize))));
   const cellWidth =
@@ -40,10 +41,11 @@ export function heatMapDrawing(subject: string, { order, pairs }: Ranking, forma
 
   const boxes: Drawing['boxes'] = [];
   const texts: Drawing['texts'] = [];
-  for (const { row, column, verdict, text } of cells) {
+  for (const { row, column, verdict, adjustedP, text } of cells) {
     const x = cellWidth * (indexOf.get(column) as number);
     const y = cellHeight * (indexOf.get(row) as number);
-    boxes.push({ x, y, x2: x + cellWidth - 1, y2: y + cellHeight - 1, colour: LOOKS[verdict].fill });
+    const tip = [`${row} minus ${column}: ${text}`, ...(Number.isNaN(adjustedP) ? [] : [pClause(adjustedP)])];
+    boxes.push({ x, y, x2: x + cellWidth - 1, y2: y + cellHeight - 1, colour: LOOKS[verdict].fill, tip });
     texts.push({
       x: x + (cellWidth - 1) / 2,
       y: y + cellHeight / 2,

@@ -1,13 +1,15 @@
-import type { AnalysisSettings } from '../../../shared/study/analysis-settings.ts';
-import { counted } from '../../../shared/wording.ts';
-import type { Measure, TradeOff } from '../../analysis/analyse.ts';
-import type { Figure } from '../document.ts';
-import { metricName } from '../format.ts';
-import { rankDirection } from '../rank-table.ts';
-import { COLOURS, type Marker, type Point } from './drawing.ts';
-import type { Axis } from './scale.ts';
-import { MAX_LABELS, type Path, type Series, scatterFigure } from './scatter.ts';
-import { labelOf } from './text.ts';
+import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
+import { counted } from '../../shared/wording.ts';
+import type { Measure, TradeOff } from '../analysis/analyse.ts';
+import { describeLoss } from './class-notes.ts';
+import type { Figure } from './document.ts';
+import { COLOURS, type Marker, type Point } from './figures/drawing.ts';
+import type { Axis } from './figures/scale.ts';
+import { MAX_LABELS, type Path, type Series, scatterFigure } from './figures/scatter.ts';
+import { labelOf } from './figures/text.ts';
+import { metricName } from './format.ts';
+import { profileId } from './profiles.ts';
+import { rankDirection } from './rank-table.ts';
 
 type Quality = 'mean' | 'rank';
 
@@ -33,7 +35,11 @@ function kindOf({ role, onFront, versusRandom, lostClass }: TradeOff, quality: Q
   return onFront[quality] ? 'on the Pareto front' : 'other selector';
 }
 
-function seriesOf(tradeOffs: TradeOff[], quality: Quality, pointOf: (tradeOff: TradeOff) => Point): Series[] {
+function seriesOf(
+  { tradeOffs, noise }: Pick<Measure, 'tradeOffs' | 'noise'>,
+  quality: Quality,
+  pointOf: (tradeOff: TradeOff) => Point,
+): Series[] {
   const labelsAll = tradeOffs.length <= MAX_LABELS;
   return Object.entries(MARKERS).map(([name, marker]) => ({
     name,
@@ -42,7 +48,12 @@ function seriesOf(tradeOffs: TradeOff[], quality: Quality, pointOf: (tradeOff: T
       .filter((tradeOff) => kindOf(tradeOff, quality) === name)
       .map((tradeOff) => {
         const isNotable = tradeOff.onFront[quality] || tradeOff.role === 'no-selection';
-        return { ...pointOf(tradeOff), label: labelsAll || isNotable ? tradeOff.name : undefined };
+        return {
+          ...pointOf(tradeOff),
+          label: labelsAll || isNotable ? tradeOff.name : undefined,
+          tip: [tradeOff.name, ...(tradeOff.lostClass ? [`It ${describeLoss(tradeOff.lostClass)}.`] : [])],
+          link: profileId({ noise }, tradeOff.name),
+        };
       }),
   }));
 }
@@ -93,7 +104,7 @@ export function tradeOffFigure(measure: Measure, quality: Quality, settings: Ana
     ].join(''),
     x: { title: 'Compression (% of rows removed)', limits: [-Infinity, 100] },
     y: quality === 'rank' ? rankAxis : meanAxis(settings),
-    series: seriesOf(tradeOffs, quality, pointOf),
+    series: seriesOf(measure, quality, pointOf),
     paths,
   });
 }
@@ -115,6 +126,9 @@ export function timeFigure(measure: Measure, settings: AnalysisSettings): Figure
     caption: `Selection time, measured alone and uncached, against mean ${metricName(settings)} for ${measure.title}. Up and to the left is better.`,
     x: { title: 'Mean selection time per fold (s)', log: true },
     y: meanAxis(settings),
-    series: seriesOf(plain, 'mean', pointOf).map((series) => ({ ...series, name: series.name?.replace('other ', '') })),
+    series: seriesOf({ ...measure, tradeOffs: plain }, 'mean', pointOf).map((series) => ({
+      ...series,
+      name: series.name?.replace('other ', ''),
+    })),
   });
 }

@@ -1,6 +1,6 @@
-import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
-import type { Block, Subject } from '../document.ts';
+import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
 import { criticalDifferenceFigure } from './critical-difference.ts';
+import type { Block, Subject } from './document.ts';
 import { type DifferenceFormat, heatMapFigure } from './heat-map.ts';
 
 const MAX_IN_DIAGRAM = 60;

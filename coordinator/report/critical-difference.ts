@@ -1,10 +1,10 @@
 import { ticks } from 'd3-array';
-import { counted } from '../../../shared/wording.ts';
-import type { Ranking, RankingSettings } from '../../analysis/ranking.ts';
-import type { Figure, Subject } from '../document.ts';
-import { fixed, pClause } from '../format.ts';
-import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './drawing.ts';
-import { distinctLabels, labelOf, textWidth } from './text.ts';
+import { counted } from '../../shared/wording.ts';
+import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
+import type { Figure, Subject } from './document.ts';
+import { COLOURS, type Drawing, FONT_SIZE, TITLE_SIZE } from './figures/drawing.ts';
+import { distinctLabels, labelOf, textWidth } from './figures/text.ts';
+import { fixed, pClause } from './format.ts';
 
 const LANE_HEIGHT = 7;
 const ROW_HEIGHT = 16;
