@@ -2,6 +2,7 @@ import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
 import type { Contrast, Verdict } from '../analysis/contrasts.ts';
+import type { Ranking } from '../analysis/ranking.ts';
 import { adviceSentence, advised, dominatedIn, objectionTo } from './advice.ts';
 import type { Block, Item, TextTable } from './document.ts';
 import {
@@ -59,13 +60,18 @@ function withVerdict(measure: Measure, verdict: Verdict): string[] {
   return measure.order.filter((name) => names.has(name)).map((name) => spoken(measure, name));
 }
 
-function bestRanked({ tradeOffs, order }: Measure): TradeOff[] {
-  const best = tradeOffs.find(({ name }) => name === order[0]);
-  return tradeOffs.filter(({ rank }) => rank === best?.rank);
+/** Those of `entries` that share the best rank. */
+function bestOf<Entry extends { name: string; rank: number }>(entries: Entry[], { order }: Ranking): Entry[] {
+  const best = entries.find(({ name }) => name === order[0]);
+  return entries.filter(({ rank }) => rank === best?.rank);
+}
+
+function bestCurves({ curves }: Measure): string[] {
+  return curves?.areas ? bestOf(curves.areas.standings, curves.areas).map(({ name }) => name) : [];
 }
 
 function bestSentence(measure: Measure, metric: string, list: Lister): string {
-  const best = bestRanked(measure);
+  const best = bestOf(measure.tradeOffs, measure);
   const names = list(best.map(({ name }) => spoken(measure, name)));
   const rank = `mean rank ${fixed(best[0].rank)} of ${measure.order.length}`;
   const objections = best
@@ -104,7 +110,7 @@ function frontSentence(measure: Measure, metric: string, list: Lister): string {
   const names = sound.map(
     ({ name, compression, mean }) => `${spoken(measure, name)} (${percent(compression)}, ${points(mean, 1)}%)`,
   );
-  if (!sound.some(({ compression }) => compression > 0)) return '';
+  if (measure.order.length < 2 || !sound.some(({ compression }) => compression > 0)) return '';
   const rest = sound.length < front.length ? ', without the selectors that lose a class or are dominated' : '';
   return `The best ${verb(sound, 'trade-off', 'trade-offs')} of compression and mean ${metric} ${verb(sound, 'is', 'are')} ${list(names)}: the Pareto front${rest}.`;
 }
@@ -133,11 +139,10 @@ function randomSentence(measure: Measure, classifiers: Measure[], list: Lister):
   return judged.length > 0 ? sentences.filter(Boolean).join(' ') : '';
 }
 
-function curveSentence({ curves }: Measure, list: Lister): string {
-  if (!curves?.areas) return '';
-  const { budgets, standings, order, baseline } = curves.areas;
-  const bestRank = standings.find(({ name }) => name === order[0])?.rank;
-  const best = standings.filter(({ rank }) => rank === bestRank).map(({ name }) => name);
+function curveSentence(measure: Measure, list: Lister): string {
+  if (!measure.curves?.areas) return '';
+  const { budgets, standings, baseline } = measure.curves.areas;
+  const best = bestCurves(measure);
   const better = standings.filter(({ versusBaseline }) => versusBaseline?.verdict === 'better').map(({ name }) => name);
   const tested = baseline
     ? ` ${list(better) || 'No curve'} ${better.length > 1 ? 'are' : 'is'} shown to beat ${baseline}.`
@@ -164,12 +169,20 @@ export function classifierTable(analysis: Analysis): Block[] {
   if (measures.length < 2) return [];
   const { baseline } = analysis.manifest.analysis;
   const hasBaseline = measures.some((measure) => contrastsOf(measure).length > 0);
-  const titles = ['classifier', 'best rank', 'advised, within one point', 'significantly better than the baseline'];
+  const hasCurves = measures.some(({ curves }) => curves?.areas);
+  const titles = [
+    'classifier',
+    'best curve',
+    'best rank',
+    'advised, within one point',
+    'significantly better than the baseline',
+  ];
+  const isShown = (_: unknown, column: number) => (column === 1 ? hasCurves : column < 3 || hasBaseline);
   const rows = measures.map((measure) => {
     const pick = advised(measure);
     const contrasts = contrastsOf(measure);
     const isTested = contrasts.some(({ verdict }) => verdict !== 'untestable');
-    const best = bestRanked(measure).map(
+    const best = bestOf(measure.tradeOffs, measure).map(
       ({ name, mean, lostClass }) => `${name} (${points(mean, 1)}%${lostClass ? ', loses a class' : ''})`,
     );
     const advice = pick
@@ -177,17 +190,17 @@ export function classifierTable(analysis: Analysis): Block[] {
       : 'no selector';
     return abridged((list) => [
       measure.name,
+      list(bestCurves(measure)),
       list(best),
       contrasts.length > 0 ? advice : 'n/a',
       isTested ? list(withVerdict(measure, 'better')) || 'no selector' : 'n/a',
     ]);
   });
-  const shown = hasBaseline ? titles.length : 2;
   const table: TextTable = {
     kind: 'table',
     caption: `Which selector for which classifier. Each was picked by the test scores shown, which flatters it.${hasBaseline ? ` The baseline is "${baseline}".` : ''}`,
-    columns: titles.slice(0, shown).map((title) => ({ title, isText: true })),
-    rows: rows.map((row) => row.slice(0, shown)),
+    columns: titles.filter(isShown).map((title) => ({ title, isText: true })),
+    rows: rows.map((row) => row.filter(isShown)),
   };
   return [table];
 }
@@ -197,32 +210,35 @@ function scopeOf({ kind, title, datasets, noise }: Measure): string {
   return `${kind === 'overall' ? 'Averaged over' : 'With'} ${title} on ${data}${noise === undefined ? '' : `, with ${noiseName(noise)}`}.`;
 }
 
-/** What the numbers say, the main things first. `brief` stops after those. */
-export function findings(analysis: Analysis, { brief = false } = {}): Item[] {
+/** What the numbers say: the answer to which selector is best, and what else they show. */
+export function findings(analysis: Analysis): { answer: Item[]; further: Item[] } {
   const settings = analysis.manifest.analysis;
   const measure = leadingMeasure(analysis);
-  if (!measure) return [{ text: 'No selector has complete results on any dataset, so there is nothing to rank.' }];
+  const only = (item: Item) => ({ answer: [item], further: [] });
+  if (!measure) return only({ text: 'No selector has complete results on any dataset, so there is nothing to rank.' });
   const metric = metricName(settings);
   const scope = scopeOf(measure);
   if (measure.values.flat().every((value) => value === 0))
-    return [{ text: `Every selector scores 0 in ${metric}, so none is better or advised. Try another metric.`, scope }];
+    return only({
+      text: `Every selector scores 0 in ${metric}, so none is better or advised. Try another metric.`,
+      scope,
+    });
   const baseline = spoken(measure, settings.baseline ?? '');
   const isCompared = contrastsOf(measure).length > 0;
-  const sentences = (list: Lister) => {
-    const main = [curveSentence(measure, list), bestSentence(measure, metric, list)];
-    if (brief) return main;
-    return [
-      ...main,
-      isCompared && adviceSentence(measure, metric, baseline),
-      isCompared && significanceSentence(measure, baseline, list),
-      measure.order.length > 1 && frontSentence(measure, metric, list),
+  const items = (write: (list: Lister) => string[]) =>
+    abridged((list) => write(list).filter(Boolean).map(opening)).map((sentence) => ({ ...sentence, scope }));
+  return {
+    answer: items((list) => [
+      curveSentence(measure, list),
+      bestSentence(measure, metric, list),
+      ...(isCompared ? [adviceSentence(measure, metric, baseline), significanceSentence(measure, baseline, list)] : []),
+    ]),
+    further: items((list) => [
+      frontSentence(measure, metric, list),
       randomSentence(measure, rankedClassifiers(analysis), list),
       ...measure.controls.slice(0, MAX_CONTROLS).map((control) => controlSentence(control, settings)),
       timeSentence(measure),
       omnibusSentence(measure, settings),
-    ];
+    ]),
   };
-  return abridged((list) => sentences(list).flatMap((sentence) => (sentence ? [opening(sentence)] : []))).map(
-    (sentence) => ({ ...sentence, scope }),
-  );
 }

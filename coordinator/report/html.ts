@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Block, type Cell, cellOf, columnGroups, flatten, type Page, type TextTable } from './document.ts';
 import { escapeHtml, printable } from './figures/markup.ts';
 import { svgOf } from './figures/svg.ts';
@@ -31,11 +32,12 @@ function tableElement({ columns, rows, footer }: TextTable, page?: FilePage): st
   const heads = columns.map(
     ({ title }, index) => `<th scope="col"${classes[index]}>${title && `<button>${escapeHtml(title)}</button>`}</th>`,
   );
+  // A cell needs no end tag, and a large page has a hundred thousand.
   const cell = (content: Cell, index: number) => {
     const { text, value, shade } = content;
     const data = `${value === undefined ? '' : ` data-value="${value}"`}${shade ? ` data-shade="${shade}"` : ''}`;
     const html = phrase(content, page);
-    return `<td${classes[index]}${data}>${columns[index].isText && text.length > 8 ? `<div>${html}</div>` : html}</td>`;
+    return `<td${classes[index]}${data}>${columns[index].isText && text.length > 8 ? `<div>${html}</div>` : html}`;
   };
   const line = (row: (string | Cell)[]) => `<tr>${row.map(cellOf).map(cell).join('')}</tr>`;
   const head = [groups, heads].filter((row) => row.length > 0).map((row) => `<tr>${row.join('')}</tr>`);
@@ -44,7 +46,11 @@ function tableElement({ columns, rows, footer }: TextTable, page?: FilePage): st
 }
 
 function fileLinks(paths: string[] = []): string {
-  const links = paths.map((path) => `<a href="${escapeHtml(encodeURI(path))}">${escapeHtml(path)}</a>`);
+  const links = paths.map((path, index) => {
+    const { dir, name, ext } = posix.parse(path);
+    const isTwin = paths[index - 1]?.startsWith(`${dir}/${name}.`);
+    return `<a href="${escapeHtml(encodeURI(path))}">${escapeHtml(isTwin ? ext : path)}</a>`;
+  });
   return links.length > 0 ? ` <span class="files">${links.join(' ')}</span>` : '';
 }
 

@@ -116,7 +116,7 @@ const differenceFormat = (settings: AnalysisSettings) => ({
 function curveBlocks(measure: Measure, settings: AnalysisSettings, withFigures: boolean): Block[] {
   if (!measure.curves) return [];
   const { areas, leftOut } = measure.curves;
-  const subject = { name: `curves ${measure.name}`, title: `areas, ${measure.title}` };
+  const subject = { name: `curves ${measure.name}`, title: `curves of ${measure.title}` };
   return [
     ...curveTable(measure, settings),
     ...leftOut.map(({ name, reason }) => `The curve of ${name} is not ranked: it ${reason}.`),

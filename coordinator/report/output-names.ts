@@ -8,8 +8,9 @@ const META_FILES =
 const EXHIBIT = /^(?:tables\/(.+)\.(?:tex|md)|figures\/(.+)\.(?:svg|pdf))$/;
 const OF_THE_RUN = ['ranks', 'datasets', 'payback'];
 const OF_EACH_MEASURE = [
-  ...['tests', 'controls', 'scores', 'differences', 'curves'],
+  ...['tests', 'controls', 'scores', 'differences', 'curves', 'budgets', 'noise'],
   ...['compression-mean', 'compression-rank', 'critical-difference', 'pairs', 'time'],
+  ...['critical-difference curves', 'pairs curves'],
 ];
 
 /** Whether the outputs of this run may come to include a file, as far as that can be told without its results. */

@@ -21,7 +21,7 @@ summary > :is(h2, h3, h4, h5) { display: inline; font-size: 1rem; border: 0 }
 small { color: var(--muted) }
 li > small { display: block }
 ul { padding-left: 1.2rem }
-ul:has(+ .chart) { display: inline-block; vertical-align: top; box-sizing: border-box; width: min(100%, 36rem); margin: .6rem 0; padding-right: 1.5rem }
+ul:has(+ .chart) { display: inline-block; vertical-align: top; box-sizing: border-box; width: min(100%, 33rem); margin: .6rem 0; padding-right: 1.5rem }
 .more > summary { display: block; margin: 0 }
 .more > summary::after { content: " show all"; color: var(--link); white-space: nowrap }
 .more[open] > summary::after { content: "show fewer" }

@@ -94,15 +94,17 @@ export function resultSections(analysis: Analysis): Section[] {
   const settings = analysis.manifest.analysis;
   const leading = leadingMeasure(analysis);
   const notes = abridged((list) => caveats(analysis, list).filter((note) => note !== partialNotice(analysis)));
+  const { answer, further } = findings(analysis);
   const paying = paybacks(analysis);
   const ranks = section('Ranks', [rankTable(analysis)]);
   const title = leading?.kind === 'overall' ? capitalised(leading.title) : (leading?.title ?? '');
   const main = section(title, leading ? measureBlocks(leading, settings, true) : []);
   const sections = [
     section('Findings', [
-      { kind: 'list', items: findings(analysis) },
+      { kind: 'list', items: answer },
       ...(leading ? leadingFigure(leading, settings) : []),
       ...classifierTable(analysis),
+      { kind: 'list', items: further },
       ...(notes.length > 0 ? [section('Cautions', [{ kind: 'list', items: notes }, ...noteDetails(analysis)])] : []),
     ]),
     // Budgets are best compared as curves, which the ranks of every single budget would push out of sight.

@@ -23,3 +23,13 @@ export async function launchBrowser() {
   ];
   return chromium.launch({ executablePath, args });
 }
+
+const firefoxPath = findProgram('firefox-esr');
+export const hasFirefox = Boolean(firefoxPath);
+
+/** Debian's Firefox, driven by WebDriver BiDi. It looks up no names, and so reaches only files. */
+export async function launchFirefox() {
+  const { firefox } = await import('playwright-core');
+  const firefoxUserPrefs = { 'network.dns.disabled': true, 'network.proxy.type': 0 };
+  return firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath, firefoxUserPrefs });
+}

@@ -73,7 +73,8 @@ export function syntheticRun({
       fold: fold % folds,
       selections: each((place, put) => {
         const after = Math.round(1000 * (1 - compression(place)));
-        return put({ kind: 'selection', before: 1000, after, fingerprint: '', ...COST }, place);
+        const classes = { before: [500, 500], after: [Math.ceil(after / 2), Math.floor(after / 2)] };
+        return put({ kind: 'selection', before: 1000, after, classes, fingerprint: '', ...COST }, place);
       }),
       timings: each((place, put) =>
         manifest.measureTime ? put({ kind: 'timing', ...COST, ms: 0.1 + place.selector ** 3 }, place) : undefined,
@@ -98,4 +99,27 @@ export function syntheticRun({
       };
     },
   };
+}
+
+/** 27 selectors with long names in several scripts, of which some differ only in the middle. */
+export function crowdedRun() {
+  const variants = (name) => [3, 5, 7, 9, 11].map(name);
+  const selectors = [
+    'none',
+    { label: 'random-0.3', method: 'random', params: { keep: 0.3 } },
+    ...variants((k) => `all-knn(kMin=1, kMax=${k}, variant=authors, ties=first)`),
+    ...variants((k) => `отбор-эталонов-по-ближайшим-соседям(k=${k})`),
+    ...variants((k) => `Łączenie-sąsiadów-źródłowych-${k}`),
+    ...variants((k) => `επιλογή-${k}`),
+    ...variants((k) => `近傍選択-${k}`),
+  ];
+  return syntheticRun({
+    name: 'сравнение',
+    datasets: Array.from({ length: 11 }, (_, index) => `набор-данных-с-очень-длинным-названием-${index}`),
+    selectors,
+    classifiers: ['случайный лес', 'svm'],
+    protocol: { folds: 2 },
+    accuracy: ({ selector, dataset }) => 0.9 - 0.01 * dataset - 0.004 * selector - 0.01 * ((selector * 7) % 5),
+    compression: ({ selector }) => (selector === 1 ? 0.7 : 1 - 0.88 ** selector),
+  });
 }

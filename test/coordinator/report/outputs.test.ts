@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { writeOutputs } from '../../../coordinator/report/outputs.ts';
 import { findProgram, hasBrowser, launchBrowser } from '../../support/browser.ts';
 import { scratchFolder } from '../../support/cli.ts';
+import { figureFlaws } from '../../support/page-flaws.ts';
 import { failure, syntheticRun } from '../../support/synthetic-run.ts';
 
 const scratch = scratchFolder();
@@ -176,26 +177,15 @@ describe("users' names stay text", () => {
         expect(await page.locator('h1').textContent()).toBe(NAMES[0]);
         expect(await page.locator('main li').first().textContent()).toContain(`${NAMES[0]} ranks best`);
 
-        const ranks = page.locator('#part-1 table');
+        const ranks = page.locator('#part-1 .scroll table');
         const names = () => ranks.locator('td:first-child').allTextContents();
         await ranks.getByRole('button', { name: 'mean' }).first().click();
         expect(await names()).toEqual(NAMES);
         await ranks.getByRole('button', { name: 'mean' }).first().click();
         expect(await names()).toEqual(NAMES.toReversed());
 
-        const flaws = await page.$$eval('#part-2 svg', (figures) =>
-          figures.map((figure) => {
-            const frame = figure.getBoundingClientRect();
-            const level = [...figure.querySelectorAll('text:not([transform*=rotate])')];
-            const boxes = level.map((text) => ({ ...text.getBoundingClientRect().toJSON(), text: text.textContent }));
-            const meet = (a, b) =>
-              a !== b && a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
-            const isCut = (box) =>
-              box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom;
-            return boxes.filter((box) => isCut(box) || boxes.some((other) => meet(box, other)));
-          }),
-        );
-        expect(flaws).toEqual([[], [], [], [], []]);
+        await page.$$eval('details', (all) => all.map((details) => details.setAttribute('open', '')));
+        expect(await page.evaluate(figureFlaws)).toEqual([]);
         expect(events).toEqual(['request']);
       } finally {
         await browser.close();
