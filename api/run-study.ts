@@ -48,8 +48,8 @@ export interface StudyResult {
   /** The rank table and its notes, as the command prints them. */
   text: string;
   scores: ScoreRow[];
-  /** For compression, for each classifier, and for all classifiers together. */
-  rankings: (Ranking & { name: string })[];
+  /** For compression, for each classifier, and for all classifiers together; at each level of `noise`. */
+  rankings: (Ranking & { name: string; noise?: number })[];
   failures: Failure[];
 }
 
@@ -108,7 +108,7 @@ export async function runStudy(study: StudyInput | string, options: RunOptions =
     complete: missingResults === 0 && failures.length === 0,
     text,
     scores: [...scoreRows(analysis)],
-    rankings: analysis.measures,
+    rankings: analysis.levels.flatMap(({ measures }) => measures),
     failures: analysis.failures,
   };
 }

@@ -11,8 +11,17 @@ import { type Contrast, contrastFamily, type ScoreTable } from './contrasts.ts';
 import { budgetCurves, type Curves } from './curves.ts';
 import { type LeftOut, rankable } from './gaps.ts';
 import { type LostClass, lostClasses } from './lost-classes.ts';
+import { meanRemoval, type NoiseRemoval } from './noise-levels.ts';
 import { affordablePairs, type Ranking, type RankingSettings, rankMethods } from './ranking.ts';
-import { type Gap, isMeasured, type Measured, type RunScores, type SelectorScores, selectionFor } from './scores.ts';
+import {
+  byNoiseLevel,
+  type Gap,
+  isMeasured,
+  type Measured,
+  type RunScores,
+  type SelectorScores,
+  selectionFor,
+} from './scores.ts';
 import { againstRandomLine, isOnFront, type RandomStanding } from './trade-off.ts';
 
 /** One point of the metric. */
@@ -54,12 +63,22 @@ export interface Measure extends Ranking {
   /** Each matched selector against its random control. */
   controls: Contrast[];
   curves?: Curves;
+  /** By standing, of compression under noise: how well the rows removed match those that were changed. */
+  removals?: (NoiseRemoval | undefined)[];
 }
 
+/** Of one level of noise. */
 export interface Analysis extends RunScores {
+  /** Absent in a study without noise. */
+  noise?: number;
   /** Compression, each classifier, all classifiers when there are several, and time when it was measured. */
   measures: Measure[];
   lostClasses: LostClass[];
+}
+
+export interface RunAnalysis extends RunScores {
+  /** One for each level of noise; in most studies, just one. */
+  levels: Analysis[];
 }
 
 type SelectionMean = (standing: number, figure: 'compression' | 'seconds') => number | undefined;
@@ -170,6 +189,7 @@ function analyseMeasure(run: Omit<Analysis, 'measures'>, subject: Subject, read:
   );
   const measure: Measure = {
     ...subject,
+    ...(run.noise !== undefined && { noise: run.noise }),
     ...ranking,
     values: table.values,
     deviations,
@@ -177,6 +197,11 @@ function analyseMeasure(run: Omit<Analysis, 'measures'>, subject: Subject, read:
     tradeOffs: [],
     controls: [],
   };
+  if (subject.kind === 'compression' && run.noise) {
+    measure.removals = ranked.methods.map((selector) =>
+      meanRemoval(ranked.datasets.map((dataset) => run.datasets[dataset][selector].noise)),
+    );
+  }
   if (!isQuality(measure) || brief) return measure;
 
   const averaged = subject.classifiers.map((name) => manifest.classifiers.findIndex(({ label }) => label === name));
@@ -211,9 +236,9 @@ function readClassifiers(classifiers: number[]): Reading {
   };
 }
 
-/** All ranks and tests of a run, finished or not. `brief` stops at ranks, means and marks, which is much quicker. */
+/** The ranks and tests of one level of noise. `brief` stops at ranks, means and marks, which is much quicker. */
 export function analyse(scores: RunScores, { brief = false } = {}): Analysis {
-  const run = { ...scores, lostClasses: lostClasses(scores) };
+  const run = { ...scores, noise: scores.manifest.datasets[0]?.noise, lostClasses: lostClasses(scores) };
   const labels = run.manifest.classifiers.map(({ label }) => label);
   const measure = (kind: Measure['kind'], name: string, read: Reading, classifiers: string[] = [], title = name) =>
     analyseMeasure(run, { kind, name, title, classifiers }, read, brief);
@@ -232,4 +257,9 @@ export function analyse(scores: RunScores, { brief = false } = {}): Analysis {
   }
   if (run.manifest.measureTime) measures.push(measure('time', 'selection time', ({ seconds }) => seconds));
   return { ...run, measures };
+}
+
+/** All ranks and tests of a run, finished or not. */
+export function analyseRun(scores: RunScores, options?: { brief: boolean }): RunAnalysis {
+  return { ...scores, levels: byNoiseLevel(scores).map((level) => analyse(level, options)) };
 }

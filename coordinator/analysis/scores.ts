@@ -6,7 +6,7 @@ import type { DatasetResults, Outcome, PairRecord, RunResults } from '../results
 import { mean, median, sum } from '../statistics/sums.ts';
 import { isEmptyAt, variantAt } from './choices.ts';
 import { chosenCells, countsAt, foldValues, overFolds, pooled } from './fold-metrics.ts';
-import { type NoiseRemoval, noiseLevels, noiseRemoval } from './noise-levels.ts';
+import { meanRemoval, type NoiseRemoval, noiseLevels, noiseRemoval } from './noise-levels.ts';
 import { positiveClass } from './positive-class.ts';
 
 /** Why there is no number: some fold failed, some fold is not computed yet, or the run does not ask for it. */
@@ -138,15 +138,7 @@ function overClassifiers(own: SelectionScores, scores: (Score | Gap)[]): Selecti
     const emptiedFolds = Math.max(...parts.map((part) => part.emptiedFolds));
     return { before, after: mean(parts.map(({ after }) => after)), emptiedFolds };
   });
-  const removals = gap ? [] : all.flatMap((selected) => selected.noise ?? []);
-  const precisions = removals.flatMap(({ precision }) => precision ?? []);
-  const noise =
-    removals.length === 0
-      ? undefined
-      : {
-          precision: precisions.length > 0 ? mean(precisions) : undefined,
-          recall: mean(removals.map(({ recall }) => recall)),
-        };
+  const noise = gap ? undefined : meanRemoval(all.map((selected) => selected.noise));
   return { compression: meanOf('compression'), classRows, noise, seconds: meanOf('seconds') };
 }
 

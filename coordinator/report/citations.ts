@@ -1,4 +1,6 @@
+import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import type { Citation } from '../../shared/methods/method.ts';
+import { type ClassifierSpec, definitionOf, methodsIn, type SelectorSpec } from '../../shared/study/manifest.ts';
 import { stemMaker } from './file-stems.ts';
 import { escapeLatex } from './latex.ts';
 
@@ -69,6 +71,18 @@ export const SOURCES = {
     venue: 'Biometrics Bulletin 1(6), 80-83',
   },
 } satisfies Record<string, Citation>;
+
+/** Of a built-in method itself. */
+export function citationOf(spec: SelectorSpec | ClassifierSpec): Citation | undefined {
+  if (spec.plugin) return undefined;
+  return ('grid' in spec ? classifiers.find(({ name }) => name === spec.method) : definitionOf(spec))?.citation;
+}
+
+/** Of a method and of all that it wraps. */
+export function citationsOf(spec: SelectorSpec | ClassifierSpec): Citation[] {
+  const parts = methodsIn('grid' in spec ? spec : { ...spec, match: undefined });
+  return [...new Set(parts.flatMap((part) => citationOf(part) ?? []))];
+}
 
 function surnames({ authors }: Citation): string[] {
   return authors.split(' and ').map((author) => author.split(',')[0]);

@@ -1,6 +1,6 @@
 import type { AnalysisSettings } from '../../shared/study/analysis-settings.ts';
 import { counted } from '../../shared/wording.ts';
-import { type Analysis, isQuality, type Measure, type TradeOff } from '../analysis/analyse.ts';
+import { type Analysis, isQuality, type Measure } from '../analysis/analyse.ts';
 import type { Contrast, Verdict } from '../analysis/contrasts.ts';
 import type { Ranking } from '../analysis/ranking.ts';
 import { adviceSentence, advised, dominatedIn, objectionTo } from './advice.ts';
@@ -210,12 +210,16 @@ function scopeOf({ kind, title, datasets, noise }: Measure): string {
   return `${kind === 'overall' ? 'Averaged over' : 'With'} ${title} on ${data}${noise === undefined ? '' : `, with ${noiseName(noise)}`}.`;
 }
 
-/** What the numbers say: the answer to which selector is best, and what else they show. */
-export function findings(analysis: Analysis): { answer: Item[]; further: Item[] } {
+/** What the numbers say: which selector is best, what to make of that, and what else they show. */
+export function findings(analysis: Analysis): Record<'headlines' | 'answer' | 'further', Item[]> {
   const settings = analysis.manifest.analysis;
   const measure = leadingMeasure(analysis);
-  const only = (item: Item) => ({ answer: [item], further: [] });
-  if (!measure) return only({ text: 'No selector has complete results on any dataset, so there is nothing to rank.' });
+  const only = (item: Item) => ({ headlines: [item], answer: [], further: [] });
+  if (!measure)
+    return only({
+      text: 'No selector has complete results on any dataset, so there is nothing to rank.',
+      scope: analysis.noise === undefined ? '' : `With ${noiseName(analysis.noise)}.`,
+    });
   const metric = metricName(settings);
   const scope = scopeOf(measure);
   if (measure.values.flat().every((value) => value === 0))
@@ -228,11 +232,10 @@ export function findings(analysis: Analysis): { answer: Item[]; further: Item[] 
   const items = (write: (list: Lister) => string[]) =>
     abridged((list) => write(list).filter(Boolean).map(opening)).map((sentence) => ({ ...sentence, scope }));
   return {
-    answer: items((list) => [
-      curveSentence(measure, list),
-      bestSentence(measure, metric, list),
-      ...(isCompared ? [adviceSentence(measure, metric, baseline), significanceSentence(measure, baseline, list)] : []),
-    ]),
+    headlines: items((list) => [curveSentence(measure, list), bestSentence(measure, metric, list)]),
+    answer: items((list) =>
+      isCompared ? [adviceSentence(measure, metric, baseline), significanceSentence(measure, baseline, list)] : [],
+    ),
     further: items((list) => [
       frontSentence(measure, metric, list),
       randomSentence(measure, rankedClassifiers(analysis), list),

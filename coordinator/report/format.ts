@@ -1,3 +1,4 @@
+import type { Params } from '../../shared/methods/parameters.ts';
 import { type AnalysisSettings, isOfPositiveClass, type Metric } from '../../shared/study/analysis-settings.ts';
 import { quoted } from '../../shared/wording.ts';
 import { TIE } from '../statistics/ranks.ts';
@@ -86,4 +87,12 @@ export function percent(share: number): string {
 /** `20% label noise`, or `no label noise` */
 export function noiseName(share: number): string {
   return `${share > 0 ? `${significant(100 * share, 12)}%` : 'no'} label noise`;
+}
+
+/** `C=10 gamma=3` */
+export function describeParams(params: Params): string {
+  return Object.keys(params)
+    .sort()
+    .map((name) => `${name}=${params[name]}`)
+    .join(' ');
 }

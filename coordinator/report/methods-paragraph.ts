@@ -1,19 +1,32 @@
 import type { Citation } from '../../shared/methods/method.ts';
 import { packageVersion } from '../../shared/package-files.ts';
-import type { Manifest } from '../../shared/study/manifest.ts';
+import {
+  type ClassifierSpec,
+  isNoSelection,
+  type Manifest,
+  methodsIn,
+  type SelectorSpec,
+} from '../../shared/study/manifest.ts';
 import { counted } from '../../shared/wording.ts';
-import { type Analysis, isQuality, type Measure } from '../analysis/analyse.ts';
+import { isQuality, type Measure, type RunAnalysis } from '../analysis/analyse.ts';
 import { isMeasured } from '../analysis/scores.ts';
 import { MAX_EXACT_PAIRS } from '../statistics/wilcoxon.ts';
-import { SOURCES } from './citations.ts';
-import { listed, metricName } from './format.ts';
+import { citationOf, SOURCES } from './citations.ts';
+import { listedInFull, metricName } from './format.ts';
 import { describeLevel, ONE_SPLIT } from './notes.ts';
-import { dataSentences, describeSplits, selectorSentences, tuningSentences } from './protocol.ts';
+import {
+  dataSentences,
+  describeSplits,
+  distinctDatasets,
+  noiseSentences,
+  selectorSentences,
+  tuningSentences,
+} from './protocol.ts';
 
 export type Cite = (...sources: Citation[]) => string;
 
 /** The run as far as it has scores. */
-function scoredPart({ manifest, datasets }: Analysis): Manifest {
+function scoredPart({ manifest, datasets }: RunAnalysis): Manifest {
   const isScored = datasets.map((bySelector) => bySelector.map(({ scores }) => scores.map(isMeasured)));
   return {
     ...manifest,
@@ -31,14 +44,36 @@ function gapSentences(planned: Manifest, done: Manifest, ranked: Measure[]): (st
     ...datasets.map(({ name }) => `the dataset ${name}`),
   ];
   const scored = new Set(namesIn(done));
-  const absent = namesIn(planned).filter((name) => !scored.has(name));
+  const absent = [...new Set(namesIn(planned))].filter((name) => !scored.has(name));
   const fewestSelectors = Math.min(done.selectors.length, ...ranked.map(({ order }) => order.length));
-  const fewestDatasets = Math.min(done.datasets.length, ...ranked.map(({ datasets }) => datasets.length));
+  const fewestDatasets = Math.min(distinctDatasets(done).length, ...ranked.map(({ datasets }) => datasets.length));
   return [
-    absent.length > 0 && `There is no complete result for ${listed(absent, Infinity)}, which these counts leave out.`,
-    (fewestSelectors < done.selectors.length || fewestDatasets < done.datasets.length) &&
+    absent.length > 0 && `There is no complete result for ${listedInFull(absent)}, which these counts leave out.`,
+    (fewestSelectors < done.selectors.length || fewestDatasets < distinctDatasets(done).length) &&
       `Not every combination has a result, so rankings rest on as few as ${counted(fewestSelectors, 'selector')} and ${counted(fewestDatasets, 'dataset')}.`,
   ];
+}
+
+/** Each method once, with its source; also those that only guide or are wrapped. */
+function methodSentences({ selectors, classifiers }: Manifest, cite: Cite): string[] {
+  const named = (specs: (SelectorSpec | ClassifierSpec)[]) => {
+    const names = specs.map((spec) => {
+      const citation = citationOf(spec);
+      if (citation) return `${spec.method} (${cite(citation)})`;
+      return spec.plugin ? `the plug-in ${spec.method}` : spec.method;
+    });
+    return listedInFull([...new Set(names)]);
+  };
+  const selecting = selectors.flatMap(methodsIn).filter((spec) => !('grid' in spec || isNoSelection(spec)));
+  const selection = selecting.length > 0 ? `Rows were selected by ${named(selecting)}.` : '';
+  return [selection, `Test rows were classified by ${named(classifiers)}.`];
+}
+
+function describeScores({ analysis, datasets }: Manifest): string {
+  const name = `${metricName(analysis)}${analysis.metric === 'auc' ? ' of each class against the rest' : ''}`;
+  if (datasets.every(({ folds }) => folds === 1)) return `${name} on the test rows`;
+  if (analysis.metric === 'auc') return `${name}, averaged over the folds and then the classes`;
+  return `${name}, ${analysis.metric === 'accuracy' ? 'the mean over folds' : 'from the counts pooled over the folds of each repeat'}`;
 }
 
 function testSentences({ analysis }: Manifest, ranked: Measure[], cite: Cite): (string | false)[] {
@@ -76,31 +111,30 @@ function testSentences({ analysis }: Manifest, ranked: Measure[], cite: Cite): (
       `Probabilities come from the Bayesian ${bayesian.join(' and ')} (${cite(SOURCES.benavoli)}), with a region of practical equivalence of one point.`,
     ranked.some(({ curves }) => curves?.areas) &&
       "A method's budgets were also compared as one, by the area under its curve over the budgets that the methods shared.",
+    ranked.some(({ controls }) => controls.length > 0) && 'Selectors were also set against controls of their own size.',
     ranked.some(({ tradeOffs }) => tradeOffs.some(({ versusRandom }) => versusRandom)) &&
       `The comparison with random sampling follows an earlier study (${cite(SOURCES.blachnikKordos)}).`,
   ];
 }
 
 /** What was done, for a paper. */
-export function methodsParagraph(analysis: Analysis, cite: Cite): string {
-  const { manifest, measures } = analysis;
+export function methodsParagraph(analysis: RunAnalysis, cite: Cite): string {
+  const { manifest } = analysis;
+  const measures = analysis.levels.flatMap((level) => level.measures);
   const done = scoredPart(analysis);
   if (done.datasets.length === 0) return 'No score is complete, so there is nothing to describe.';
   const ranked = measures.filter((measure) => isQuality(measure) && measure.order.length > 1);
   const versions = [...new Set([manifest.protosiftVersion, packageVersion()])].join(' and, for the analysis, ');
-  const averaging =
-    manifest.analysis.metric === 'accuracy'
-      ? ', the mean over folds'
-      : ', from the counts pooled over the folds of each repeat';
-  const hasFolds = done.datasets.some(({ folds }) => folds > 1);
   return [
-    `We compared ${counted(done.selectors.length, 'selector')} with ${counted(done.classifiers.length, 'classifier')} on ${counted(done.datasets.length, 'dataset')}, using protosift ${versions} (run ${manifest.id}, seed ${manifest.protocol.seed}).`,
+    `We compared ${counted(done.selectors.length, 'selector')} with ${counted(done.classifiers.length, 'classifier')} on ${counted(distinctDatasets(done).length, 'dataset')}, using protosift ${versions} (run ${manifest.id}, seed ${manifest.protocol.seed}).`,
     ...gapSentences(manifest, done, ranked),
+    ...methodSentences(done, cite),
     `We used ${describeSplits(done)}; all methods shared the same splits, and selection saw their training rows only.`,
+    ...noiseSentences(done),
     ...dataSentences(done),
     ...selectorSentences(done),
     ...tuningSentences(done),
-    `Scores are ${metricName(manifest.analysis)}${hasFolds ? averaging : ' on the test rows'}; compression is the share of training rows removed.`,
+    `Scores are ${describeScores(done)}; compression is the share of training rows removed.`,
     measures.some(({ kind, order }) => kind === 'time' && order.length > 0) &&
       'Each selection was timed alone and uncached.',
     ...testSentences(manifest, ranked, cite),

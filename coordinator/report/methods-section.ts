@@ -1,27 +1,10 @@
-import { classifiers as builtInClassifiers } from '../../shared/methods/classifiers/registry.ts';
-import type { Citation } from '../../shared/methods/method.ts';
 import type { Params } from '../../shared/methods/parameters.ts';
-import {
-  type ClassifierSpec,
-  definitionOf,
-  type Manifest,
-  methodsIn,
-  type SelectorSpec,
-} from '../../shared/study/manifest.ts';
-import type { Analysis } from '../analysis/analyse.ts';
-import { bibtex, type Reference, referenceList, shortCitation, yearOf } from './citations.ts';
+import type { ClassifierSpec, Manifest, SelectorSpec } from '../../shared/study/manifest.ts';
+import type { RunAnalysis } from '../analysis/analyse.ts';
+import { bibtex, citationsOf, type Reference, referenceList, shortCitation, yearOf } from './citations.ts';
 import type { Section, TextTable } from './document.ts';
 import { type Cite, methodsParagraph } from './methods-paragraph.ts';
 import { traitsOf } from './protocol.ts';
-
-/** Of a method and of all that it wraps. */
-function citationsOf(spec: SelectorSpec | ClassifierSpec): Citation[] {
-  const citations = methodsIn('grid' in spec ? spec : { ...spec, match: undefined }).flatMap((part) => {
-    const builtIn = 'grid' in part ? builtInClassifiers.find(({ name }) => name === part.method) : definitionOf(part);
-    return (!part.plugin && builtIn?.citation) || [];
-  });
-  return [...new Set(citations)];
-}
 
 /** `C=1,10 gamma=3` */
 function describeGrid(grid: Params[]): string {
@@ -60,7 +43,7 @@ function describeSettings(spec: SelectorSpec | ClassifierSpec): string {
 }
 
 /** The protocol, the methods and the data, and the BibTeX of everything that they cite. */
-export function methodsSection(analysis: Analysis): { section: Section; bibliography: string } {
+export function methodsSection(analysis: RunAnalysis): { section: Section; bibliography: string } {
   const { manifest } = analysis;
   const specs = [...manifest.selectors, ...manifest.classifiers];
   const ofMethods = specs.flatMap(citationsOf);
@@ -89,7 +72,7 @@ export function methodsSection(analysis: Analysis): { section: Section; bibliogr
   const blocks: Section['blocks'] = [
     paragraph,
     methods,
-    datasetTable(manifest),
+    datasetTable(analysis.levels[0].manifest),
     {
       kind: 'section',
       title: 'References',

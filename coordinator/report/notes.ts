@@ -2,6 +2,7 @@ import { counted } from '../../shared/wording.ts';
 import { type Analysis, isQuality } from '../analysis/analyse.ts';
 import type { TestName } from '../analysis/contrasts.ts';
 import type { Ranking, RankingSettings } from '../analysis/ranking.ts';
+import type { RunScores } from '../analysis/scores.ts';
 import { classNotes } from './class-notes.ts';
 import { type Lister, listedInBrief, metricName } from './format.ts';
 
@@ -40,7 +41,7 @@ export function marksLegend(rankings: Ranking[], settings: RankingSettings): str
 }
 
 /** Empty for a complete run. */
-export function partialNotice({ progress: { complete, failed, pending } }: Analysis): string {
+export function partialNotice({ progress: { complete, failed, pending } }: RunScores): string {
   if (failed + pending === 0) return '';
   const parts = [
     failed > 0 && `${failed} failed`,
@@ -100,7 +101,6 @@ export function caveats(analysis: Analysis, list = listedInBrief): string[] {
       ? 'There is no baseline, so nothing is marked; name one with analysis.baseline or report --baseline.'
       : `The baseline ${baseline} is left out of ${list(unmarked.map(({ title }) => title))}, so nothing is marked there.`;
   return [
-    partialNotice(analysis),
     ...leftOutNotes(analysis, list),
     ...classNotes(analysis, list),
     zeroNote(analysis, list),

@@ -14,7 +14,7 @@ const OF_EACH_MEASURE = [
 ];
 
 /** Whether the outputs of this run may come to include a file, as far as that can be told without its results. */
-export function mayWrite({ classifiers, meta }: Manifest): (path: string) => boolean {
+export function mayWrite({ classifiers, datasets, meta }: Manifest): (path: string) => boolean {
   const measures = ['compression', 'all classifiers', 'selection time', ...classifiers.map(({ label }) => label)];
   const stems = new Set([
     ...OF_THE_RUN,
@@ -22,7 +22,8 @@ export function mayWrite({ classifiers, meta }: Manifest): (path: string) => boo
   ]);
   return (path) => {
     const [, table, stem = table ?? ''] = EXHIBIT.exec(path) ?? [];
-    const isExhibit = stems.has(stem) || stems.has(stem.replace(/-\d+$/, ''));
+    const plain = datasets[0]?.noise === undefined ? stem : stem.replace(/^noise(-\d+){1,2}-/, '');
+    const isExhibit = [stem, plain, plain.replace(/-\d+$/, '')].some((name) => stems.has(name));
     return isExhibit || FILES.test(path) || (meta !== undefined && META_FILES.test(path));
   };
 }

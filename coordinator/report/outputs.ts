@@ -1,13 +1,12 @@
-import { type Analysis, analyse } from '../analysis/analyse.ts';
+import { analyseRun, type RunAnalysis } from '../analysis/analyse.ts';
 import { type RunScores, scoreRun } from '../analysis/scores.ts';
 import type { RunResults } from '../results/run-results.ts';
 import { csvText } from './csv.ts';
 import type { Section, TextTable } from './document.ts';
-import { caveats } from './notes.ts';
 import { type Append, replaceOutputs } from './output-folder.ts';
 import { describeProtocol } from './protocol.ts';
-import { rankTable } from './rank-table.ts';
 import { analysisJson, DATASET_FILES, pairRows, rankRows } from './result-files.ts';
+import { summaryOf } from './summary.ts';
 import { terminalText } from './terminal.ts';
 
 /** What a further analysis of the run adds to the outputs. */
@@ -24,12 +23,12 @@ type Supplier = (results: RunResults, scores: RunScores) => Promise<Supplement>;
 export interface Outputs {
   /** For the terminal: the rank table and its notes. */
   text: string;
-  analysis: Analysis;
+  analysis: RunAnalysis;
 }
 
 /** Writes every output of a run, finished or not. */
 export async function writeOutputs(results: RunResults, outDir: string, supplier?: Supplier): Promise<Outputs> {
-  let analysis!: Analysis;
+  let analysis!: RunAnalysis;
   const terminal = await replaceOutputs(outDir, async (append) => {
     analysis = await writeScores(results, append);
     return writeFindings(results, analysis, append, supplier);
@@ -37,19 +36,19 @@ export async function writeOutputs(results: RunResults, outDir: string, supplier
   return { text: terminalText(terminal), analysis };
 }
 
-async function writeScores(results: RunResults, append: Append): Promise<Analysis> {
+async function writeScores(results: RunResults, append: Append): Promise<RunAnalysis> {
   const { manifest } = results;
   const growing = Object.entries(DATASET_FILES);
   for (const [path, { header }] of growing) append(path, csvText([header]));
   const scores = await scoreRun(results, (...dataset) => {
     for (const [path, file] of growing) append(path, csvText(file.rows(manifest, ...dataset)));
   });
-  return analyse(scores);
+  return analyseRun(scores);
 }
 
 async function writeFindings(
   results: RunResults,
-  analysis: Analysis,
+  analysis: RunAnalysis,
   append: Append,
   supplier?: Supplier,
 ): Promise<(string | TextTable)[]> {
@@ -72,8 +71,7 @@ async function writeFindings(
   );
 
   return [
-    rankTable(analysis),
-    ...caveats(analysis),
+    ...summaryOf(analysis),
     `Protocol: ${describeProtocol(results.manifest)}.`,
     ...(supplement?.terminal ?? []),
     ...fileNotes,

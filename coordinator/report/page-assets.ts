@@ -28,7 +28,7 @@ ul:has(+ .chart) { display: inline-block; vertical-align: top; box-sizing: borde
 .more[open] > summary > span { display: none }
 figure { margin: 1rem 0 }
 figcaption { color: var(--muted); font-size: .88rem; margin: .3rem 0 }
-.chart { display: inline-block; vertical-align: top; max-width: 100%; margin-right: 1.5rem }
+.chart { display: inline-block; vertical-align: top; max-width: 100%; margin-right: min(1.5rem, 2vw) }
 .chart > div { overflow-x: auto }
 .chart text { pointer-events: none }
 .chart path:is(:has(title), [aria-label]) { pointer-events: all }

@@ -10,8 +10,9 @@ import {
 } from '../../shared/study/manifest.ts';
 import { budgetOf } from '../../shared/study/variants.ts';
 import { counted } from '../../shared/wording.ts';
+import { noiseLevels } from '../analysis/noise-levels.ts';
 import { sum } from '../statistics/sums.ts';
-import { listedInFull } from './format.ts';
+import { describeParams, listedInFull, significant } from './format.ts';
 
 const SCALINGS: Record<EncodingSettings['scale'], string> = {
   range: 'columns were scaled to the range 0 to 1',
@@ -24,7 +25,13 @@ const NOMINAL_ENCODINGS: Record<EncodingSettings['nominal'], string> = {
   'one-hot': 'were encoded one-hot',
 };
 
+const percentages = (shares: number[]) => listedInFull(shares.map((share) => `${significant(100 * share, 12)}%`));
 const total = (datasets: DatasetSpec[], key: 'copies' | 'withheld') => sum(datasets.map((spec) => spec[key] ?? 0));
+
+/** A manifest holds each once for every level of noise. */
+export function distinctDatasets({ datasets }: Manifest): DatasetSpec[] {
+  return [...new Map(datasets.map((dataset) => [dataset.name, dataset])).values()];
+}
 
 function splitOf({ split, readyMadeFolds, groups, folds }: DatasetSpec): string {
   if (split === 'fixed') return 'one fixed split into training and test rows';
@@ -33,8 +40,9 @@ function splitOf({ split, readyMadeFolds, groups, folds }: DatasetSpec): string 
   return `stratified ${folds}-fold cross-validation${groups ? ' of whole groups' : ''}`;
 }
 
-export function describeSplits({ protocol, datasets }: Manifest): string {
-  const splits = datasets.map(splitOf);
+export function describeSplits(manifest: Manifest): string {
+  const { protocol } = manifest;
+  const splits = distinctDatasets(manifest).map(splitOf);
   const kinds = [...new Set(splits)].map((kind, _, all) =>
     all.length > 1 ? `${kind} (${counted(splits.filter((other) => other === kind).length, 'dataset')})` : kind,
   );
@@ -53,9 +61,10 @@ export function describeProtocol(manifest: Manifest): string {
   const { tuning, preprocess, seed, encoding } = manifest.protocol;
   const tuned = tunedIn(manifest);
   const how = tuning === 'nested' ? 'nested tuning' : 'best-of-grid tuning (optimistic: chosen on the test folds)';
-  const copies = total(manifest.datasets, 'copies');
+  const copies = total(distinctDatasets(manifest), 'copies');
   return [
     describeSplits(manifest),
+    noiseLevels(manifest).some(Boolean) && `label noise of ${percentages(noiseLevels(manifest))}`,
     copies > 0 && `${counted(copies, 'copied row')} never on both sides of a split`,
     tuned.classifiers.length + tuned.selectors.length > 0 ? how : 'nothing tuned',
     encoding && `encoding ${encoding.nominal}, scale ${encoding.scale}`,
@@ -68,7 +77,18 @@ export function describeProtocol(manifest: Manifest): string {
 
 type Sentence = string | false;
 
-export function dataSentences({ protocol, datasets }: Manifest): Sentence[] {
+export function noiseSentences(manifest: Manifest): Sentence[] {
+  const levels = noiseLevels(manifest);
+  if (!levels.some(Boolean)) return [];
+  return [
+    `Label noise of ${percentages(levels)} was added before preprocessing: that share of each fold's training labels was moved to another class at random, alike for all methods. Test labels stayed clean.`,
+    levels.length > 1 && 'Each level was ranked and tested by itself.',
+  ];
+}
+
+export function dataSentences(manifest: Manifest): Sentence[] {
+  const { protocol } = manifest;
+  const datasets = distinctDatasets(manifest);
   const { nominal, scale } = protocol.encoding ?? DEFAULT_ENCODING;
   const where = (applies: (dataset: DatasetSpec) => unknown) => {
     const { length } = datasets.filter(applies);
@@ -76,6 +96,7 @@ export function dataSentences({ protocol, datasets }: Manifest): Sentence[] {
   };
   const [grouped, timed] = [where(({ groups }) => groups), where(({ split }) => split === 'time')];
   const [copied, withNominal] = [where(({ copies }) => copies), where(hasNominalColumns)];
+  const independent = where(({ copies }) => !copies);
   const withheld = total(datasets, 'withheld');
   return [
     grouped && `No group of rows${grouped} spanned training and test rows.`,
@@ -83,6 +104,7 @@ export function dataSentences({ protocol, datasets }: Manifest): Sentence[] {
     copied &&
       `Copies (${counted(total(datasets, 'copies'), 'row')}${copied}) were never trained on while their like was tested.`,
     withheld > 0 && `For this, up to ${counted(withheld, 'training row')} of a fold had to be left out.`,
+    independent && `Any equal rows${independent} were treated as independent.`,
     withNominal && `Nominal attributes${withNominal} ${NOMINAL_ENCODINGS[nominal]}.`,
     `Any missing number was replaced by its column's mean, and ${SCALINGS[scale]}.`,
     protocol.preprocess === 'per-fold'
@@ -112,8 +134,10 @@ export function tuningSentences(manifest: Manifest): Sentence[] {
 export function traitsOf(spec: SelectorSpec): string[] {
   const { method, inputs = [], match, guide, protect, params } = spec;
   const budget = budgetOf(spec);
+  const settings = describeParams(params);
   const traits: Sentence[] = [
-    inputs.length > 0 && `combined ${listedInFull(inputs.map(({ label }) => label))} by "${method}"`,
+    inputs.length > 0 &&
+      `wrapped ${listedInFull(inputs.map(({ label }) => label))} in "${method}"${settings && ` (${settings})`}`,
     match !== undefined && `kept as many rows as ${match.label}`,
     guide !== undefined && `was guided by ${guide === 'scored' ? 'the classifier being scored' : guide.label}`,
     budget !== undefined && params.balance === 'equal' && 'shared its budget equally among the classes',
@@ -126,14 +150,14 @@ export function traitsOf(spec: SelectorSpec): string[] {
 
 export function selectorSentences({ selectors }: Manifest): Sentence[] {
   const budgets = selectors.flatMap((spec) => budgetOf(spec) ?? []);
-  const sizes = (unit: 'keep' | 'rows', factor: number) =>
-    [...new Set(budgets.flatMap((budget): number[] => (unit in budget ? Object.values(budget) : [])))]
-      .sort((a, b) => a - b)
-      .map((size) => `${Number((size * factor).toPrecision(12))}${unit === 'keep' ? '%' : ''}`);
-  const [shares, counts] = [sizes('keep', 100), sizes('rows', 1)];
+  const sizes = (unit: 'keep' | 'rows') =>
+    [...new Set(budgets.flatMap((budget): number[] => (unit in budget ? Object.values(budget) : [])))].sort(
+      (a, b) => a - b,
+    );
+  const [shares, counts] = [sizes('keep'), sizes('rows')];
   const spans = [
-    shares.length > 0 && `${listedInFull(shares)} of the training rows`,
-    counts.length > 0 && `${listedInFull(counts)} rows`,
+    shares.length > 0 && `${percentages(shares)} of the training rows`,
+    counts.length > 0 && `${listedInFull(counts.map(String))} rows`,
   ];
 
   const labelsByTrait = new Map<string, Set<string>>();

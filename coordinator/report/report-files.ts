@@ -1,9 +1,10 @@
 import { counted } from '../../shared/wording.ts';
-import type { Analysis } from '../analysis/analyse.ts';
+import type { RunAnalysis } from '../analysis/analyse.ts';
 import type { Section } from './document.ts';
 import { writeExhibits } from './exhibits.ts';
 import { htmlPage } from './html.ts';
 import { methodsSection } from './methods-section.ts';
+import { noiseSections } from './noise-section.ts';
 import { partialNotice } from './notes.ts';
 import type { Append } from './output-folder.ts';
 import { describeProtocol } from './protocol.ts';
@@ -14,17 +15,17 @@ import { resultSections } from './sections.ts';
  * `dataFiles` are the outputs that stand beside it.
  */
 export async function writeReport(
-  analysis: Analysis,
+  analysis: RunAnalysis,
   further: Section[],
   dataFiles: string[],
   append: Append,
 ): Promise<string[]> {
   const { manifest } = analysis;
-  const [findings, ...results] = resultSections(analysis);
+  const [findings, ...results] = noiseSections(analysis, resultSections);
   const methods = methodsSection(analysis);
   const sections = [findings, ...further, ...results, methods.section];
   const sizes = [
-    counted(manifest.datasets.length, 'dataset'),
+    counted(analysis.levels[0].datasets.length, 'dataset'),
     counted(manifest.selectors.length, 'selector'),
     counted(manifest.classifiers.length, 'classifier'),
   ];

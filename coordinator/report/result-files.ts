@@ -1,8 +1,7 @@
-import type { Params } from '../../shared/methods/parameters.ts';
 import { isOfPositiveClass, METRICS } from '../../shared/study/analysis-settings.ts';
 import type { DatasetSpec, Manifest } from '../../shared/study/manifest.ts';
 import { variesByClassifier } from '../../shared/study/variants.ts';
-import type { Analysis } from '../analysis/analyse.ts';
+import type { RunAnalysis } from '../analysis/analyse.ts';
 import { cellsOf, isEmptyAt, variantAt } from '../analysis/choices.ts';
 import type { Contrast } from '../analysis/contrasts.ts';
 import { cellMetric, nestedCell } from '../analysis/fold-metrics.ts';
@@ -17,6 +16,7 @@ import {
 } from '../analysis/scores.ts';
 import type { DatasetResults } from '../results/run-results.ts';
 import type { CsvRow } from './csv.ts';
+import { describeParams } from './format.ts';
 
 /** Programs read these by position, so new ones go at the end. */
 const SCORE_COLUMNS = [
@@ -37,14 +37,6 @@ const noiseFields = (removal?: NoiseRemoval): ScoreFields => ({
 interface DatasetFile {
   header: string[];
   rows(manifest: Manifest, dataset: DatasetSpec, results: DatasetResults, scores: SelectorScores[]): Iterable<CsvRow>;
-}
-
-/** `C=10 gamma=3` */
-export function describeParams(params: Params): string {
-  return Object.keys(params)
-    .sort()
-    .map((name) => `${name}=${params[name]}`)
-    .join(' ');
 }
 
 /** The cell that the most folds chose; the first one on a tie. */
@@ -210,41 +202,59 @@ export const DATASET_FILES = {
   'timings.csv': timingsFile,
 };
 
-export function* rankRows({ manifest, measures }: Analysis): Iterable<CsvRow> {
-  yield ['selector', 'measure', 'rank', 'mean', 'p', 'mark'];
-  const columns = measures
-    .filter(({ kind }) => kind === 'compression' || kind === 'classifier')
-    .map(({ name, standings }) => ({
-      name,
-      standings: new Map(standings.map((standing) => [standing.name, standing])),
-    }));
-  for (const { label } of manifest.selectors) {
-    for (const { name, standings } of columns) {
-      const { rank, mean, versusBaseline } = standings.get(label) ?? {};
-      yield [label, name, rank, mean, versusBaseline?.adjustedP, versusBaseline && csvMark(versusBaseline)];
+export function* rankRows({ manifest, levels }: RunAnalysis): Iterable<CsvRow> {
+  yield ['selector', 'measure', 'rank', 'mean', 'p', 'mark', 'noise'];
+  for (const { measures, noise = 0 } of levels) {
+    const columns = measures
+      .filter(({ kind }) => kind === 'compression' || kind === 'classifier')
+      .map(({ name, standings }) => ({
+        name,
+        standings: new Map(standings.map((standing) => [standing.name, standing])),
+      }));
+    for (const { label } of manifest.selectors) {
+      for (const { name, standings } of columns) {
+        const { rank, mean, versusBaseline } = standings.get(label) ?? {};
+        yield [label, name, rank, mean, versusBaseline?.adjustedP, versusBaseline && csvMark(versusBaseline), noise];
+      }
     }
   }
 }
 
-export function* pairRows({ measures }: Analysis): Iterable<CsvRow> {
-  yield ['measure', 'a', 'b', 'datasets', 'difference', 'wins', 'ties', 'losses', 'p', 'adjusted-p', 'mark', 'nemenyi'];
-  for (const { name, datasets, pairs } of measures) {
+export function* pairRows({ levels }: RunAnalysis): Iterable<CsvRow> {
+  yield [
+    'measure',
+    'a',
+    'b',
+    'datasets',
+    'difference',
+    'wins',
+    'ties',
+    'losses',
+    'p',
+    'adjusted-p',
+    'mark',
+    'nemenyi',
+    'noise',
+  ];
+  for (const { name, datasets, pairs, noise = 0 } of levels.flatMap(({ measures }) => measures)) {
     for (const pair of pairs) {
       const { a, b, difference, wins, ties, losses, p, adjustedP, differsByNemenyi } = pair;
       const nemenyi = differsByNemenyi === undefined ? undefined : Number(differsByNemenyi);
-      yield [name, a, b, datasets.length, difference, wins, ties, losses, p, adjustedP, csvMark(pair), nemenyi];
+      yield [name, a, b, datasets.length, difference, wins, ties, losses, p, adjustedP, csvMark(pair), nemenyi, noise];
     }
   }
 }
 
 /** Every rank, test and verdict. The scores and the pairs are left to their CSV files. */
-export function analysisJson({ manifest, progress, measures, failures }: Analysis): string {
+export function analysisJson({ manifest, progress, levels, failures }: RunAnalysis): string {
   const { id, name, protocol, analysis, leftOut } = manifest;
-  const summaries = measures.map((measure) => ({
-    ...measure,
-    values: undefined,
-    deviations: undefined,
-    pairs: undefined,
-  }));
+  const summaries = levels
+    .flatMap(({ measures }) => measures)
+    .map((measure) => ({
+      ...measure,
+      values: undefined,
+      deviations: undefined,
+      pairs: undefined,
+    }));
   return `${JSON.stringify({ run: id, name, protocol, analysis, progress, leftOut, measures: summaries, failures }, null, 1)}\n`;
 }

@@ -6,7 +6,7 @@ import { type Block, folded, type Section, section, type TextTable } from './doc
 import { classifierTable, findings, leadingMeasure } from './findings.ts';
 import { abridged, capitalised, significant } from './format.ts';
 import { leadingFigure, measureBlocks } from './measure-section.ts';
-import { caveats, partialNotice } from './notes.ts';
+import { caveats } from './notes.ts';
 import { profiles } from './profiles.ts';
 import { rankTable } from './rank-table.ts';
 
@@ -93,15 +93,15 @@ function otherMeasures({ manifest, measures }: Analysis, leading: Measure | unde
 export function resultSections(analysis: Analysis): Section[] {
   const settings = analysis.manifest.analysis;
   const leading = leadingMeasure(analysis);
-  const notes = abridged((list) => caveats(analysis, list).filter((note) => note !== partialNotice(analysis)));
-  const { answer, further } = findings(analysis);
+  const notes = abridged((list) => caveats(analysis, list));
+  const { headlines, answer, further } = findings(analysis);
   const paying = paybacks(analysis);
   const ranks = section('Ranks', [rankTable(analysis)]);
   const title = leading?.kind === 'overall' ? capitalised(leading.title) : (leading?.title ?? '');
   const main = section(title, leading ? measureBlocks(leading, settings, true) : []);
   const sections = [
     section('Findings', [
-      { kind: 'list', items: answer },
+      { kind: 'list', items: [...headlines, ...answer] },
       ...(leading ? leadingFigure(leading, settings) : []),
       ...classifierTable(analysis),
       { kind: 'list', items: further },

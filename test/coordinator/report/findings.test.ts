@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../../../coordinator/analysis/analyse.ts';
+import { analyseRun } from '../../../coordinator/analysis/analyse.ts';
 import { scoreRun } from '../../../coordinator/analysis/scores.ts';
 import { classifierTable, findings } from '../../../coordinator/report/findings.ts';
 import { methodsSection } from '../../../coordinator/report/methods-section.ts';
 import { failure, syntheticRun } from '../../support/synthetic-run.ts';
 
-const analysed = async (options) => analyse(await scoreRun(syntheticRun(options)));
+const analysed = async (options) => analyseRun(await scoreRun(syntheticRun(options)));
 const said = async (options) => {
-  const analysis = await analysed(options);
+  const [analysis] = (await analysed(options)).levels;
   return JSON.stringify([findings(analysis), classifierTable(analysis)]);
 };
 const methodsOf = async (options) => methodsSection(await analysed(options));

@@ -43,7 +43,9 @@ test('the CSV files of a partial run hold every number that there is, and no oth
   ]);
   expect(rows('folds.csv').filter(({ accuracy }) => accuracy !== '')).toHaveLength(4 * 3 * 5 - 2);
   expect(rows('timings.csv')).toHaveLength(2 * 4 * 3 * 5 - 2);
-  expect(read('ranks.csv')).toContain('selector,measure,rank,mean,p,mark\nnone,compression,3,0,,\nnone,1nn,1,0.75,,\n');
+  expect(read('ranks.csv')).toContain(
+    'selector,measure,rank,mean,p,mark,noise\nnone,compression,3,0,,,0\nnone,1nn,1,0.75,,,0\n',
+  );
   for (const output of [text, read('report.html')]) {
     expect(output).toContain('Partial: of 120 results, 1 failed and 1 is not computed yet.');
     expect(output).toContain('Left out of 1nn: dataset data0 (failed for ');

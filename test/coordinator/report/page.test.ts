@@ -13,6 +13,9 @@ import { crowdedRun } from '../../support/synthetic-run.ts';
 /** A4 within the page's margins. */
 const PAPER_WIDTH = 703;
 
+/** Firefox lets no driver set these. */
+const OWN_MEDIA = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+
 const scratch = scratchFolder();
 afterAll(scratch.remove);
 const folderOf = (study) => join(scratch.path, study);
@@ -35,7 +38,7 @@ describe.each([
   afterAll(() => browser?.close());
 
   async function open(study, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
+    const page = await browser.newPage({ ...OWN_MEDIA, viewport: { width: 1366, height: 768 }, ...options });
     await page.goto(pathToFileURL(join(folderOf(study), 'report.html')).href);
     return page;
   }
