@@ -109,8 +109,9 @@ export function shortCitation(citation: Citation, among: readonly Citation[] = [
 /** Each work once, in alphabetical order, with a BibTeX key. */
 export function referenceList(citations: Citation[]): Reference[] {
   const keyOf = stemMaker();
-  return [...new Map(citations.map((citation) => [citation.title.toLowerCase(), citation])).values()]
-    .map((citation) => ({ ...citation, key: keyOf(`${surnames(citation)[0]}${citation.year}`) }))
+  return [...new Map(citations.map((citation) => [citation.title.toLowerCase(), citation]))]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, citation]) => ({ ...citation, key: keyOf(`${surnames(citation)[0]}${citation.year}`) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
 }
 
