@@ -5,9 +5,8 @@ import { describeLaunchers, describeProgress, formatDuration } from '../dispatch
 import type { Block } from '../report/document.ts';
 import { escapeHtml } from '../report/figures/markup.ts';
 import { htmlBlock } from '../report/html.ts';
-import { caveats } from '../report/notes.ts';
 import { describeProtocol } from '../report/protocol.ts';
-import { rankTable } from '../report/rank-table.ts';
+import { summaryOf } from '../report/summary.ts';
 import { failureCommands, failureDetail, failureHeading } from '../results/failures.ts';
 import type { View, WatchedRun } from './view.ts';
 
@@ -113,11 +112,15 @@ function failurePanel({ id, name, folder, failures }: WatchedRun): string {
 
 function rankBlocks({ results }: WatchedRun, analysis: View['analysis']): Block[] {
   if (typeof analysis === 'string') return [analysis];
-  const hasRanks = analysis.measures.some(({ standings }) => standings.length > 0);
-  if (!hasRanks) return results.remaining > 0 ? ['No dataset is finished yet.'] : caveats(analysis);
+  const hasRanks = analysis.levels.some(({ measures }) => measures.some(({ standings }) => standings.length > 0));
+  const summary = summaryOf(analysis);
+  if (!hasRanks)
+    return results.remaining > 0
+      ? ['No dataset is finished yet.']
+      : summary.filter((block) => typeof block === 'string');
   const warning = 'Ranks and marks will change as more datasets finish: quote only the final table.';
   const protocol = `Protocol: ${describeProtocol(analysis.manifest)}.`;
-  return [...(results.remaining > 0 ? [warning] : []), rankTable(analysis), ...caveats(analysis), protocol];
+  return [...(results.remaining > 0 ? [warning] : []), ...summary, protocol];
 }
 
 function outputsPanel({ id, results }: WatchedRun, { fleet, outputsAt }: View): string {

@@ -6,7 +6,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { silentLog } from '../../shared/log.ts';
 import type { ResultReader, WorkerStatus } from '../../shared/store/store.ts';
 import { within } from '../../shared/waiting.ts';
-import { type Analysis, analyse } from '../analysis/analyse.ts';
+import { analyseRun, type RunAnalysis } from '../analysis/analyse.ts';
 import { scoreRun } from '../analysis/scores.ts';
 import { layoutOf } from '../dispatch/launch.ts';
 import { type ClusterStatus, clusterStatus, type RunStatus } from '../dispatch/run-status.ts';
@@ -43,7 +43,7 @@ export interface View {
   /** Or why there is none. */
   chosen: WatchedRun | string;
   /** Of the chosen run, or why there is none. */
-  analysis: Analysis | string;
+  analysis: RunAnalysis | string;
   fleet?: { workers: WorkerStatus[]; lostWorkers: WorkerStatus[]; members: { name: string; state: string }[] };
   /** Once the command has ended: where its outputs are. */
   outputsAt?: string;
@@ -77,7 +77,7 @@ function byUrgency(first: RunStatus, second: RunStatus): number {
 export class LiveView {
   readonly #watched: Watched;
   readonly #outcomes: RunCache<Outcome>;
-  readonly #analyses: RunCache<Analysis>;
+  readonly #analyses: RunCache<RunAnalysis>;
   readonly #outputs: RunCache<OutputFiles>;
   #changes = new Map<string, number>();
 
@@ -87,11 +87,11 @@ export class LiveView {
     const reader: ResultReader = { read: (groups) => nextTurn().then(() => store.read(groups)) };
     const resultsOf = async ({ id }: RunStatus): Promise<RunResults> =>
       storedResults(await layoutOf(store, id), reader);
-    const analyseRun = async (run: RunStatus): Promise<Analysis> =>
-      analyse(await scoreRun(await resultsOf(run)), { brief: true });
+    const analysisOf = async (run: RunStatus): Promise<RunAnalysis> =>
+      analyseRun(await scoreRun(await resultsOf(run)), { brief: true });
     this.#watched = watched;
     this.#outcomes = runCache((run) => outcomeOf(store, run, reader), { max: RUNS_KEPT.outcomes, allowStale: true });
-    this.#analyses = runCache(analyseRun, { max: RUNS_KEPT.analyses, allowStale: true });
+    this.#analyses = runCache(analysisOf, { max: RUNS_KEPT.analyses, allowStale: true });
     this.#outputs = runCache((run) => resultsOf(run).then(makeOutputs), { max: RUNS_KEPT.reports, allowStale: false });
   }
 
@@ -162,7 +162,7 @@ export class LiveView {
 }
 
 /** What stays on the page when `run` has ended. Without an analysis, it stopped before it wrote its outputs. */
-export async function lastView(folder: string, analysis?: Analysis): Promise<View> {
+export async function lastView(folder: string, analysis?: RunAnalysis): Promise<View> {
   const run = await shownFolder(folder, silentLog);
   const noTable = 'The command stopped before it wrote the tables. "protosift report" writes them from what is stored.';
   return { runs: [run], chosen: run, analysis: analysis ?? noTable, outputsAt: analysis && resolve(folder) };
