@@ -102,7 +102,7 @@ function failurePanel({ id, name, folder, failures }: WatchedRun): string {
       'To run it in the foreground, and to compute all failed results again:',
       { kind: 'code', text: `${replay}\n${retry}` },
     ];
-    return htmlBlock({ kind: 'section', title, folded: true, blocks }, 3, `failure-${failure.id}`);
+    return htmlBlock({ kind: 'section', id: `failure-${failure.id}`, title, folded: true, blocks }, 3);
   });
   const hidden = failures.length - shown.length;
   const more =

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { type Block, type Cell, cellOf, columnGroups, flatten, type Page, type TextTable } from './document.ts';
+import { type Drawing, FONT_SIZE, outerSize } from './figures/drawing.ts';
 import { escapeHtml, printable } from './figures/markup.ts';
 import { svgOf } from './figures/svg.ts';
 import { MARK_SCRIPT, PAGE_SCRIPT, PAGE_STYLE } from './page-assets.ts';
@@ -7,6 +8,8 @@ import { printPanels } from './table-layout.ts';
 
 /** A4 within its margins is 66 ems of 8 pt. The rest allows for a wide font. */
 const PAPER_EMS = 57;
+/** In pixels. */
+const SMALLEST_TEXT = 8.25;
 
 /** What a block needs of a page that stands beside the other outputs, and may be printed. */
 interface FilePage {
@@ -45,6 +48,12 @@ function tableElement({ columns, rows, footer }: TextTable, page?: FilePage): st
 <thead>${head.join('')}</thead><tbody>${rows.map(line).join('\n')}</tbody>${footer ? `<tfoot>${line(footer)}</tfoot>` : ''}</table>`;
 }
 
+/** On a narrow screen a figure shrinks to this, and then scrolls. */
+function leastWidth(drawing: Drawing): number {
+  const smallest = drawing.texts.reduce((least, { size = FONT_SIZE }) => Math.min(least, size), FONT_SIZE);
+  return Math.ceil((outerSize(drawing).width * SMALLEST_TEXT) / smallest);
+}
+
 function fileLinks(paths: string[] = []): string {
   const links = paths.map((path, index) => {
     const { dir, name, ext } = posix.parse(path);
@@ -73,7 +82,7 @@ export function htmlBlock(block: Block, level: number, page?: FilePage): string 
     case 'files':
       return `<p>${fileLinks(block.paths)}</p>`;
     case 'figure':
-      return `<figure class="chart"><div>${svgOf(block.drawing, page?.ids)}</div>${captionOf(block)}</figure>`;
+      return `<figure class="chart"><div style="--least: ${leastWidth(block.drawing)}px">${svgOf(block.drawing, page?.ids)}</div>${captionOf(block)}</figure>`;
     case 'section': {
       const heading = `<h${level}>${escapeHtml(block.title)}</h${level}>${aside(block.summary)}`;
       const body = block.blocks.map((inner) => htmlBlock(inner, level + 1, page)).join('\n');

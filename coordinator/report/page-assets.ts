@@ -21,7 +21,7 @@ summary > :is(h2, h3, h4, h5) { display: inline; font-size: 1rem; border: 0 }
 small { color: var(--muted) }
 li > small { display: block }
 ul { padding-left: 1.2rem }
-ul:has(+ .chart) { display: inline-block; vertical-align: top; box-sizing: border-box; width: min(100%, 33rem); margin: .6rem 0; padding-right: 1.5rem }
+ul:has(+ .chart) { display: inline-block; vertical-align: top; box-sizing: border-box; width: min(100%, 33rem); margin: .6rem 0; padding-right: min(1.5rem, 2vw) }
 .more > summary { display: block; margin: 0 }
 .more > summary::after { content: " show all"; color: var(--link); white-space: nowrap }
 .more[open] > summary::after { content: "show fewer" }
@@ -30,6 +30,7 @@ figure { margin: 1rem 0 }
 figcaption { color: var(--muted); font-size: .88rem; margin: .3rem 0 }
 .chart { display: inline-block; vertical-align: top; max-width: 100%; margin-right: min(1.5rem, 2vw) }
 .chart > div { overflow-x: auto }
+.chart svg { display: block; max-width: 100%; min-width: var(--least); height: auto }
 .chart text { pointer-events: none }
 .chart path:is(:has(title), [aria-label]) { pointer-events: all }
 .chart .chosen path { stroke: #1a1a1a; stroke-width: 3 }
@@ -82,7 +83,7 @@ pre { background: var(--stripe); padding: .8rem; overflow-x: auto; font-size: .8
   ul:has(+ .chart) { display: block; width: auto }
   td a { text-decoration: none }
   .chart { margin: 1rem 0 }
-  .chart svg { max-width: 100%; height: auto }
+  .chart svg { min-width: 0; max-height: 220mm }
   .chart, tr { break-inside: avoid }
   h2, h3, h4, summary, .table figcaption { break-after: avoid }
   pre { white-space: pre-wrap }

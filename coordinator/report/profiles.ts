@@ -4,7 +4,7 @@ import { hashValue } from '../../shared/hash.ts';
 import { counted } from '../../shared/wording.ts';
 import { type Analysis, type Measure, ROPE } from '../analysis/analyse.ts';
 import { isMeasured, type Score, type SelectorScores } from '../analysis/scores.ts';
-import { difference } from '../statistics/ranks.ts';
+import { difference, TIE } from '../statistics/ranks.ts';
 import { mean } from '../statistics/sums.ts';
 import type { Block, Cell, Section, TextTable } from './document.ts';
 import { metricName, percent, points, signed } from './format.ts';
@@ -33,12 +33,12 @@ export function selectorCell(level: Pick<Measure, 'noise'>, selector: string): C
   return { text: selector, link: profileId(level, selector) };
 }
 
-/** A difference in points, shaded from one point on. */
+/** A difference in points, shaded beyond one point. */
 export function changeCell(change: number): Cell {
   const text = signed(points(change));
-  if (Math.abs(change) < ROPE) return { text };
+  if (Math.abs(change) <= ROPE + TIE) return { text };
   const kind = change > 0 ? 'gain' : 'loss';
-  return { text, shade: Math.abs(change) < LARGE_CHANGE ? kind : `large-${kind}` };
+  return { text, shade: Math.abs(change) <= LARGE_CHANGE + TIE ? kind : `large-${kind}` };
 }
 
 function rowsOf({ manifest, datasets }: Analysis, measure: Measure, selector: string, reference: string) {

@@ -137,7 +137,7 @@ export function traitsOf(spec: SelectorSpec): string[] {
   const settings = describeParams(params);
   const traits: Sentence[] = [
     inputs.length > 0 &&
-      `wrapped ${listedInFull(inputs.map(({ label }) => label))} in "${method}"${settings && ` (${settings})`}`,
+      `wrapped ${listedInFull(inputs.map((input) => input.method))} in "${method}"${settings && ` (${settings})`}`,
     match !== undefined && `kept as many rows as ${match.label}`,
     guide !== undefined && `was guided by ${guide === 'scored' ? 'the classifier being scored' : guide.label}`,
     budget !== undefined && params.balance === 'equal' && 'shared its budget equally among the classes',

@@ -17,7 +17,7 @@ export function figureFlaws() {
     const flawsOf = (a) => ({
       cut: a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom,
       covered: !a.isTurned && level.some((b) => a !== b && meet(a, b)),
-      small: a.size < 9,
+      small: a.size < 8,
       repeated: /\p{L}/u.test(a.text) && texts.some((b) => a !== b && a.isTurned === b.isTurned && a.text === b.text),
     });
     return texts.flatMap((a) => Object.entries(flawsOf(a)).flatMap(([flaw, has]) => (has ? `${flaw}: ${a.text}` : [])));

@@ -75,7 +75,7 @@ export function scatterFigure(scatter: Scatter): Figure {
   // The first series is drawn last, on top.
   const all = series.toReversed().flatMap(({ points, marker }) => points.map((point) => ({ ...marker, ...point })));
   const isCrowded = series.length > 6 || all.filter(({ label }) => label).length > 12;
-  const [width, height] = isCrowded ? [640, 460] : [480, 320];
+  const [width, height] = isCrowded ? [640, 460] : [400, 300];
   const across = fitAxis(
     scatter.x,
     all.map(({ x }) => x),
