@@ -23,8 +23,10 @@ export function datasetNameOf(location: string): string {
 }
 
 function missingCount({ kind, values }: Attribute): number {
+  if (!values.includes(kind === 'numeric' ? NaN : MISSING_SYMBOL)) return 0;
   let count = 0;
-  for (const value of values) if (kind === 'numeric' ? Number.isNaN(value) : value === MISSING_SYMBOL) count++;
+  for (let row = 0; row < values.length; row++)
+    if (kind === 'numeric' ? Number.isNaN(values[row]) : values[row] === MISSING_SYMBOL) count++;
   return count;
 }
 

@@ -1,10 +1,12 @@
-import type { Cell, ColumnValues } from './source.ts';
+import { areWithin } from './columnar.ts';
+import type { Cell } from './source.ts';
 
 /** One of NumPy's types, little-endian. Items start at a multiple of their size. */
 export interface ItemType {
   bytes: number;
-  newColumn(rows: number): ColumnValues;
-  decode(items: Buffer): ArrayLike<Cell>;
+  /** Whether 4 bytes hold each of its values. */
+  isSingle?: boolean;
+  decode(items: Buffer): ArrayLike<number> | Cell[];
   /** Gives the function that sets one of these items. */
   encoder(items: Buffer): (index: number, cell: Cell) => void;
 }
@@ -46,10 +48,9 @@ function longType(isSigned: boolean, isExact: boolean): ItemType {
     new (isSigned ? BigInt64Array : BigUint64Array)(buffer as ArrayBuffer, byteOffset, length / 8);
   return {
     bytes: 8,
-    newColumn: (rows) => (isExact ? new Array<Cell>(rows) : new Float64Array(rows)),
     decode: (items) => {
       const numbers = wholeNumbers(items, isSigned);
-      return !isExact || numbers.every(Number.isSafeInteger) ? numbers : Array.from(longsOf(items), exactCell);
+      return !isExact || areWithin(Number.MAX_SAFE_INTEGER, numbers) ? numbers : Array.from(longsOf(items), exactCell);
     },
     encoder: (items) => {
       const longs = longsOf(items);
@@ -68,7 +69,7 @@ function halfType(): ItemType {
   });
   return {
     bytes: 2,
-    newColumn: (rows) => new Float32Array(rows),
+    isSingle: true,
     decode: (items) => new Float32Array(viewOf('u2', items)).map((bits) => numbers[bits]),
     encoder: (items) => {
       const bitsOf = new Map(Array.from(numbers, (number, bits) => [number, number === 0 ? 0 : bits]));
@@ -82,7 +83,6 @@ function textType(isUnicode: boolean, length: number): ItemType {
   const code = isUnicode ? 'u4' : 'u1';
   return {
     bytes: length * (isUnicode ? 4 : 1),
-    newColumn: (rows) => new Array<Cell>(rows),
     decode: (items) => {
       const units = viewOf(code, items);
       return Array.from({ length: units.length / length }, (_, index) => {
@@ -102,7 +102,7 @@ function textType(isUnicode: boolean, length: number): ItemType {
   };
 }
 
-/** `code` is a dtype without its byte order, such as `f4`. `isExact` costs memory, and is for labels and identifiers. */
+/** `code` is a dtype without its byte order, such as `f4`. `isExact` is for labels and identifiers. */
 export function itemType(code: string, isExact: boolean): ItemType | undefined {
   if (/^[US][1-9]\d{0,3}$/.test(code)) return textType(code[0] === 'U', Number(code.slice(1)));
   if (code === 'i8' || code === 'u8') return longType(code === 'i8', isExact);
@@ -112,7 +112,7 @@ export function itemType(code: string, isExact: boolean): ItemType | undefined {
   const bytes = VIEWS[view].BYTES_PER_ELEMENT;
   return {
     bytes,
-    newColumn: (rows) => (bytes < 4 || code === 'f4' ? new Float32Array(rows) : new Float64Array(rows)),
+    isSingle: bytes < 4 || code === 'f4',
     decode: (items) => viewOf(view, items),
     encoder: (items) => {
       const numbers = viewOf(view, items);

@@ -1,3 +1,4 @@
+import type { Numbers } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { checkShape } from './columnar.ts';
 import { type ItemType, itemType } from './npy-types.ts';
@@ -31,14 +32,22 @@ function filler(chunks: AsyncIterator<Buffer>): (target: Buffer) => Promise<Buff
   };
 }
 
-function copyEvery(
-  step: number,
-  items: ArrayLike<Cell>,
-  first: number,
-  column: { [row: number]: Cell },
-  row: number,
-): void {
-  for (let index = first; index < items.length; index += step) column[row++] = items[index];
+/** Copies a block of whole rows, of which the first is `start`. Numbers have their own loop, where none is boxed. */
+function copyNumbers(items: ArrayLike<number>, columns: Numbers[], start: number): void {
+  const width = columns.length;
+  for (let index = 0; index < width; index++) {
+    const column = columns[index];
+    for (let item = index, row = start; item < items.length; item += width) column[row++] = items[item];
+  }
+}
+
+/** Columns of numbers turn into ones of cells. */
+function copyCells(items: ArrayLike<Cell>, columns: ColumnValues[], start: number): void {
+  for (const [index, earlier] of columns.entries()) {
+    const column: Cell[] = Array.isArray(earlier) ? earlier : Array.from(earlier);
+    for (let item = index, row = start; item < items.length; item += columns.length) column[row++] = items[item];
+    columns[index] = column;
+  }
 }
 
 /** `size` is that of the whole file. */
@@ -63,7 +72,10 @@ export async function readNpy(chunks: AsyncIterator<Buffer>, size: number, file:
     throw new Error('its size is not that of its shape');
   checkShape(rows, width, file);
 
-  const columns = Array.from({ length: width }, () => type.newColumn(rows));
+  const columns = Array.from(
+    { length: width },
+    (): ColumnValues => new (type.isSingle ? Float32Array : Float64Array)(rows),
+  );
   const unit = dtype[0] === 'U' ? 4 : type.bytes;
   // In Fortran order the columns follow each other, each as an array of its own would.
   const runs = fortranOrder === 'True' ? columns.map((column) => [column]) : [columns];
@@ -75,12 +87,13 @@ export async function readNpy(chunks: AsyncIterator<Buffer>, size: number, file:
       const bytes = await fill(block.subarray(0, (rows - row) * rowBytes));
       if (byteOrder === '>') bytes[unit === 2 ? 'swap16' : unit === 4 ? 'swap32' : 'swap64']();
       const items = type.decode(bytes);
-      for (let index = 0; index < run.length; index++) copyEvery(run.length, items, index, run[index], row);
+      if (Array.isArray(items) || Array.isArray(run[0])) copyCells(items, run, row);
+      else copyNumbers(items, run as Numbers[], row);
     }
   }
   // Only at its end does an archive's stream compare the checksum.
   await chunks.next();
-  return { dtype, rowShape, columns };
+  return { dtype, rowShape, columns: runs.flat() };
 }
 
 export function npyBytes({ dtype, rowShape, columns }: NpyArray): Uint8Array {

@@ -4,32 +4,33 @@ import {
   asyncBufferFromFile,
   type ColumnMetaData,
   type Compressors,
+  type DecodedArray,
   type FileMetaData,
+  type PageHeader,
   parquetMetadataAsync,
   parquetSchema,
   type SchemaElement,
   type SchemaTree,
 } from 'hyparquet';
-import { parquetHeader, readPage } from 'hyparquet/src/column.js';
+import { parquetHeader } from 'hyparquet/src/column.js';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { decompressPage, readDataPage, readDataPageV2 } from 'hyparquet/src/datapage.js';
+import { readPlain } from 'hyparquet/src/plain.js';
 import { snappyUncompressor } from 'hysnappy';
 import { InputError } from '../../../shared/errors.ts';
 
 /** The path from the schema's root to a column of single values, of which a list has one and a struct several. */
 export type Leaf = SchemaTree[];
 
-/** A flat column has null where a value is missing. A nested one has levels instead, one for each value or gap. */
+/** It has an entry for each value, and for each gap: a null, or an empty list. */
 export interface Page {
-  values: ArrayLike<unknown>;
-  definitionLevels?: ArrayLike<number>;
-  repetitionLevels?: ArrayLike<number>;
-}
-
-export interface PageOptions {
-  /** Leave values as they are stored: text as bytes, and decimals and times as whole numbers. */
-  isPhysical?: boolean;
-  /** Turns a dictionary into the values that its pages will have. */
-  onDictionary?(dictionary: unknown[]): unknown[];
+  entries: number;
+  /** Without the gaps. With a dictionary, they are indices into it. */
+  values: DecodedArray;
+  dictionary?: DecodedArray;
+  /** Both are empty where the schema leaves no choice. */
+  definitionLevels: ArrayLike<number>;
+  repetitionLevels: ArrayLike<number>;
 }
 
 export interface ParquetFile {
@@ -38,17 +39,17 @@ export interface ParquetFile {
   /** What pandas notes of a data frame. */
   indexColumns: unknown[];
   categoricals: string[];
-  /** One at a time, so that the file is never in memory. */
-  pagesOf(leaf: number, rowGroup: number, options: PageOptions): Generator<Page>;
+  /**
+   * One at a time, so that the file is never in memory; each may overwrite the last. With `asStored` none does, and text
+   * stays bytes, and decimals and times whole numbers.
+   */
+  pagesOf(leaf: number, rowGroup: number, asStored?: boolean): Generator<Page>;
 }
 
 interface PandasMetadata {
   index_columns?: unknown[];
   columns?: { field_name: string; pandas_type: string }[];
 }
-
-/** Room for a page's header, with its statistics. */
-const HEADER_BYTES = 1 << 16;
 
 function leavesOf(path: SchemaTree[]): Leaf[] {
   const { children } = path[path.length - 1];
@@ -59,30 +60,56 @@ export function physicalElement({ name, type, type_length, repetition_type }: Sc
   return { name, type, type_length, repetition_type };
 }
 
-async function decompressors({ row_groups }: FileMetaData, file: string): Promise<Compressors> {
-  const codecs = new Set(row_groups.flatMap(({ columns }) => columns.map(({ meta_data }) => meta_data?.codec)));
-  const known: Compressors = {
-    SNAPPY: snappyUncompressor(),
-    // Node's buffers may be views of a pool, and not aligned.
-    GZIP: (bytes, length) => new Uint8Array(gunzipSync(bytes, { maxOutputLength: length + 1 })),
-    BROTLI: (bytes, length) => new Uint8Array(brotliDecompressSync(bytes, { maxOutputLength: length + 1 })),
+type Allocator = (length: number) => Uint8Array;
+
+/** Fresh memory costs more than decoding does. Numbers end a page, so they are aligned if its end is. */
+function reusing(): Allocator {
+  let memory = new Uint8Array();
+  return (length) => {
+    if (memory.length < length + 8) memory = new Uint8Array(2 * length + 8);
+    const start = -length & 7;
+    return memory.subarray(start, start + length);
   };
-  if (codecs.has('ZSTD')) {
-    const decoder = new (await import('zstddec')).ZSTDDecoder();
-    await decoder.init();
-    known.ZSTD = (bytes, length) => decoder.decode(bytes, length);
-  }
-  for (const codec of codecs)
-    if (codec && codec !== 'UNCOMPRESSED' && !known[codec])
-      throw new InputError(`its compression, ${codec}, is not read; save it with snappy, zstd or gzip`, { file });
-  return known;
 }
+
+const fresh: Allocator = (length) => new Uint8Array(length);
+
+async function decompressors(
+  codecs: Set<string | undefined>,
+  file: string,
+): Promise<(allocate: Allocator) => Compressors> {
+  const zstd = codecs.has('ZSTD') ? new (await import('zstddec')).ZSTDDecoder() : undefined;
+  await zstd?.init();
+  const unknown = [...codecs].find((codec) => codec && !/^(UNCOMPRESSED|SNAPPY|ZSTD|GZIP|BROTLI)$/.test(codec));
+  if (unknown)
+    throw new InputError(`its compression, ${unknown}, is not read; save it with snappy, zstd or gzip`, { file });
+  const snappy = snappyUncompressor();
+  return (allocate) => {
+    const aligned = (bytes: Uint8Array = new Uint8Array()): Uint8Array => {
+      const page = allocate(bytes.length);
+      page.set(bytes);
+      return page;
+    };
+    return {
+      SNAPPY: (bytes, length) => aligned(snappy(bytes, length)),
+      ZSTD: (bytes, length) => aligned(zstd?.decode(bytes, length)),
+      GZIP: (bytes, length) => aligned(gunzipSync(bytes, { maxOutputLength: length + 1 })),
+      BROTLI: (bytes, length) => aligned(brotliDecompressSync(bytes, { maxOutputLength: length + 1 })),
+    };
+  };
+}
+
+const readerOf = ({ buffer, byteOffset, length }: Uint8Array) => ({
+  view: new DataView(buffer, byteOffset, length),
+  offset: 0,
+});
 
 export async function withParquetFile<Result>(file: string, use: (parquet: ParquetFile) => Result): Promise<Result> {
   const whole = await asyncBufferFromFile(file);
   const metadata = await parquetMetadataAsync(whole);
   const leaves = leavesOf([parquetSchema(metadata)]);
-  const compressors = await decompressors(metadata, file);
+  const codecs = metadata.row_groups.flatMap(({ columns }) => columns.map(({ meta_data }) => meta_data?.codec));
+  const compressorsWith = await decompressors(new Set(codecs), file);
   const pandas: PandasMetadata = JSON.parse(
     metadata.key_value_metadata?.find(({ key }) => key === 'pandas')?.value ?? '{}',
   );
@@ -91,20 +118,32 @@ export async function withParquetFile<Result>(file: string, use: (parquet: Parqu
     .map((column) => column.field_name);
 
   const handle = openSync(file, 'r');
-  let reused = Buffer.alloc(0);
-  const readerAt = (position: number, length: number, mayReuse: boolean) => {
-    const size = Math.min(length, whole.byteLength - position);
-    if (mayReuse && size > reused.length) reused = Buffer.allocUnsafeSlow(2 * size);
-    const bytes = mayReuse ? reused : Buffer.allocUnsafeSlow(size);
-    return { view: new DataView(bytes.buffer, 0, readSync(handle, bytes, 0, size, position)), offset: 0 };
+  const [forInput, forOutput] = [reusing(), reusing()];
+  const bytesAt = (position: number, length: number, allocate: Allocator): Uint8Array => {
+    const bytes = allocate(Math.min(length, whole.byteLength - position));
+    return bytes.subarray(0, readSync(handle, bytes, 0, bytes.length, position));
   };
 
-  function* pagesOf(leaf: number, rowGroup: number, { isPhysical, onDictionary }: PageOptions): Generator<Page> {
+  // A header does not tell its size, and its statistics may quote long texts.
+  const headerAt = (position: number, end: number, room = 1 << 12): { header: PageHeader; size: number } => {
+    const reader = readerOf(bytesAt(position, Math.min(room, end - position), forInput));
+    const isAll = position + room >= end;
+    try {
+      const header = parquetHeader(reader);
+      if (isAll || reader.offset < room) return { header, size: reader.offset };
+    } catch (error) {
+      if (isAll) throw error;
+    }
+    return headerAt(position, end, 16 * room);
+  };
+
+  function* pagesOf(leaf: number, rowGroup: number, asStored = false): Generator<Page> {
     const chunk = metadata.row_groups[rowGroup].columns[leaf].meta_data as ColumnMetaData;
     const { type, codec, path_in_schema: pathInSchema } = chunk;
     const schemaPath = leaves[leaf];
     const declared = schemaPath[schemaPath.length - 1].element;
-    const element = isPhysical ? physicalElement(declared) : declared;
+    const element = asStored ? physicalElement(declared) : declared;
+    const compressors = compressorsWith(asStored ? fresh : forOutput);
     const decoder = {
       pathInSchema,
       type,
@@ -113,23 +152,30 @@ export async function withParquetFile<Result>(file: string, use: (parquet: Parqu
       codec,
       compressors,
       parsers: DEFAULT_PARSERS,
-      utf8: !isPhysical,
+      utf8: !asStored,
     };
     let position = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
     const end = position + Number(chunk.total_compressed_size);
-    let dictionary: unknown[] | undefined;
+    let dictionary: DecodedArray | undefined;
     while (position < end) {
-      const head = readerAt(position, Math.min(HEADER_BYTES, end - position), true);
-      const header = parquetHeader(head);
-      // Values that were not compressed are views of what was read.
-      const isCopied = codec !== 'UNCOMPRESSED' && header.data_page_header_v2?.is_compressed !== false;
-      const body = readerAt(position + head.offset, header.compressed_page_size, isCopied);
-      position += head.offset + header.compressed_page_size;
-      const { data = [], definitionLevels, repetitionLevels } = readPage(body, header, decoder, dictionary, 0);
-      if (header.type === 'DICTIONARY_PAGE') {
-        const values: unknown[] = Array.from<unknown>(convert(data, decoder));
-        dictionary = onDictionary?.(values) ?? values;
-      } else yield { values: data, definitionLevels, repetitionLevels };
+      const { header, size } = headerAt(position, end);
+      const { data_page_header: first, data_page_header_v2: second, dictionary_page_header: words } = header;
+      const bytes = bytesAt(position + size, header.compressed_page_size, asStored ? fresh : forInput);
+      position += size + header.compressed_page_size;
+      const decompressed = (): Uint8Array => decompressPage(bytes, header.uncompressed_page_size, codec, compressors);
+      const { num_values: entries = 0, encoding = '' } = first ?? second ?? {};
+      if (words)
+        dictionary = convert(
+          readPlain(readerOf(decompressed()), type, words.num_values, element.type_length),
+          decoder,
+        ).slice();
+      if (entries === 0) continue;
+      const { dataPage, ...levels } = first
+        ? readDataPage(decompressed(), first, decoder)
+        : readDataPageV2(bytes, header, decoder);
+      yield encoding.endsWith('_DICTIONARY')
+        ? { entries, values: dataPage, dictionary: dictionary ?? [], ...levels }
+        : { entries, values: convert(dataPage, decoder), ...levels };
     }
   }
   try {

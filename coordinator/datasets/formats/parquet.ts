@@ -1,4 +1,4 @@
-import type { SchemaElement } from 'hyparquet';
+import type { DecodedArray, SchemaElement } from 'hyparquet';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel, isListLike } from 'hyparquet/src/schema.js';
 import type { Numbers } from '../../../shared/data/table.ts';
 import { orDamaged } from './bytes.ts';
@@ -25,23 +25,45 @@ function cellOf(value: unknown): Cell {
   return value instanceof Date ? (value.toJSON()?.replace('T00:00:00.000Z', '') ?? null) : null;
 }
 
-function numbersOf(values: Page['values']): ArrayLike<number> {
+function numbersOf(values: DecodedArray): ArrayLike<number> {
   if (values instanceof BigInt64Array || values instanceof BigUint64Array)
     return wholeNumbers(values, values instanceof BigInt64Array);
-  if (!Array.isArray(values)) return values as ArrayLike<number>;
-  const numbers = new Float64Array(values.length);
-  for (let index = 0; index < values.length; index++) numbers[index] = Number(values[index] ?? NaN);
-  return numbers;
+  return Array.isArray(values) ? new Float64Array(values.map(Number)) : values;
+}
+
+/** Converts each dictionary once, however many pages use it. */
+function onceEach<Result>(convert: (dictionary: DecodedArray) => Result): (dictionary: DecodedArray) => Result {
+  let last: { dictionary: DecodedArray; result: Result } | undefined;
+  return (dictionary) => {
+    if (last?.dictionary !== dictionary) last = { dictionary, result: convert(dictionary) };
+    return last.result;
+  };
+}
+
+function lookUp(dictionary: Float64Array, indices: ArrayLike<number>, target: Numbers): void {
+  for (let index = 0; index < indices.length; index++) target[index] = dictionary[indices[index]];
+}
+
+/** Spreads the values at the start of `numbers` over the page's entries, with NaN in the gaps. */
+function openGaps({ entries, values, definitionLevels }: Page, numbers: Numbers, valueLevel: number): void {
+  for (let entry = entries - 1, next = values.length - 1; entry > next; entry--)
+    numbers[entry] = definitionLevels[entry] === valueLevel ? numbers[next--] : NaN;
 }
 
 /** Reads the leaves of one file, each into whole columns. */
 function leafReaders({ metadata, leaves, pagesOf }: ParquetFile, file: string) {
   const rows = Number(metadata.num_rows);
   let columnCount = 0;
-  function* pages(leaf: number, convert: (value: unknown) => unknown): Generator<Page> {
-    for (const group of metadata.row_groups.keys())
-      yield* pagesOf(leaf, group, { onDictionary: (values) => values.map(convert) });
+  function* pages(leaf: number): Generator<Page> {
+    for (const group of metadata.row_groups.keys()) yield* pagesOf(leaf, group);
   }
+  const dictionaryNumbers = onceEach((dictionary) => new Float64Array(numbersOf(dictionary)));
+  const dictionaryCells = onceEach((dictionary) => Array.from<unknown, Cell>(dictionary, cellOf));
+  const decodeNumbers = (page: Page, leaf: number, target: Numbers): void => {
+    if (page.dictionary) lookUp(dictionaryNumbers(page.dictionary), page.values as number[], target);
+    else target.set(numbersOf(page.values));
+    openGaps(page, target, getMaxDefinitionLevel(leaves[leaf]));
+  };
   const newNumbers = ({ type, logical_type }: SchemaElement): Numbers => {
     checkShape(rows, ++columnCount, file);
     return type === 'FLOAT' || logical_type?.type === 'FLOAT16' ? new Float32Array(rows) : new Float64Array(rows);
@@ -53,8 +75,13 @@ function leafReaders({ metadata, leaves, pagesOf }: ParquetFile, file: string) {
     cells(leaf: number): Cell[] {
       const cells = new Array<Cell>(rows);
       let row = 0;
-      for (const { values } of pages(leaf, cellOf))
-        for (let index = 0; index < values.length; index++) cells[row++] = cellOf(values[index]);
+      for (const { entries, values, dictionary, definitionLevels } of pages(leaf)) {
+        const words = dictionary && dictionaryCells(dictionary);
+        for (let entry = 0, next = 0; entry < entries; entry++) {
+          if (entries > values.length && definitionLevels[entry] === 0) cells[row++] = null;
+          else cells[row++] = words ? words[values[next++]] : cellOf(values[next++]);
+        }
+      }
       checkRows(row);
       return cells;
     },
@@ -62,9 +89,9 @@ function leafReaders({ metadata, leaves, pagesOf }: ParquetFile, file: string) {
     numbers(leaf: number, element: SchemaElement): Numbers {
       const numbers = newNumbers(element);
       let row = 0;
-      for (const { values } of pages(leaf, Number)) {
-        numbers.set(numbersOf(values), row);
-        row += values.length;
+      for (const page of pages(leaf)) {
+        decodeNumbers(page, leaf, numbers.subarray(row));
+        row += page.entries;
       }
       checkRows(row);
       return numbers;
@@ -72,20 +99,21 @@ function leafReaders({ metadata, leaves, pagesOf }: ParquetFile, file: string) {
 
     /** A column for each position. Lists that are null or empty are missing. Gives none if their lengths differ. */
     lists(leaf: number, element: SchemaElement): Numbers[] {
-      const valueLevel = getMaxDefinitionLevel(leaves[leaf]);
-      const elementLevel = valueLevel - Number(element.repetition_type === 'OPTIONAL');
+      const elementLevel = getMaxDefinitionLevel(leaves[leaf]) - Number(element.repetition_type === 'OPTIONAL');
       const columns: Numbers[] = [];
       const lengths = new Int32Array(rows);
+      let numbers = new Float64Array();
       let row = -1;
-      for (const { values, definitionLevels = [], repetitionLevels = [] } of pages(leaf, Number)) {
-        const numbers = numbersOf(values);
-        for (let index = 0, next = 0; index < repetitionLevels.length; index++) {
-          if (repetitionLevels[index] === 0) row++;
-          const level = definitionLevels[index];
-          if (level < elementLevel) continue;
+      for (const page of pages(leaf)) {
+        const { entries, definitionLevels, repetitionLevels } = page;
+        if (numbers.length < entries) numbers = new Float64Array(entries);
+        decodeNumbers(page, leaf, numbers);
+        for (let entry = 0; entry < entries; entry++) {
+          if (repetitionLevels[entry] === 0) row++;
+          if (definitionLevels[entry] < elementLevel) continue;
           const position = lengths[row]++;
           if (position === columns.length) columns.push(newNumbers(element));
-          columns[position][row] = level === valueLevel ? numbers[next++] : NaN;
+          columns[position][row] = numbers[entry];
         }
       }
       checkRows(row + 1);

@@ -1,5 +1,6 @@
-import { type Attribute, MISSING_SYMBOL, type NominalAttribute } from '../../../shared/data/table.ts';
+import type { Attribute, NominalAttribute } from '../../../shared/data/table.ts';
 import { type FileLocation, InputError } from '../../../shared/errors.ts';
+import { classSizes } from '../../../shared/numeric/points.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
 import { tally } from '../formats/commonest.ts';
 import { plainNumber } from '../formats/numbers.ts';
@@ -35,8 +36,11 @@ export function presumedClass(free: number[], names: string[], { columns }: Sour
 
 function profileOf(attribute: Attribute, index: number) {
   const { name, values } = attribute;
-  const counts = tally(values);
-  counts.delete(attribute.kind === 'numeric' ? NaN : MISSING_SYMBOL);
+  const counts =
+    attribute.kind === 'numeric'
+      ? tally(values)
+      : new Map(classSizes(attribute.values, attribute.symbols.length).entries());
+  counts.delete(NaN);
   const distinct =
     attribute.kind === 'numeric'
       ? [...counts.keys()]
@@ -113,9 +117,11 @@ export function checkClass(
 
   // A column of very many values is no class, and its first rows show that.
   const others = [...inputs].map(([other, attribute]) => {
-    const head = attribute.values.slice(0, MANY_ROWS);
+    const head = attribute.values.subarray(0, MANY_ROWS);
     return profileOf(
-      new Set(head).size > MANY_ROWS / 2 ? ({ ...attribute, values: head } as Attribute) : attribute,
+      attribute.kind === 'numeric' && new Set(head).size > MANY_ROWS / 2
+        ? { ...attribute, values: attribute.values.subarray(0, MANY_ROWS) }
+        : attribute,
       other,
     );
   });

@@ -23,9 +23,9 @@ function labelsByValue({ values }: Attribute, { rows, labels, attributes }: Tabl
 }
 
 /** The chance that two different rows are of different classes. */
-export function impurity(labels: ArrayLike<number> & Iterable<number>): number {
-  const alike = [...tally(labels).values()].reduce((pairs, size) => pairs + size * (size - 1), 0);
-  return labels.length < 2 ? 0 : 1 - alike / (labels.length * (labels.length - 1));
+function impurity(classSizes: number[]): number {
+  const rows = classSizes.reduce((sum, size) => sum + size, 0);
+  return rows < 2 ? 0 : 1 - classSizes.reduce((pairs, size) => pairs + size * (size - 1), 0) / (rows * (rows - 1));
 }
 
 /** Most columns are cleared by a few rows, taken from all over the table since it may be sorted by class. */
@@ -48,15 +48,16 @@ export function checkGroups(
   attribute: Attribute,
   { name, given, declared, source }: Column,
   table: Table,
-  chance: number,
+  classSizes: number[],
 ): void {
+  const chance = impurity(classSizes);
   if (given || isPlainlyMixed(attribute, table, chance)) return;
   const groups = labelsByValue(attribute, table)
     .sort(([a], [b]) => a - b)
     .map(([, labels]) => labels);
   const isNamedSo = mayNameThings(name);
   const repeats = groups.reduce((sum, { length }) => sum + length - 1, 0);
-  const mixed = groups.reduce((sum, labels) => sum + (labels.length - 1) * impurity(labels), 0);
+  const mixed = groups.reduce((sum, labels) => sum + (labels.length - 1) * impurity([...tally(labels).values()]), 0);
   const expected = repeats * chance;
   if (expected < EXPECTED_EVENTS || mixed > expected / 10 || repeats < table.rows / 4) return;
 

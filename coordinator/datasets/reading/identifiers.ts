@@ -19,8 +19,8 @@ export const mayNameThings = (name: string): boolean =>
   /(key|code|sample|subject|patient|participant|speaker|user|customer|case)(id|no)?$/i.test(name);
 
 /** Whether its values could name things: symbols, or whole numbers. */
-export function isDiscrete({ values }: Attribute): boolean {
-  return values.every(Number.isInteger);
+function isDiscrete({ kind, values }: Attribute): boolean {
+  return kind === 'nominal' || values.every(Number.isInteger);
 }
 
 /** Ends early in a column of measurements. */

@@ -1,6 +1,7 @@
 import { encodedWidth } from '../../../shared/data/encoding.ts';
 import type { Attribute, Table } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
+import { classSizes } from '../../../shared/numeric/points.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
 import { missingTest } from '../formats/missing.ts';
 import { looksNumeric } from '../formats/numbers.ts';
@@ -12,7 +13,7 @@ import { checkClass } from './class-column.ts';
 import { collect, type Spellings } from './collect.ts';
 import { collectColumns } from './collect-columns.ts';
 import type { Column } from './column.ts';
-import { checkGroups, impurity } from './groups.ts';
+import { checkGroups } from './groups.ts';
 import { checkInput, isRowNames } from './identifiers.ts';
 import { type Attempt, withAllProblems } from './problems.ts';
 import { rolesOf } from './roles.ts';
@@ -141,17 +142,12 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     ...splits,
   };
   checkLimit('values', rows * encodedWidth(table), source, ' once each nominal column has become a column per class');
-  const chance = impurity(table.labels);
-  const groupChecks =
-    splitColumns.has('groupColumn') || source.hasTrainingParts
-      ? []
-      : Array.from(
-          used,
-          ([index, attribute]) =>
-            () =>
-              checkGroups(attribute, columnAt(index), table, chance),
-        );
-  if (forFolds) for (const check of groupChecks) attempt(check);
+  const checkForFolds = (run: Attempt = (step) => step()): void => {
+    if (splitColumns.has('groupColumn') || source.hasTrainingParts) return;
+    const sizes = [...classSizes(table.labels, table.classes.length)];
+    for (const [index, attribute] of used) run(() => checkGroups(attribute, columnAt(index), table, sizes));
+  };
+  if (forFolds) checkForFolds(attempt);
   return {
     table,
     source,
@@ -159,9 +155,7 @@ function tableOf(source: Source, options: ReadOptions, forFolds: boolean, attemp
     classColumn,
     sourceRows,
     sourceRowCount: rows + unlabelled.size,
-    checkForFolds() {
-      for (const check of groupChecks) check();
-    },
+    checkForFolds,
   };
 }
 

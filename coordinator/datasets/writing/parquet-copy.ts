@@ -25,12 +25,11 @@ function* keptPages(pages: Iterable<Page>, leaf: Leaf, isKept: Uint8Array): Gene
   const newPage = (): Entries => ({ values: [], definitionLevels: [], repetitionLevels: [], maxDefinitionLevel });
   let kept = newPage();
   let row = -1;
-  for (const { values, definitionLevels, repetitionLevels } of pages) {
-    const count = definitionLevels?.length || values.length;
-    for (let index = 0, next = 0; index < count; index++) {
-      const level = definitionLevels ? (definitionLevels[index] ?? 0) : values[index] === null ? 0 : maxDefinitionLevel;
-      const value = !definitionLevels || level === maxDefinitionLevel ? values[next++] : null;
-      const repetition = repetitionLevels?.length ? repetitionLevels[index] : 0;
+  for (const { entries, values, dictionary, definitionLevels, repetitionLevels } of pages) {
+    for (let entry = 0, next = 0; entry < entries; entry++) {
+      const level = maxDefinitionLevel > 0 ? definitionLevels[entry] : 0;
+      const value = level < maxDefinitionLevel ? null : dictionary ? dictionary[values[next++]] : values[next++];
+      const repetition = repetitionLevels.length > 0 ? repetitionLevels[entry] : 0;
       if (repetition === 0) row++;
       if (!isKept[row]) continue;
       if (repetition === 0 && kept.values.length >= PAGE_ENTRIES) {
@@ -39,7 +38,7 @@ function* keptPages(pages: Iterable<Page>, leaf: Leaf, isKept: Uint8Array): Gene
       }
       kept.values.push(value);
       kept.definitionLevels.push(level);
-      if (repetitionLevels?.length) kept.repetitionLevels.push(repetition);
+      if (repetitionLevels.length > 0) kept.repetitionLevels.push(repetition);
     }
   }
   yield kept;
@@ -67,18 +66,15 @@ function copyChunk(
     offsetIndex: false,
   } as ColumnEncoder;
   const start = writer.offset;
-  let [dataStart, size, count] = [start, 0, 0];
   // The dictionary is the only record of a categorical's order. Any other would carry the values of dropped rows.
-  let codes: Map<unknown, number> | undefined;
-  const onDictionary = (dictionary: unknown[]): unknown[] => {
-    if (!parquet.categoricals.includes(element.name)) return dictionary;
-    codes = new Map(dictionary.map((value, code) => [value, code]));
-    size += writeDictionaryPage(writer, column, dictionary);
-    dataStart = writer.offset;
-    return dictionary;
-  };
-  for (const page of keptPages(parquet.pagesOf(leaf, rowGroup, { isPhysical: true, onDictionary }), path, isKept)) {
-    const coded = codes && page.values.map((value) => (value === null ? null : codes?.get(value)));
+  const [first] = parquet.categoricals.includes(element.name) ? parquet.pagesOf(leaf, rowGroup, true) : [];
+  const categories = first?.dictionary && Array.from<unknown>(first.dictionary);
+  const codes = categories && new Map(categories.map((value, code) => [String(value), code]));
+  let size = categories ? writeDictionaryPage(writer, column, categories) : 0;
+  const dataStart = writer.offset;
+  let count = 0;
+  for (const page of keptPages(parquet.pagesOf(leaf, rowGroup, true), path, isKept)) {
+    const coded = codes && page.values.map((value) => (value === null ? null : codes.get(String(value))));
     const isCoded = coded && !coded.includes(undefined);
     const pageData = isCoded ? { ...page, values: coded } : page;
     size += writeDataPageV2({ writer, column, encoding: isCoded ? 'RLE_DICTIONARY' : 'PLAIN', pageData });
