@@ -22,8 +22,9 @@ const [seed = 1, wantedFaults = 200] = process.argv.slice(2).map(Number);
 const LIMIT_MS = 10_000 * wantedFaults;
 const ACK_WAIT_MS = 1_000;
 /** Well under the losses at which a task is given up. The run is then left to finish. */
-const FAULTS_PER_RUN = 40;
-const SLEEP_MS = { 2: 40, 3: 40 };
+const FAULTS_PER_RUN = 60;
+/** The plug-in goes on by this many calls at a time, so that a run does not end while one slow fault strikes. */
+const CALLS_AT_A_TIME = 8;
 const STUDIES = [
   { study: { ...FAULTY_STUDY, repeats: 12 }, rows: 60 },
   { study: { ...BUILT_IN_STUDY, repeats: 3 }, rows: 300 },
@@ -159,12 +160,15 @@ const isUnfinished = ({ state, done, plan }) => state === 'active' && done.tasks
 /** A command that is starting needs its servers to be up. */
 const isLaunched = () => coordinator.stderr.includes('to compute') || coordinator.child.exitCode !== null;
 
+const allowCalls = () => rig.control({ allowed: rig.calls().length + CALLS_AT_A_TIME, sleepMs: { 2: 10, 3: 10 } });
+
 async function strikeWhileItRuns() {
   for (let faults = 0; faults < FAULTS_PER_RUN && totals.faults < wantedFaults; faults++) {
     await until('the coordinator has joined the run', isLaunched);
     const before = await ownRun();
     if (!rollBack || faults % 5 === 0) rollBack = rig.snapshotRedis();
-    await pause(random.below(200));
+    allowCalls();
+    await pause(random.below(100));
     if (!isUnfinished(await ownRun())) return;
     const name = anyOf(Object.keys(FAULTS), faultOrder);
     console.log(`fault ${++totals.faults}: ${name}, at task ${before.done.tasks} of ${before.plan.tasks}`);
@@ -173,7 +177,10 @@ async function strikeWhileItRuns() {
     // Half of the faults land on a cluster that has not yet recovered from the last one.
     if (random.below(2) === 0) continue;
     const after = await ownRun();
-    await ownRun(`work goes on after ${name}`, (now) => !isUnfinished(now) || now.done.tasks > after.done.tasks);
+    await ownRun(`work goes on after ${name}`, (now) => {
+      allowCalls();
+      return !isUnfinished(now) || now.done.tasks > after.done.tasks;
+    });
   }
 }
 
@@ -183,7 +190,7 @@ async function soakOneRun({ study, rows }, { outcome }) {
   // Both this user and the host's write to it.
   writeFileSync(`${hosts.controls}/calls.log`, '');
   chmodSync(`${hosts.controls}/calls.log`, 0o666);
-  rig.control({ sleepMs: SLEEP_MS });
+  allowCalls();
   await fleet.add(host);
   workers.splice(0, 2, newWorker(), newWorker());
   [coordinator, rollBack] = [newCoordinator(), undefined];
