@@ -150,6 +150,7 @@ export class SlurmJobs implements Member {
     const jobs = this.#settings.jobs - this.#jobs.size;
     this.#submission = this.#slurm.submit({ ...this.#settings, jobs, logFolder: this.#folder, script }).then((ids) => {
       for (const id of ids) this.#heardFrom(id);
+      this.state = `${jobs} job(s) submitted`;
       this.#context.log.info(`submitted ${jobs} Slurm job(s) as array ${ids[0].split('_')[0]}`);
     });
     await this.#submission;

@@ -76,7 +76,7 @@ export async function inspectJavaScript(address: ModuleAddress): Promise<Inspect
 /** The error and the frames of its stack that lie in the user's code. */
 export function stackInPlugin(error: unknown): string {
   if (!(error instanceof Error && error.stack)) return String(error);
-  const ours = packageFile('dist/cli.js').slice(0, -'cli.js'.length);
+  const ours = packageFile('dist/code-hash').slice(0, -'code-hash'.length);
   const isOurs = (line: string): boolean =>
     /^\s+at /.test(line) &&
     [ours, pathToFileURL(ours).href, 'node:', '/jiti/', '/piscina/', '/commander/', '<anonymous>)'].some((part) =>

@@ -41,7 +41,7 @@ function observe(owner: object, names: readonly string[], observer: (given: unkn
 export class Recorder {
   readonly #imports = new MessageChannel();
   readonly #written = new Set<string>();
-  readonly #ours = [packageFile('dist/cli.js'), module.createRequire(import.meta.url).resolve('jiti/package.json')].map(
+  readonly #ours = [packageFile('dist/code-hash'), module.createRequire(import.meta.url).resolve('jiti/package.json')].map(
     (file) => dirname(file) + sep,
   );
   #files = new Set<string>();

@@ -164,7 +164,7 @@ const allowCalls = () => rig.control({ allowed: rig.calls().length + CALLS_AT_A_
 
 async function strikeWhileItRuns() {
   for (let faults = 0; faults < FAULTS_PER_RUN && totals.faults < wantedFaults; faults++) {
-    await until('the coordinator has joined the run', isLaunched);
+    await until('the coordinator has joined the run', isLaunched, 300_000);
     const before = await ownRun();
     if (!rollBack || faults % 5 === 0) rollBack = rig.snapshotRedis();
     allowCalls();
