@@ -33,7 +33,8 @@ start_agent() {
 
 # start_job NODE ACCESS_FILE
 start_job() {
-  find_node "$1" || { echo "no Node.js runs on this node; is $cache shared with it?" >&2; exit 1; }
+  [ -d "$cache/$build_name" ] || { echo "this node does not see $cache; jobs need your shared home" >&2; exit 1; }
+  find_node "$1" || { echo "no fit Node.js runs on this node; put one on the PATH that jobs inherit" >&2; exit 1; }
   exec "$node" "$cache/$build_name/dist/agent.js" "$2"
 }
 

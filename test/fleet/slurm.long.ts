@@ -102,8 +102,8 @@ it('names a wrong partition, and shows the log of jobs that die at once', async 
       /no worker is left. slurm: .*"sinfo" lists the partitions; name one in --sbatch.*nowhere/s,
     ),
   });
-  const { status, stderr } = await submit(['1', '--sbatch', '--export=ALL,NODE_OPTIONS=--no-such-option']).finished;
-  expect(stderr).toMatch(/jobs keep failing.*Its log:.*no Node.js runs/s);
+  const { status, stderr } = await submit(['1', '--sbatch', '--export=ALL,HOME=/nonexistent']).finished;
+  expect(stderr).toMatch(/jobs keep failing.*Its log:\s+this node does not see \/nonexistent/s);
   expect([status, stderr.match(/^submitted/gm).length, rig.calls()]).toEqual([1, 3, []]);
   await nothingIsLeft();
 });
