@@ -41,9 +41,10 @@ function observe(owner: object, names: readonly string[], observer: (given: unkn
 export class Recorder {
   readonly #imports = new MessageChannel();
   readonly #written = new Set<string>();
-  readonly #ours = [packageFile('dist/code-hash'), module.createRequire(import.meta.url).resolve('jiti/package.json')].map(
-    (file) => dirname(file) + sep,
-  );
+  readonly #ours = [
+    packageFile('dist/code-hash'),
+    module.createRequire(import.meta.url).resolve('jiti/package.json'),
+  ].map((file) => dirname(file) + sep);
   #files = new Set<string>();
   #since = 0;
 
