@@ -6,7 +6,9 @@ import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { hashBytes } from '../../shared/hash.ts';
 import { listenersOf } from '../support/processes.ts';
-import { openRig, useHosts, WITH_NODE } from './setting.ts';
+import { WITH_NODE } from '../support/ssh-hosts.ts';
+import { until } from '../support/until.ts';
+import { openRig, useHosts } from './setting.ts';
 
 /** `long.sh` gives it to the loopback device of a network namespace of its own. */
 const ADDRESS = '192.0.2.1';
@@ -60,16 +62,15 @@ it('takes TLS and a password beyond loopback, and fills in user data with which 
   );
   expect(() => curl(download.origin)).toThrow('401');
 
-  const worker = (...flags) => rig.start(['worker', '--exit-when-idle', '1', '--threads', '1', ...flags]).finished;
-  const secure = ['--tls-ca', 'ca.pem'];
+  const worker = (...urls) =>
+    rig.start(['worker', '--nats', urls[0], '--redis', urls[1], '--tls-ca', 'ca.pem', '--threads', '1']);
   const wrong = (url) => url.href.replace(url.password, 'wrong');
-  expect((await worker('--nats', nats.href, '--redis', redis.href, ...secure)).status).toBe(0);
-  expect((await worker('--nats', wrong(nats), '--redis', redis.href, ...secure)).stderr).toMatch(
-    /password|credentials/,
-  );
-  expect((await worker('--nats', nats.href, '--redis', wrong(redis), ...secure)).stderr).toMatch(
-    /password|credentials/,
-  );
+  const joined = worker(nats.href, redis.href);
+  await until('it has joined', () => joined.stderr.includes('worker ready'));
+  joined.child.kill();
+  for (const refused of [worker(wrong(nats), redis.href), worker(nats.href, wrong(redis))]) {
+    expect((await refused.finished).stderr).toContain('refused the user, password');
+  }
   expect((await rig.start(['status', '--redis', redis.href.replace('rediss', 'redis')]).finished).status).toBe(1);
   const [greeting] = await once(createConnection(Number(nats.port), ADDRESS).unref(), 'data');
   expect(String(greeting)).toContain('"tls_required":true');

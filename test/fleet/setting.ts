@@ -77,9 +77,6 @@ export async function openRig(hosts, settings = {}) {
   });
 }
 
-/** A host that has the Node.js of these tests, if its user may run that. */
-export const WITH_NODE = { tools: { node: `exec ${process.execPath} "$@"` } };
-
 /** For a file's tests. Gives an object that stands for the hosts once they are open. */
 export function useHosts(prepare) {
   const shared = {};

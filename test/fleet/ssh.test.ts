@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { clusterAdd, clusterDown, clusterUp } from '../../api/fleet.ts';
 import { freePort } from '../support/servers.ts';
-import { USER, unpackSshd } from '../support/ssh-hosts.ts';
+import { USER, unpackSshd, WITH_NODE } from '../support/ssh-hosts.ts';
 import { until } from '../support/until.ts';
-import { openRig, PLUGIN_STUDY, useHosts, WITH_NODE } from './setting.ts';
+import { openRig, PLUGIN_STUDY, useHosts } from './setting.ts';
 
 describe.skipIf(!unpackSshd())('workers over SSH', () => {
   const shared = useHosts((hosts) => {

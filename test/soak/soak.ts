@@ -14,7 +14,7 @@ import { pause, within } from '../../shared/waiting.ts';
 import { processesIn } from '../support/processes.ts';
 import { BUILT_IN_STUDY, FAULTY_STUDY, Rig, undisturbed } from '../support/rig.ts';
 import { startShippedServer } from '../support/servers.ts';
-import { SshHosts } from '../support/ssh-hosts.ts';
+import { SshHosts, WITH_NODE } from '../support/ssh-hosts.ts';
 import { writeStudy } from '../support/studies.ts';
 import { until } from '../support/until.ts';
 
@@ -54,7 +54,7 @@ const cluster = { store: rig.store, queue, log: silentLog };
 const fleet = new Fleet(plan, { hasWork: async () => true, onFailure: assert.fail }, silentLog);
 const faulty = { language: 'javascript', target: './faulty.mjs', folder: rig.at('.') };
 fleet.briefing.addPlugins(await withFinder(undefined, (finder) => finder.all(faulty)));
-const host = { hosts: [hosts.add('remote')], sshConfig: hosts.config, threads: 1, env: process.env };
+const host = { hosts: [hosts.add('remote', WITH_NODE)], sshConfig: hosts.config, threads: 1, env: process.env };
 
 const newWorker = () => rig.worker(['--threads', String(1 + random.below(2)), '--grace', '0.2']);
 const ACK_WAIT = ['--ack-wait', String(ACK_WAIT_MS / 1_000)];

@@ -33,6 +33,9 @@ const NOBODY = 65_534;
 export const USER =
   process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : { uid: process.getuid?.(), gid: process.getgid?.() };
 
+/** A host that has the Node.js of these tests, if its user may run that. */
+export const WITH_NODE = { tools: { node: `exec ${process.execPath} "$@"` } };
+
 const pathOf = (tool) => spawnSync('sh', ['-c', `command -v ${tool}`], { encoding: 'utf8' }).stdout?.trim();
 
 /** Where sshd and NumPy are unpacked, or undefined where they cannot be had. */
