@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { InputError, unknownName } from '../../shared/errors.ts';
 import { packageFile } from '../../shared/package-files.ts';
 
-export const BUILT_IN_STUDIES = ['demo', 'comparison', 'meta-learning', 'meta-set'];
+export const BUILT_IN_STUDIES = ['demo', 'comparison', 'frontier', 'meta-learning', 'meta-set'];
 
 export function builtInStudyFile(name: string): string {
   if (!BUILT_IN_STUDIES.includes(name)) throw new InputError(unknownName('built-in study', name, BUILT_IN_STUDIES));

@@ -8,7 +8,7 @@ import { commands, everySelector, readers } from './commands.ts';
 import { formats } from './formats.ts';
 import { launch } from './launch.ts';
 import { shrinkTimes } from './shrink-times.ts';
-import { everyClassifier, stages } from './stages.ts';
+import { baselines, everyClassifier, stages } from './stages.ts';
 import { settings, sweeps, yardstick } from './sweeps.ts';
 
 /** A part that misses its target does not keep the others from running. */
@@ -22,6 +22,7 @@ const PARTS = {
   sweeps,
   settings,
   stages,
+  baselines,
   classifiers: everyClassifier,
   selectors: everySelector,
   readers,

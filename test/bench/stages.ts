@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { resolveClassifiers } from '../../coordinator/study/classifiers.ts';
 import { studyFromValue } from '../../coordinator/study/study-source.ts';
+import { selectFrom } from '../../shared/methods/checks/selector-checks.ts';
 import { classifiers, findClassifier } from '../../shared/methods/classifiers/registry.ts';
 import { defaultsOf } from '../../shared/methods/parameters.ts';
 import { findSelector } from '../../shared/methods/selectors/registry.ts';
@@ -43,8 +44,8 @@ function ourStages() {
   ];
 }
 
-function peerTimes(folds) {
-  const files = folds.map(({ train, test }) => {
+function foldFiles(folds) {
+  return folds.map(({ train, test }) => {
     const path = freshPath('fold.json');
     writeFileSync(
       path,
@@ -52,6 +53,10 @@ function peerTimes(folds) {
     );
     return path;
   });
+}
+
+function peerTimes(folds) {
+  const files = foldFiles(folds);
   const script = join(import.meta.dirname, 'stages.py');
   const times = JSON.parse(timeProcess(peerPython(), [script, referencePath('peers'), ...files]).stdout);
   // Twice over, so that the times kept are those of a warm JVM.
@@ -59,22 +64,34 @@ function peerTimes(folds) {
   return times.map((ofFold, place) => ({ ...ofFold, 'c4.5': j48[place]?.ms }));
 }
 
-export async function stages() {
-  const folds = await Promise.all(DATASETS.map(firstFold));
-  const theirs = peerTimes(folds);
+async function compareStages(title, ours, datasets, peerTimesOf) {
+  const folds = await Promise.all(datasets.map(firstFold));
+  const theirs = peerTimesOf(folds);
   const rows = [];
-  for (const [name, stage] of ourStages()) {
+  for (const [name, stage] of ours) {
     // A sweep runs each stage thousands of times, so its code is compiled by then.
     for (const fold of folds.slice(0, 2)) await leastMs(stage, fold);
     const row = { stage: name };
     for (const [place, fold] of folds.entries()) {
       const ms = await leastMs(stage, fold);
       const peer = theirs[place][name];
-      row[DATASETS[place]] = `${Number(ms.toPrecision(2))}${peer ? ` (${(peer / ms).toFixed(1)}x)` : ''}`;
+      row[datasets[place]] = `${Number(ms.toPrecision(2))}${peer ? ` (${(peer / ms).toFixed(1)}x)` : ''}`;
     }
     rows.push(row);
   }
-  printTable('Stages: CPU ms for one fold, and times faster than the peer', rows);
+  printTable(`${title}: CPU ms for one fold, and times faster than the peer`, rows);
+}
+
+export const stages = () => compareStages('Stages', ourStages(), DATASETS, peerTimes);
+
+export function baselines() {
+  const ours = ['near-miss', 'oss', 'ncr', 'facility-location', 'rmhc', 'ssma']
+    .map(findSelector)
+    .map((selector) => [selector.name, (train) => selectFrom(selector, train, defaultsOf(selector.parameters))]);
+  const python = timeProcess(referencePath('peers/python-env'), ['all']).stdout.trim();
+  const script = join(import.meta.dirname, 'baselines.py');
+  const peerTimesOf = (folds) => JSON.parse(timeProcess(python, [script, ...foldFiles(folds)]).stdout);
+  return compareStages('Baselines', ours, ['segment', 'phoneme', 'spambase'], peerTimesOf);
 }
 
 export async function everyClassifier() {

@@ -31,12 +31,4 @@ export class NearestMembers {
   hit(row: number, member = this.first[row]): number {
     return Number(member !== NO_ROW && this.#y[member] === this.#y[row]);
   }
-
-  /** The rows that have `member` as one of their two. */
-  rowsNear(member: number): Int32Array {
-    const { first, second } = this;
-    const rows: number[] = [];
-    for (let row = 0; row < first.length; row++) if (first[row] === member || second[row] === member) rows.push(row);
-    return Int32Array.from(rows);
-  }
 }
