@@ -25,11 +25,13 @@ export const boosting = defineClassifier({
   },
   scores: 'probabilities',
   cost({ rows, columns, classes }, grid) {
-    const outputs = classes === 2 ? 1 : classes;
-    const treeCost = (leaves: number): number =>
-      4e-9 * rows * (10 + columns) + 2e-9 * leaves * columns * Math.min(rows, 255);
-    const costs = grid.map(({ trees, leaves, minLeafRows }) => trees * treeCost(Math.min(leaves, rows / minLeafRows)));
-    return 3e-8 * rows * columns + outputs * costs.reduce((sum, cost) => sum + cost, 0);
+    const fits = new Map<string, number>();
+    for (const { trees, rate, leaves, minLeafRows } of grid) {
+      const searches = Math.min(leaves, rows / minLeafRows) * columns * Math.min(rows / 3, 255);
+      const key = `${rate} ${leaves} ${minLeafRows}`;
+      fits.set(key, Math.max(fits.get(key) ?? 0, trees * (1.5e-9 * rows * (15 + columns) + 5e-10 * searches)));
+    }
+    return 3e-8 * rows * columns + (classes === 2 ? 1 : classes) * [...fits.values()].reduce((sum, fit) => sum + fit);
   },
   predict: (train, test, grid, _random, scores) => predictByBoosting(train, test, grid, scores),
 });

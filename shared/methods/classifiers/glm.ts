@@ -49,9 +49,9 @@ function standardised(
   const standard = new Float64Array(rows * width);
   for (let row = 0; row < rows; row++) {
     standard[row * width] = 1;
-    for (let place = 1; place < width; place++) {
-      const column = kept[place - 1];
-      standard[row * width + place] = (x[row * columns + column] - means[column]) / deviations[column];
+    for (let index = 1; index < width; index++) {
+      const column = kept[index - 1];
+      standard[row * width + index] = (x[row * columns + column] - means[column]) / deviations[column];
     }
   }
   return { rows, columns: width, x: standard };

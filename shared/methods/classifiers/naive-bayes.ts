@@ -16,18 +16,18 @@ interface Gaussian {
 /** Rows are added four at a time, in their order, which spares three in four loads and stores of the sums. */
 function columnSums({ x, columns }: LabelledPoints, rows: Int32Array): Float64Array {
   const sums = new Float64Array(columns);
-  let place = 0;
-  for (; place + 4 <= rows.length; place += 4) {
-    const a = rows[place] * columns;
-    const b = rows[place + 1] * columns;
-    const c = rows[place + 2] * columns;
-    const d = rows[place + 3] * columns;
+  let index = 0;
+  for (; index + 4 <= rows.length; index += 4) {
+    const a = rows[index] * columns;
+    const b = rows[index + 1] * columns;
+    const c = rows[index + 2] * columns;
+    const d = rows[index + 3] * columns;
     for (let column = 0; column < columns; column++) {
       sums[column] = sums[column] + x[a + column] + x[b + column] + x[c + column] + x[d + column];
     }
   }
-  for (; place < rows.length; place++) {
-    for (let column = 0; column < columns; column++) sums[column] += x[rows[place] * columns + column];
+  for (; index < rows.length; index++) {
+    for (let column = 0; column < columns; column++) sums[column] += x[rows[index] * columns + column];
   }
   return sums;
 }
@@ -39,10 +39,10 @@ function square(value: number): number {
 /** Two rows at a time, for the same reason. */
 function squaredDeviations({ x, columns }: LabelledPoints, rows: Int32Array, mean: Float64Array): Float64Array {
   const squares = new Float64Array(columns);
-  for (let place = 0; place < rows.length; place += 2) {
-    const paired = place + 1 < rows.length;
-    const a = rows[place] * columns;
-    const b = paired ? rows[place + 1] * columns : a;
+  for (let index = 0; index < rows.length; index += 2) {
+    const paired = index + 1 < rows.length;
+    const a = rows[index] * columns;
+    const b = paired ? rows[index + 1] * columns : a;
     for (let column = 0; column < columns; column++) {
       const centre = mean[column];
       const sum = squares[column] + square(x[a + column] - centre);

@@ -1,35 +1,24 @@
+import { firstCopies } from '../../numeric/copies.ts';
 import type { Progress } from '../../numeric/neighbours/progress.ts';
 import { allRows, type LabelledPoints, takeRows } from '../../numeric/points.ts';
 import type { Citation, Shape } from '../method.ts';
 import { borderMask, type Graph } from './graph-borders.ts';
 import { defineSelector } from './selector.ts';
 
-/** The first row of each group that is equal in values and class, and for every row the place of its group. */
-function distinctRows({ rows, columns, x, y }: LabelledPoints): { firsts: number[]; placeOf: Int32Array } {
-  const compare = (a: number, b: number): number => {
-    let difference = y[a] - y[b];
-    for (let column = 0; column < columns && difference === 0; column++) {
-      difference = x[a * columns + column] - x[b * columns + column];
-    }
-    return difference;
-  };
-  const firsts: number[] = [];
-  const placeOf = new Int32Array(rows);
-  for (const row of Array.from(allRows(rows)).sort(compare)) {
-    if (firsts.length === 0 || compare(firsts[firsts.length - 1], row) !== 0) firsts.push(row);
-    placeOf[row] = firsts.length - 1;
-  }
-  return { firsts, placeOf };
-}
-
-/** Duplicates share one verdict and block nothing for each other. A few are not worth losing the shared lists for. */
+/** Copies of a row are kept or dropped together. A few are not worth losing the shared neighbour lists for. */
 const MERGE_BELOW = 0.85;
 
 function borderRows(train: LabelledPoints, graph: Graph, progress: Progress): Int32Array {
-  const { firsts, placeOf } = distinctRows(train);
-  const merges = firsts.length < MERGE_BELOW * train.rows;
-  const isBorder = borderMask(merges ? takeRows(train, firsts) : train, graph, progress);
-  return allRows(train.rows).filter((row) => isBorder[merges ? placeOf[row] : row]);
+  const rows = allRows(train.rows);
+  const firstOf = firstCopies(train, train.x);
+  const firsts = rows.filter((row) => firstOf[row] === row);
+  if (firsts.length >= MERGE_BELOW * train.rows) {
+    const isBorder = borderMask(train, graph, progress);
+    return rows.filter((row) => isBorder[row]);
+  }
+  const isBorder = borderMask(takeRows(train, firsts), graph, progress);
+  const borders = new Set(firsts.filter((_, index) => isBorder[index]));
+  return rows.filter((row) => borders.has(firstOf[row]));
 }
 
 const citation: Citation = {

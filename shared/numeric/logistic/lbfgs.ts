@@ -26,17 +26,17 @@ function inner(a: Float64Array, b: Float64Array): number {
 function newtonStep(objective: ConvexFunction, gradient: Float64Array, secants: Secant[]): Float64Array {
   if (secants.length === 0) return objective.precondition(gradient);
   const rest = gradient.slice();
-  const shares = secants.map(({ step, change, curvature }) => {
-    const share = inner(step, rest) / curvature;
-    addScaled(rest, -share, change);
-    return share;
+  const alphas = secants.map(({ step, change, curvature }) => {
+    const alpha = inner(step, rest) / curvature;
+    addScaled(rest, -alpha, change);
+    return alpha;
   });
   const [newest] = secants;
   const scale = newest.curvature / inner(newest.change, objective.precondition(newest.change));
   const result = addScaled(new Float64Array(rest.length), scale, objective.precondition(rest));
   for (let age = secants.length - 1; age >= 0; age--) {
     const { step, change, curvature } = secants[age];
-    addScaled(result, shares[age] - inner(change, result) / curvature, step);
+    addScaled(result, alphas[age] - inner(change, result) / curvature, step);
   }
   return result;
 }

@@ -1,8 +1,8 @@
 import type { LabelledPoints, Points } from '../points.ts';
-import { Ballot } from './ballot.ts';
+import { type CPath, GridSolver, type Solution } from './grid-solver.ts';
 import { type PairProblem, pairLoader } from './pair-problem.ts';
-import { GridPath, type Ladder, type Solution } from './path.ts';
 import { distinctRows, originOf, toSingles } from './training-set.ts';
+import { Voting } from './voting.ts';
 import { padToTiles, svmPool } from './workspace.ts';
 
 interface SvmCell {
@@ -25,7 +25,7 @@ interface SvmOptions {
 
 const ascending = (values: number[]): number[] => [...new Set(values)].sort((a, b) => a - b);
 
-function laddersOf(grid: readonly SvmCell[]): Ladder[] {
+function pathsOf(grid: readonly SvmCell[]): CPath[] {
   let cells = 0;
   return ascending(grid.map(({ gamma }) => gamma)).map((gamma) => {
     const costs = ascending(grid.filter((cell) => cell.gamma === gamma).map(({ C }) => C));
@@ -44,35 +44,35 @@ export function predictBySvm(
   using workspace = svmPool.borrow();
   const origin = originOf(train);
   const x = toSingles(train, origin);
-  const placed = { rows: train.rows, columns: train.columns, x, address: workspace.arena.store(x) };
+  const stored = { rows: train.rows, columns: train.columns, x, address: workspace.arena.store(x) };
 
   const classes = distinctRows(train, x);
   const sizes = classes.map(({ rows }) => rows.length).sort((a, b) => b - a);
   const capacity = padToTiles(sizes[0] + sizes[1]);
-  const ladders = laddersOf(grid);
-  const cells = ladders.flatMap(({ gamma, costs }) => costs.map((C) => ({ C, gamma })));
+  const paths = pathsOf(grid);
+  const cells = paths.flatMap(({ gamma, costs }) => costs.map((C) => ({ C, gamma })));
 
-  const ballot = new Ballot(workspace, placed, toSingles(test, origin), test.rows, {
+  const voting = new Voting(workspace, stored, toSingles(test, origin), test.rows, {
     classes: classes.length,
     cells: cells.length,
     rows: sizes.reduce((sum, size) => sum + size),
     batchWeights,
     givesScores: scores !== undefined,
   });
-  const path = new GridPath(workspace, ladders, capacity, stepLimit);
-  const loadPair = pairLoader(workspace, placed, classes, capacity, cacheBytes);
+  const solver = new GridSolver(workspace, paths, capacity, stepLimit);
+  const loadPair = pairLoader(workspace, stored, classes, capacity, cacheBytes);
   for (let first = 0; first < classes.length; first++) {
     for (let second = first + 1; second < classes.length; second++) {
       const pair = loadPair(first, second);
-      path.walk(pair, (solution) => {
+      solver.solve(pair, (solution) => {
         inspect?.(solution, pair);
-        ballot.add(first, second, pair.rows, solution);
+        voting.add(first, second, pair.rows, solution);
       });
     }
   }
   const labels = classes.map(({ label }) => label);
   return grid.map(({ C, gamma }, index) => {
     const cell = cells.findIndex((other) => other.C === C && other.gamma === gamma);
-    return ballot.winners(cell, labels, scores?.[index]);
+    return voting.winners(cell, labels, scores?.[index]);
   });
 }

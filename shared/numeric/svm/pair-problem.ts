@@ -1,5 +1,5 @@
 import type { ClassRows } from './training-set.ts';
-import { type PlacedRows, padToTiles, type SvmWorkspace, tileRow } from './workspace.ts';
+import { padToTiles, type StoredRows, type SvmWorkspace, tileRow } from './workspace.ts';
 
 /** The most members that a working set has, as in `svm-smo.ts`. */
 const WORKING_SET = 512;
@@ -8,16 +8,16 @@ const LEAST_KERNEL_ROWS = 16;
 const FEW_COLUMNS = 5;
 
 export interface PairProblem {
-  /** The training row at each place. The first class, whose y is 1, comes first. */
-  rows: number[];
-  /** At each place, y times the row's copies. It is padded to whole tiles with 0, which no solution can use. */
-  limits: Float64Array;
+  /** The training row at each index. The first class, whose y is 1, comes first. */
+  rows: Int32Array;
+  /** At each index, y times the row's copies. It is padded to whole tiles with 0, which no solution can use. */
+  bounds: Float64Array;
 }
 
 /** Reserves room for pairs of up to `capacity` rows. The function returned hands the kernel a pair of `classes`. */
 export function pairLoader(
   { arena, kernel }: SvmWorkspace,
-  { x, columns, address }: PlacedRows,
+  { x, columns, address }: StoredRows,
   classes: ClassRows[],
   capacity: number,
   cacheBytes: number,
@@ -31,7 +31,7 @@ export function pairLoader(
   const at = {
     points: arena.reserve(capacity * 4),
     tiles: arena.reserve(capacity * columns * 4),
-    limits: arena.reserve(capacity * 8),
+    bounds: arena.reserve(capacity * 8),
     scores: arena.reserve(capacity * 8),
     distanceTable: arena.reserve(capacity * 4),
     ownTables: classes.map(({ rows }) => arena.reserve(rows.length * 4)),
@@ -41,34 +41,36 @@ export function pairLoader(
     distances: arena.reserve(distanceBytes),
   };
   kernel.useOwnClassCache(arena.reserve(ownBytes), ownBytes);
-  for (const [place, { rows }] of classes.entries()) arena.i32(at.ownTables[place], rows.length).fill(0);
+  for (const [index, { rows }] of classes.entries()) arena.i32(at.ownTables[index], rows.length).fill(0);
 
-  return (firstPlace, secondPlace) => {
-    const first = classes[firstPlace];
-    const second = classes[secondPlace];
-    const rows = first.rows.concat(second.rows);
+  return (firstIndex, secondIndex) => {
+    const first = classes[firstIndex];
+    const second = classes[secondIndex];
+    const rows = new Int32Array(first.rows.length + second.rows.length);
+    rows.set(first.rows);
+    rows.set(second.rows, first.rows.length);
     const padded = padToTiles(rows.length);
     const points = arena.i32(at.points, padded).fill(address);
     const tiles = arena.f32(at.tiles, padded * columns).fill(0);
-    const limits = arena.f64(at.limits, padded).fill(0);
+    const bounds = arena.f64(at.bounds, padded).fill(0);
     const split = first.rows.length;
-    for (let place = 0; place < rows.length; place++) {
-      points[place] = address + rows[place] * columns * 4;
-      tileRow(x, rows[place], columns, tiles, place);
-      limits[place] = place < split ? first.copies[place] : -second.copies[place - split];
+    for (let index = 0; index < rows.length; index++) {
+      points[index] = address + rows[index] * columns * 4;
+      tileRow(x, rows[index], columns, tiles, index);
+      bounds[index] = index < split ? first.copies[index] : -second.copies[index - split];
     }
     kernel.useRows(split, second.rows.length, columns, at.points, at.tiles);
     const { ownTables } = at;
     kernel.useDistanceCache(
       at.distanceTable,
-      ownTables[firstPlace],
-      ownTables[secondPlace],
+      ownTables[firstIndex],
+      ownTables[secondIndex],
       at.distances,
       distanceBytes,
     );
     kernel.useKernelCache(at.kernelTables, at.kernels, kernelBytes);
-    kernel.useLimits(at.limits, at.scores);
+    kernel.useBounds(at.bounds, at.scores);
     kernel.useWorkingMatrix(at.workingMatrix);
-    return { rows, limits };
+    return { rows, bounds };
   };
 }

@@ -1,10 +1,11 @@
-import { type LabelledPoints, type Points, rowsByClass } from '../points.ts';
+import { firstCopies } from '../copies.ts';
+import { classSizes, type LabelledPoints, type Points, rowsByClass } from '../points.ts';
 
 /** The distinct rows of one class, and how often each occurs. */
 export interface ClassRows {
   label: number;
-  rows: number[];
-  copies: number[];
+  rows: Int32Array;
+  copies: Int32Array;
 }
 
 /** Far enough that every kernel value is nil, and near enough that a squared distance stays finite. */
@@ -21,7 +22,7 @@ export function originOf({ rows, columns, x }: Points): Float64Array {
   });
 }
 
-/** Rounds to single precision, relative to `origin`, so that no digits are spent on an offset that all rows share. */
+/** Rounds to single precision, relative to `origin`, so that no digits are spent on an offset that all rows alpha. */
 export function toSingles({ rows, columns, x }: Points, origin: Float64Array): Float32Array {
   const singles = new Float32Array(rows * columns);
   for (let row = 0, at = 0; row < rows; row++) {
@@ -34,32 +35,11 @@ export function toSingles({ rows, columns, x }: Points, origin: Float64Array): F
 }
 
 /** The classes that occur. Copies of a row act as one row whose bound is that many times C. */
-export function distinctRows({ y, classCount, columns }: LabelledPoints, singles: Float32Array): ClassRows[] {
-  const bits = new Int32Array(singles.buffer, singles.byteOffset, singles.length);
-  const equal = (a: number, b: number): boolean => {
-    for (let column = 0; column < columns; column++) {
-      if (bits[a * columns + column] !== bits[b * columns + column]) return false;
-    }
-    return true;
-  };
-
-  return rowsByClass(y, classCount).flatMap((members, label) => {
-    const distinct: ClassRows = { label, rows: [], copies: [] };
-    const placeOfHash = new Map<number, number>();
-    for (const row of members) {
-      let hash = 0;
-      for (let at = row * columns; at < (row + 1) * columns; at++) {
-        hash = Math.imul(hash ^ (hash >>> 15) ^ bits[at], 0x9e3779b1);
-      }
-      const place = placeOfHash.get(hash >> 2);
-      if (place !== undefined && equal(row, distinct.rows[place])) {
-        distinct.copies[place]++;
-      } else {
-        placeOfHash.set(hash >> 2, distinct.rows.length);
-        distinct.rows.push(row);
-        distinct.copies.push(1);
-      }
-    }
-    return members.length > 0 ? [distinct] : [];
+export function distinctRows(train: LabelledPoints, singles: Float32Array): ClassRows[] {
+  const firstOf = firstCopies(train, singles);
+  const copiesOf = classSizes(firstOf, train.rows);
+  return rowsByClass(train.y, train.classCount).flatMap((members, label) => {
+    const rows = members.filter((row) => copiesOf[row] > 0);
+    return rows.length > 0 ? [{ label, rows, copies: rows.map((row) => copiesOf[row]) }] : [];
   });
 }

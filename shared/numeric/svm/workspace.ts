@@ -8,9 +8,9 @@ interface SvmKernel {
   useKernelCache(tables: number, room: number, bytes: number): void;
   useGamma(gamma: number): void;
   useWorkingMatrix(address: number): void;
-  useLimits(limits: number, scores: number): void;
-  subtractRows(gradient: number, rows: number, weights: number, count: number, small: number): void;
-  solve(shares: number, gradient: number, cost: number, small: number, stepLimit: number): number;
+  useBounds(bounds: number, scores: number): void;
+  subtractRows(gradient: number, rows: number, weights: number, count: number, singleLimit: number): void;
+  solve(alphas: number, gradient: number, cost: number, singleLimit: number, stepLimit: number): number;
   freeCount(): number;
   boundedCount(): number;
   measureTile(tile: number, columns: number, points: number, count: number, room: number): void;
@@ -30,15 +30,15 @@ export function padToTiles(rows: number): number {
   return Math.ceil(rows / TILE_ROWS) * TILE_ROWS;
 }
 
-/** Copies one row of `x` to its place in `tiles`, where each 16 rows are stored column by column. */
-export function tileRow(x: Float32Array, row: number, columns: number, tiles: Float32Array, place: number): void {
-  const lane = place % TILE_ROWS;
-  const start = (place - lane) * columns + lane;
+/** Copies one row of `x` to row `index` of `tiles`, where each 16 rows are stored column by column. */
+export function tileRow(x: Float32Array, row: number, columns: number, tiles: Float32Array, index: number): void {
+  const lane = index % TILE_ROWS;
+  const start = (index - lane) * columns + lane;
   for (let column = 0; column < columns; column++) tiles[start + column * TILE_ROWS] = x[row * columns + column];
 }
 
 /** The training rows in single precision, and the address of their copy in the kernel's memory. */
-export interface PlacedRows {
+export interface StoredRows {
   rows: number;
   columns: number;
   x: Float32Array;

@@ -33,7 +33,7 @@ function bestCut(sorted: SortedRows, deviations: Float64Array, start: number, en
     if (sorted.isConstant(column, start, end)) continue;
     const first = column * sorted.rows.length;
     let sum = 0;
-    for (let place = start; place < start + leastRows - 1; place++) sum += deviations[byColumn[first + place]];
+    for (let index = start; index < start + leastRows - 1; index++) sum += deviations[byColumn[first + index]];
     for (let cut = start + leastRows; cut <= end - leastRows; cut++) {
       sum += deviations[byColumn[first + cut - 1]];
       const drop = (sum * sum * (end - start)) / ((cut - start) * (end - cut));
@@ -55,7 +55,7 @@ function growTree(sorted: SortedRows, targets: ArrayLike<number>, minLeafRows: n
   const addNode = (start: number, end: number): RegressionNode => {
     // A running mean is exact for equal targets, so that rounding never splits them.
     let mean = 0;
-    for (let place = start; place < end; place++) mean += (targets[rows[place]] - mean) / (place - start + 1);
+    for (let index = start; index < end; index++) mean += (targets[rows[index]] - mean) / (index - start + 1);
     const node: RegressionNode = { split: undefined, mean };
     nodes.push({ node, start, end });
     return node;
@@ -64,7 +64,7 @@ function growTree(sorted: SortedRows, targets: ArrayLike<number>, minLeafRows: n
   const root = addNode(0, rows.length);
   for (const { node, start, end } of nodes) {
     if (end - start < 2 * minLeafRows) continue;
-    for (let place = start; place < end; place++) deviations[rows[place]] = targets[rows[place]] - node.mean;
+    for (let index = start; index < end; index++) deviations[rows[index]] = targets[rows[index]] - node.mean;
     const { column, cut, drop } = bestCut(sorted, deviations, start, end, minLeafRows);
     if (column < 0) continue;
     drops[column] += drop;
@@ -89,8 +89,8 @@ export function fitBaggedTrees(
     const bag = rows.map(() => random.below(points.rows));
     return growTree(new SortedRows(ranked, bag), targets, minLeafRows);
   });
-  const meanOverTrees = (length: number, read: (tree: (typeof grown)[number], place: number) => number) =>
-    Float64Array.from({ length }, (_, place) => grown.reduce((sum, tree) => sum + read(tree, place), 0) / trees);
+  const meanOverTrees = (length: number, read: (tree: (typeof grown)[number], index: number) => number) =>
+    Float64Array.from({ length }, (_, index) => grown.reduce((sum, tree) => sum + read(tree, index), 0) / trees);
   return {
     predict: (test) => meanOverTrees(test.rows, ({ root }, row) => leafOf(root, test, row).mean),
     importance: meanOverTrees(points.columns, ({ importance }, column) => importance[column]),

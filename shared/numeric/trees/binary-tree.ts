@@ -25,10 +25,10 @@ export function leafOf<Node extends TreeNode<Node>>(root: Node, { x, columns }: 
 /** Moves the rows that go left to the front of the range, and returns where the others begin. */
 export function partitionRows<Node>(split: Split<Node>, { x, columns }: Points, rows: Int32Array): number {
   let cut = 0;
-  for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
     if (x[row * columns + split.column] > split.threshold) continue;
-    rows[place] = rows[cut];
+    rows[index] = rows[cut];
     rows[cut++] = row;
   }
   return cut;

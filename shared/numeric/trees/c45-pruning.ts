@@ -48,7 +48,7 @@ export function pruneC45(root: C45Node, train: LabelledPoints, estimate: ErrorEs
     const { split } = node;
     if (!split) {
       node.sizes.fill(0);
-      for (let place = 0; place < rows.length; place++) node.sizes[train.y[rows[place]]]++;
+      for (let index = 0; index < rows.length; index++) node.sizes[train.y[rows[index]]]++;
       node.errors = estimate(node.sizes);
       continue;
     }

@@ -7,7 +7,7 @@ export const TIED_UNITS = 16;
 
 export interface Division {
   column: number;
-  /** The node's start, the places where a new branch begins, and its end. */
+  /** The node's start, the indices where a new branch begins, and its end. */
   bounds: number[];
   /** Information gain times the node's row count, in entropy units. */
   gain: number;
@@ -40,7 +40,7 @@ export class GainSearch {
   /** Turns to a node. Returns its class sizes, which the next call overwrites. */
   enter(start: number, end: number): Int32Array {
     const sizes = this.#sizes.fill(0);
-    for (let place = start; place < end; place++) sizes[this.#y[this.#sorted.rows[place]]]++;
+    for (let index = start; index < end; index++) sizes[this.#y[this.#sorted.rows[index]]]++;
     this.#start = start;
     this.#end = end;
     this.#classTerms = sizes.reduce((sum, size) => sum + this.#xLogX[size], 0);
@@ -62,7 +62,7 @@ export class GainSearch {
     if (sorted.isConstant(column, start, end)) return undefined;
     const { byColumn } = sorted;
     const { ranks } = sorted.ranked;
-    const firstPlace = column * sorted.rows.length;
+    const firstIndex = column * sorted.rows.length;
     const firstRank = column * sorted.ranked.rows;
     const y = this.#y;
     const xLogX = this.#xLogX;
@@ -74,13 +74,13 @@ export class GainSearch {
     let gain = -Infinity;
     let best = 0;
     let candidates = 0;
-    let row = byColumn[firstPlace + start];
+    let row = byColumn[firstIndex + start];
     let rank = ranks[firstRank + row];
     for (let cut = start + 1; cut <= end - leastRows; cut++) {
       const before = left[y[row]]++;
       const after = sizes[y[row]] - before;
       terms += xLogX[before + 1] - xLogX[before] + (xLogX[after - 1] - xLogX[after]);
-      row = byColumn[firstPlace + cut];
+      row = byColumn[firstIndex + cut];
       const previous = rank;
       rank = ranks[firstRank + row];
       if (rank === previous || cut - start < leastRows) continue;
@@ -102,11 +102,11 @@ export class GainSearch {
     const xLogX = this.#xLogX;
     const inBranch = this.#left.fill(0);
     const division = { column, bounds: [this.#start], gain: -this.#classTerms };
-    for (let place = this.#start; place < end; place++) {
-      const before = inBranch[this.#y[sorted.rowAt(column, place)]]++;
+    for (let index = this.#start; index < end; index++) {
+      const before = inBranch[this.#y[sorted.rowAt(column, index)]]++;
       division.gain += xLogX[before + 1] - xLogX[before];
-      if (place + 1 < end && sorted.rankAt(column, place + 1) === sorted.rankAt(column, place)) continue;
-      division.bounds.push(place + 1);
+      if (index + 1 < end && sorted.rankAt(column, index + 1) === sorted.rankAt(column, index)) continue;
+      division.bounds.push(index + 1);
       inBranch.fill(0);
     }
     division.gain += this.splitInformation(division);

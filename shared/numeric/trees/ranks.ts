@@ -13,7 +13,7 @@ export interface RankedColumns {
   readonly firstValues: Int32Array;
 }
 
-/** Ranks the listed rows of `points`, which are numbered by their place in the list from here on. */
+/** Ranks the listed rows of `points`, which are numbered by their index in the list from here on. */
 export function rankColumns({ x, columns }: Points, listed: Int32Array): RankedColumns {
   const rows = listed.length;
   const ranks = new Int32Array(rows * columns);
@@ -27,12 +27,12 @@ export function rankColumns({ x, columns }: Points, listed: Int32Array): RankedC
     const first = firstValues[column];
     let rank = -1;
     let previous = Number.NaN;
-    for (let place = 0; place < rows; place++) {
-      const value = values[order[place]];
+    for (let index = 0; index < rows; index++) {
+      const value = values[order[index]];
       rank += Number(value !== previous);
       previous = value;
       distinct[first + rank] = value;
-      ranks[column * rows + order[place]] = rank;
+      ranks[column * rows + order[index]] = rank;
     }
     firstValues[column + 1] = first + rank + 1;
   }

@@ -2,7 +2,7 @@ import { midpoint } from '../kernels/assembly/midpoint.ts';
 import type { RankedColumns } from './ranks.ts';
 
 /**
- * A tree's rows, sorted once by every column. A node is a range of places, the same in all columns, and dividing it
+ * A tree's rows, sorted once by every column. A node is a range of indices, the same in all columns, and dividing it
  * keeps each part sorted. A row may be listed more than once.
  */
 export class SortedRows {
@@ -23,13 +23,13 @@ export class SortedRows {
       const firstRank = column * ranked.rows;
       const distinct = firstValues[column + 1] - firstValues[column];
       for (let rank = 0; rank < distinct; rank++) next[rank] = 0;
-      for (let place = 0; place < count; place++) next[ranks[firstRank + listed[place]]]++;
+      for (let index = 0; index < count; index++) next[ranks[firstRank + listed[index]]]++;
       for (let rank = 0, filled = column * count; rank < distinct; rank++) {
         const size = next[rank];
         next[rank] = filled;
         filled += size;
       }
-      for (let place = 0; place < count; place++) byColumn[next[ranks[firstRank + listed[place]]]++] = listed[place];
+      for (let index = 0; index < count; index++) byColumn[next[ranks[firstRank + listed[index]]]++] = listed[index];
     }
     this.ranked = ranked;
     this.rows = listed.slice();
@@ -38,19 +38,19 @@ export class SortedRows {
     this.#dealt = new Int32Array(count);
   }
 
-  rowAt(column: number, place: number): number {
-    return this.byColumn[column * this.rows.length + place];
+  rowAt(column: number, index: number): number {
+    return this.byColumn[column * this.rows.length + index];
   }
 
-  rankAt(column: number, place: number): number {
-    return this.ranked.ranks[column * this.ranked.rows + this.rowAt(column, place)];
+  rankAt(column: number, index: number): number {
+    return this.ranked.ranks[column * this.ranked.rows + this.rowAt(column, index)];
   }
 
-  valueAt(column: number, place: number): number {
-    return this.ranked.values[this.ranked.firstValues[column] + this.rankAt(column, place)];
+  valueAt(column: number, index: number): number {
+    return this.ranked.values[this.ranked.firstValues[column] + this.rankAt(column, index)];
   }
 
-  /** The threshold that sends the places before `cut` to the left. */
+  /** The threshold that sends the indices before `cut` to the left. */
   thresholdAt(column: number, cut: number): number {
     return midpoint(this.valueAt(column, cut - 1), this.valueAt(column, cut));
   }
@@ -67,18 +67,18 @@ export class SortedRows {
     const dealt = this.#dealt;
     const start = bounds[0];
     const end = bounds[bounds.length - 1];
-    for (let place = start, branch = 0; place < end; place++) {
-      if (place === bounds[branch + 1]) branch++;
-      rows[place] = this.rowAt(column, place);
-      branchOf[rows[place]] = branch;
+    for (let index = start, branch = 0; index < end; index++) {
+      if (index === bounds[branch + 1]) branch++;
+      rows[index] = this.rowAt(column, index);
+      branchOf[rows[index]] = branch;
     }
     const next = new Int32Array(bounds.length);
     for (let other = 0; other < this.ranked.columns; other++) {
       if (other === column || this.isConstant(other, start, end)) continue;
       const first = other * rows.length;
       for (let branch = 0; branch < bounds.length; branch++) next[branch] = first + bounds[branch];
-      for (let place = start; place < end; place++) dealt[place] = byColumn[first + place];
-      for (let place = start; place < end; place++) byColumn[next[branchOf[dealt[place]]]++] = dealt[place];
+      for (let index = start; index < end; index++) dealt[index] = byColumn[first + index];
+      for (let index = start; index < end; index++) byColumn[next[branchOf[dealt[index]]]++] = dealt[index];
     }
   }
 }

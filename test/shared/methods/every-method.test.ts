@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, test } from 'vitest';
 import { overlappingClasses } from '../../../shared/methods/checks/cases.ts';
@@ -30,7 +31,10 @@ function trainingSets() {
 function expectFingerprint(kind, { name, version }, outputs) {
   const fingerprint = createHash('sha256').update(JSON.stringify(outputs)).digest('hex');
   const advice = `The output of ${name} changed. Raise its version, or stored results will pass for new ones`;
-  return expect(`${fingerprint}\n`, advice).toMatchFileSnapshot(`fingerprints/${kind}/${name}@${version}.txt`);
+  const path = join(import.meta.dirname, 'fingerprints', kind, `${name}@${version}.txt`);
+  // A recorded fingerprint is no snapshot, so that `vitest -u` cannot replace it.
+  if (existsSync(path)) return expect(fingerprint, advice).toBe(readFileSync(path, 'utf8').trim());
+  return expect(`${fingerprint}\n`).toMatchFileSnapshot(path);
 }
 
 async function faultsOf(checks) {

@@ -9,11 +9,11 @@ import {
   appendMarked,
   endList,
   highOf,
+  INDEX_BITS,
   keepBetween,
   lowOf,
-  PLACE_BITS,
   SHORT_LIST,
-  sortPlaces,
+  sortIndices,
   spanOf,
 } from './rank-lists';
 
@@ -41,7 +41,7 @@ export class NodeClass {
 /** The rows of a node whose ranks in one column lie in some range. */
 @unmanaged
 export class Stretch {
-  /** The column's place among those drawn. */
+  /** The column's index among those drawn. */
   draw: i32;
   count: i32;
   ranks: usize;
@@ -99,17 +99,17 @@ function offer(score: i64, draw: i32, cut: i32): void {
   bestCut = cut;
 }
 
-/** A score and its place in one number, whose maximum needs no branch and prefers the first place. */
-function placed(score: i64, place: i32): i64 {
-  return (score << PLACE_BITS) - place;
+/** A score and its index in one number, whose maximum needs no branch and prefers the first index. */
+function withIndex(score: i64, index: i32): i64 {
+  return (score << INDEX_BITS) - index;
 }
 
-function placeOf(placedScore: i64): i32 {
-  return -(<i32>placedScore) & (SHORT_LIST - 1);
+function indexOf(indexedScore: i64): i32 {
+  return -(<i32>indexedScore) & (SHORT_LIST - 1);
 }
 
-function scoreOf(placedScore: i64): i64 {
-  return (placedScore + (SHORT_LIST - 1)) >> PLACE_BITS;
+function scoreOf(indexedScore: i64): i64 {
+  return (indexedScore + (SHORT_LIST - 1)) >> INDEX_BITS;
 }
 
 /** Scores every cut of a short stretch, moving one row at a time to the right. */
@@ -118,7 +118,7 @@ function scanRows(stretch: Stretch): void {
   const classes = nodeClasses;
   const weight = nodeWeight;
   const tags = stretch.tags;
-  sortPlaces(stretch.ranks, stretch.count, SORTED);
+  sortIndices(stretch.ranks, stretch.count, SORTED);
 
   let left = 0;
   let classTerms: i64 = 0;
@@ -134,7 +134,7 @@ function scanRows(stretch: Stretch): void {
 
   let best = NO_SCORE;
   let key = load<i32>((stretch.count - 1) << 2, SORTED);
-  for (let place = stretch.count - 2; place >= 0; place--) {
+  for (let index = stretch.count - 2; index >= 0; index--) {
     const tag = load<i32>(tags + ((key & (SHORT_LIST - 1)) << 2));
     const nodeClass = changetype<NodeClass>(classes + (tag & ~WEIGHT_MASK));
     const classLeft = nodeClass.left - (tag & WEIGHT_MASK);
@@ -143,12 +143,12 @@ function scanRows(stretch: Stretch): void {
     nodeClass.left = classLeft;
     nodeClass.term = classTerm;
     left -= tag & WEIGHT_MASK;
-    const next = load<i32>(place << 2, SORTED);
-    const score = placed(classTerms - term(table, left, weight), place);
+    const next = load<i32>(index << 2, SORTED);
+    const score = withIndex(classTerms - term(table, left, weight), index);
     best = greater(best, select<i64>(score, NO_SCORE, (key ^ next) >= SHORT_LIST));
     key = next;
   }
-  offer(scoreOf(best), stretch.draw, load<i32>(placeOf(best) << 2, SORTED) >> PLACE_BITS);
+  offer(scoreOf(best), stretch.draw, load<i32>(indexOf(best) << 2, SORTED) >> INDEX_BITS);
 }
 
 /** Leaves out the first bin, whose weight follows from the others. */
@@ -208,9 +208,9 @@ function scanBins(stretch: Stretch): void {
   let best = NO_SCORE;
   for (let bin = 0, last = stretch.bins - 1; bin < last; bin++) {
     const score = load<i64>(bin << 3, EDGE_SCORES) - term(table, load<i32>(sums + (bin << 2)), weight);
-    best = greater(best, placed(score, bin));
+    best = greater(best, withIndex(score, bin));
   }
-  offer(scoreOf(best), stretch.draw, stretch.low + (placeOf(best) << stretch.shift));
+  offer(scoreOf(best), stretch.draw, stretch.low + (indexOf(best) << stretch.shift));
 }
 
 /**

@@ -12,9 +12,9 @@ for (let mask = 0; mask < 16; mask++) {
   }
 }
 
-/** The longest list that `sortPlaces` takes. */
+/** The longest list that `sortIndices` takes. */
 export const SHORT_LIST = 64;
-export const PLACE_BITS = 6;
+export const INDEX_BITS = 6;
 const KEYS = memory.data((SHORT_LIST + 8) * 4, 16);
 const POSITIONS = memory.data((SHORT_LIST + 8) * 4, 16);
 
@@ -106,16 +106,16 @@ export function copyList(from: usize, count: i32, to: usize): void {
 }
 
 /**
- * Writes `rank << PLACE_BITS | place` for each item of a short list, in ascending order. An item's position is the
+ * Writes `rank << INDEX_BITS | index` for each item of a short list, in ascending order. An item's position is the
  * number of smaller keys: quadratic, but with no branch that depends on the data.
  */
-export function sortPlaces(ranks: usize, count: i32, sorted: usize): void {
+export function sortIndices(ranks: usize, count: i32, sorted: usize): void {
   const end: usize = count << 2;
   const step = i32x4.splat(4);
-  let places = i32x4(0, 1, 2, 3);
+  let indices = i32x4(0, 1, 2, 3);
   for (let at: usize = 0; at < end; at += 16) {
-    v128.store(at, v128.or(i32x4.shl(v128.load(ranks + at), PLACE_BITS), places), KEYS);
-    places = i32x4.add(places, step);
+    v128.store(at, v128.or(i32x4.shl(v128.load(ranks + at), INDEX_BITS), indices), KEYS);
+    indices = i32x4.add(indices, step);
   }
   for (let at: usize = 0; at < end; at += 32) {
     const first = v128.load(at, KEYS);

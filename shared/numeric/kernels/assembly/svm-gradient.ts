@@ -10,8 +10,8 @@ const LARGE_WEIGHTS = memory.data(4 * 8, 16);
 
 /** Turns row numbers into addresses, and fills a short group up with its first row. */
 function fetchRows(rows: usize, count: usize, size: usize): void {
-  for (let place: usize = 0; place < size; place++) {
-    setInt(rows, place, place < count ? <i32>kernelRow(intAt(rows, place)) : intAt(rows, 0));
+  for (let index: usize = 0; index < size; index++) {
+    setInt(rows, index, index < count ? <i32>kernelRow(intAt(rows, index)) : intAt(rows, 0));
   }
 }
 
@@ -25,7 +25,7 @@ function doubleSum(a: usize, weightA: v128, b: usize, weightB: v128): v128 {
 
 function subtractSmall(gradient: usize, count: usize): void {
   fetchRows(SMALL_ROWS, count, 8);
-  for (let place = count; place < 8; place++) setSingle(SMALL_WEIGHTS, place, 0);
+  for (let index = count; index < 8; index++) setSingle(SMALL_WEIGHTS, index, 0);
   const a = load<usize>(SMALL_ROWS);
   const b = load<usize>(SMALL_ROWS, 4);
   const c = load<usize>(SMALL_ROWS, 8);
@@ -57,7 +57,7 @@ function subtractSmall(gradient: usize, count: usize): void {
 
 function subtractLarge(gradient: usize, count: usize): void {
   fetchRows(LARGE_ROWS, count, 4);
-  for (let place = count; place < 4; place++) setDouble(LARGE_WEIGHTS, place, 0);
+  for (let index = count; index < 4; index++) setDouble(LARGE_WEIGHTS, index, 0);
   const a = load<usize>(LARGE_ROWS);
   const b = load<usize>(LARGE_ROWS, 4);
   const c = load<usize>(LARGE_ROWS, 8);
@@ -76,20 +76,20 @@ function subtractLarge(gradient: usize, count: usize): void {
 
 /**
  * Takes `weights` times the kernel's `rows` off a double-precision gradient. Terms as large as C cancel to about 1,
- * so only the weights up to `small` are multiplied in single precision, eight to a sum.
+ * so only the weights up to `singleLimit` are multiplied in single precision, eight to a sum.
  */
-export function subtractRows(gradient: usize, rows: usize, weights: usize, count: usize, small: f64): void {
+export function subtractRows(gradient: usize, rows: usize, weights: usize, count: usize, singleLimit: f64): void {
   let smallCount: usize = 0;
   let largeCount: usize = 0;
-  for (let place: usize = 0; place < count; place++) {
-    const weight = doubleAt(weights, place);
-    if (abs(weight) <= small) {
-      setInt(SMALL_ROWS, smallCount, intAt(rows, place));
+  for (let index: usize = 0; index < count; index++) {
+    const weight = doubleAt(weights, index);
+    if (abs(weight) <= singleLimit) {
+      setInt(SMALL_ROWS, smallCount, intAt(rows, index));
       setSingle(SMALL_WEIGHTS, smallCount, <f32>weight);
       smallCount = (smallCount + 1) % 8;
       if (smallCount === 0) subtractSmall(gradient, 8);
     } else {
-      setInt(LARGE_ROWS, largeCount, intAt(rows, place));
+      setInt(LARGE_ROWS, largeCount, intAt(rows, index));
       setDouble(LARGE_WEIGHTS, largeCount, weight);
       largeCount = (largeCount + 1) % 4;
       if (largeCount === 0) subtractLarge(gradient, 4);

@@ -14,14 +14,14 @@ const SNAP = 1 + 1e-9;
 
 /** The row of each member. */
 export const MEMBERS = memory.data(CAPACITY * 4, 16);
-export const SHARES = memory.data(CAPACITY * 8, 16);
-const LIMITS = memory.data(CAPACITY * 8, 16);
+export const ALPHAS = memory.data(CAPACITY * 8, 16);
+const BOUNDS = memory.data(CAPACITY * 8, 16);
 const GRADIENT = memory.data(CAPACITY * 4, 16);
-const RISE_MASK = memory.data(CAPACITY * 4, 16);
-const FALL_MASK = memory.data(CAPACITY * 4, 16);
+const UP_MASK = memory.data(CAPACITY * 4, 16);
+const LOW_MASK = memory.data(CAPACITY * 4, 16);
 const GATHERED = memory.data(CAPACITY * 4, 16);
-// A scan writes each member's place over the lowest bits of its score, so that one maximum finds both.
-const PLACES = memory.data(CAPACITY * 4, 16);
+// A scan writes each member's index over the lowest bits of its score, so that one maximum finds both.
+const INDICES = memory.data(CAPACITY * 4, 16);
 const STEP = memory.data(4, 4);
 // The bits of a score that are kept, the bits of the inverse square root's estimate, and those of 1.
 const CONSTANTS = memory.data<i32>([~(CAPACITY - 1), 0x5f3759df, 0x3f800000]);
@@ -36,23 +36,23 @@ export function useWorkingMatrix(address: usize): void {
   matrix = address;
 }
 
-function setShare(place: usize, share: f64): void {
-  const limit = doubleAt(LIMITS, place);
-  setDouble(SHARES, place, share);
-  setInt(RISE_MASK, place, select<i32>(0, reinterpret<i32>(-HIDDEN), (share < limit) | (share < 0)));
-  setInt(FALL_MASK, place, select<i32>(0, reinterpret<i32>(HIDDEN), (share > limit) | (share > 0)));
+function setAlpha(index: usize, alpha: f64): void {
+  const bound = doubleAt(BOUNDS, index);
+  setDouble(ALPHAS, index, alpha);
+  setInt(UP_MASK, index, select<i32>(0, reinterpret<i32>(-HIDDEN), (alpha < bound) | (alpha < 0)));
+  setInt(LOW_MASK, index, select<i32>(0, reinterpret<i32>(HIDDEN), (alpha > bound) | (alpha > 0)));
 }
 
 /** Copies the members' state. Gradients are taken relative to `centre`, near which single precision is finest. */
-export function loadMembers(count: usize, shares: usize, limits: usize, gradient: usize, centre: f64): void {
+export function loadMembers(count: usize, alphas: usize, bounds: usize, gradient: usize, centre: f64): void {
   const padded = (count + 3) & ~3;
-  for (let place: usize = 0; place < padded; place++) {
-    if (place >= count) setInt(MEMBERS, place, 0);
-    const row = intAt(MEMBERS, place);
-    setDouble(LIMITS, place, place < count ? doubleAt(limits, row) : 0);
-    setShare(place, place < count ? doubleAt(shares, row) : 0);
-    setSingle(GRADIENT, place, <f32>(doubleAt(gradient, row) - centre));
-    setInt(PLACES, place, <i32>place);
+  for (let index: usize = 0; index < padded; index++) {
+    if (index >= count) setInt(MEMBERS, index, 0);
+    const row = intAt(MEMBERS, index);
+    setDouble(BOUNDS, index, index < count ? doubleAt(bounds, row) : 0);
+    setAlpha(index, index < count ? doubleAt(alphas, row) : 0);
+    setSingle(GRADIENT, index, <f32>(doubleAt(gradient, row) - centre));
+    setInt(INDICES, index, <i32>index);
   }
   bytes = padded * 4;
   memory.fill(GATHERED, 0, bytes);
@@ -60,10 +60,10 @@ export function loadMembers(count: usize, shares: usize, limits: usize, gradient
 }
 
 /** 1 - K between one member and all: half the curvature of a step between the two. Gathered on first use. */
-function curvatures(place: usize): usize {
-  const known = <usize>intAt(GATHERED, place);
+function curvatures(index: usize): usize {
+  const known = <usize>intAt(GATHERED, index);
   if (known) return known;
-  const row = kernelRow(intAt(MEMBERS, place));
+  const row = kernelRow(intAt(MEMBERS, index));
   const out = nextRow;
   const end = bytes;
   const one = v128.load32_splat(CONSTANTS, 8);
@@ -75,12 +75,12 @@ function curvatures(place: usize): usize {
     v128.store(out + at, f32x4.sub(one, values));
   }
   nextRow += end;
-  setInt(GATHERED, place, <i32>out);
+  setInt(GATHERED, index, <i32>out);
   return out;
 }
 
 function tagged(scores: v128, at: usize, scoreBits: v128): v128 {
-  return v128.or(v128.and(scores, scoreBits), v128.load(at, PLACES));
+  return v128.or(v128.and(scores, scoreBits), v128.load(at, INDICES));
 }
 
 function largest(values: v128): v128 {
@@ -88,60 +88,60 @@ function largest(values: v128): v128 {
   return f32x4.pmax(halves, v128.shuffle<f32>(halves, halves, 1, 0, 3, 2));
 }
 
-function placeOfBest(scores: v128): usize {
+function indexOfBest(scores: v128): usize {
   return i32x4.extract_lane(inline.always(largest(scores)), 0) & (CAPACITY - 1);
 }
 
-/** Applies a step to the gradient, and finds the member with the largest gradient among those that can rise. */
-function stepAndFindRiser(risen: usize, fallen: usize, step: f32): usize {
+/** Applies a step to the gradient, and selects the next i: the member of I_up with the largest gradient. */
+function stepAndSelectI(rowOfI: usize, rowOfJ: usize, step: f32): usize {
   const scoreBits = v128.load32_splat(CONSTANTS);
   store<f32>(STEP, step);
   const steps = v128.load32_splat(STEP);
   let best = f32x4.splat(-HIDDEN);
   for (let at: usize = 0, end = bytes; at < end; at += 16) {
-    const change = f32x4.mul(f32x4.sub(v128.load(risen + at), v128.load(fallen + at)), steps);
+    const change = f32x4.mul(f32x4.sub(v128.load(rowOfI + at), v128.load(rowOfJ + at)), steps);
     const gradient = f32x4.add(v128.load(at, GRADIENT), change);
     v128.store(at, gradient, GRADIENT);
-    best = f32x4.pmax(best, inline.always(tagged(f32x4.add(gradient, v128.load(at, RISE_MASK)), at, scoreBits)));
+    best = f32x4.pmax(best, inline.always(tagged(f32x4.add(gradient, v128.load(at, UP_MASK)), at, scoreBits)));
   }
-  return placeOfBest(best);
+  return indexOfBest(best);
 }
 
-/** The member whose fall gains most, by gap / sqrt(curvature), or -1 if no gap reaches the tolerance. */
-function findFaller(riser: usize, row: usize, tolerance: f32): i32 {
+/** The member of I_low whose step with i gains most, by gap / sqrt(curvature), or -1 if no gap reaches the tolerance. */
+function selectJ(i: usize, row: usize, tolerance: f32): i32 {
   const scoreBits = v128.load32_splat(CONSTANTS);
   const rootBits = v128.load32_splat(CONSTANTS, 4);
-  const top = v128.load32_splat(riser * 4, GRADIENT);
+  const top = v128.load32_splat(i * 4, GRADIENT);
   let best = f32x4.splat(0);
   let widest = best;
   for (let at: usize = 0, end = bytes; at < end; at += 16) {
-    const gap = f32x4.sub(top, f32x4.add(v128.load(at, GRADIENT), v128.load(at, FALL_MASK)));
+    const gap = f32x4.sub(top, f32x4.add(v128.load(at, GRADIENT), v128.load(at, LOW_MASK)));
     // Halving the exponent gives 1 / sqrt within 4%, which is enough to choose by, and is finite at 0.
     const inverseRoot = i32x4.sub(rootBits, i32x4.shr_u(v128.load(row + at), 1));
     best = i32x4.max_s(best, inline.always(tagged(f32x4.mul(gap, inverseRoot), at, scoreBits)));
     widest = i32x4.max_s(widest, gap);
   }
-  return f32x4.extract_lane(inline.always(largest(widest)), 0) < tolerance ? -1 : <i32>placeOfBest(best);
+  return f32x4.extract_lane(inline.always(largest(widest)), 0) < tolerance ? -1 : <i32>indexOfBest(best);
 }
 
 /** Steps until the members' gradients meet within `tolerance`, or `stepLimit` is reached. Returns the steps taken. */
 export function optimiseMembers(cost: f64, tolerance: f32, stepLimit: i32): i32 {
-  let riser = stepAndFindRiser(GRADIENT, GRADIENT, 0);
+  let i = stepAndSelectI(GRADIENT, GRADIENT, 0);
   for (let steps = 0; steps < stepLimit; steps++) {
-    const riserRow = curvatures(riser);
-    const faller = findFaller(riser, riserRow, tolerance);
-    if (faller < 0) return steps;
+    const rowOfI = curvatures(i);
+    const j = selectJ(i, rowOfI, tolerance);
+    if (j < 0) return steps;
 
-    const curvature = <f64>singleAt(riserRow, faller) + LEAST_CURVATURE;
-    const gap = <f64>(singleAt(GRADIENT, riser) - singleAt(GRADIENT, faller));
-    const ceiling = greater(doubleAt(LIMITS, riser), 0);
-    const floor = lesser(doubleAt(LIMITS, faller), 0);
-    const riseRoom = ceiling - doubleAt(SHARES, riser);
-    const fallRoom = doubleAt(SHARES, faller) - floor;
-    const step = lesser(gap / (2 * cost * curvature), lesser(riseRoom, fallRoom));
-    setShare(riser, riseRoom <= step * SNAP ? ceiling : doubleAt(SHARES, riser) + step);
-    setShare(faller, fallRoom <= step * SNAP ? floor : doubleAt(SHARES, faller) - step);
-    riser = stepAndFindRiser(riserRow, curvatures(faller), <f32>(step * cost));
+    const curvature = <f64>singleAt(rowOfI, j) + LEAST_CURVATURE;
+    const gap = <f64>(singleAt(GRADIENT, i) - singleAt(GRADIENT, j));
+    const ceiling = greater(doubleAt(BOUNDS, i), 0);
+    const floor = lesser(doubleAt(BOUNDS, j), 0);
+    const roomOfI = ceiling - doubleAt(ALPHAS, i);
+    const roomOfJ = doubleAt(ALPHAS, j) - floor;
+    const step = lesser(gap / (2 * cost * curvature), lesser(roomOfI, roomOfJ));
+    setAlpha(i, roomOfI <= step * SNAP ? ceiling : doubleAt(ALPHAS, i) + step);
+    setAlpha(j, roomOfJ <= step * SNAP ? floor : doubleAt(ALPHAS, j) - step);
+    i = stepAndSelectI(rowOfI, curvatures(j), <f32>(step * cost));
   }
   return stepLimit;
 }

@@ -22,19 +22,19 @@ function squaredDistance(a, rowA, b, rowB) {
 /** The predictions, and a model in plain arrays for each pair of classes and cell. */
 function train(data, queries, grid, options = {}) {
   const models = [];
-  const inspect = ({ ladder, rung, cells, shares, bias }, { rows, limits }) => {
-    for (const C of ladder.costs.slice(rung, rung + cells)) {
-      const weights = rows.map((_, place) => shares[place] * ladder.costs[rung]);
-      models.push({ C, gamma: ladder.gamma, rows, weights, bias, bounds: rows.map((_, place) => limits[place] * C) });
+  const inspect = ({ path, costIndex, cells, alphas, bias }, { rows, bounds }) => {
+    for (const C of path.costs.slice(costIndex, costIndex + cells)) {
+      const weights = rows.map((_, index) => alphas[index] * path.costs[costIndex]);
+      models.push({ C, gamma: path.gamma, rows, weights, bias, bounds: rows.map((_, index) => bounds[index] * C) });
     }
   };
   return { predictions: predictBySvm(data, queries, grid, { ...options, inspect }), models };
 }
 
 function kernelSum({ rows, weights, gamma }, data, queries, query) {
-  const term = (row, place) =>
-    weights[place] && weights[place] * Math.exp(-gamma * squaredDistance(data, row, queries, query));
-  return rows.reduce((sum, row, place) => sum + term(row, place), 0);
+  const term = (row, index) =>
+    weights[index] && weights[index] * Math.exp(-gamma * squaredDistance(data, row, queries, query));
+  return rows.reduce((sum, row, index) => sum + term(row, index), 0);
 }
 
 /** Checks the optimality conditions from scratch, in double precision. */
@@ -44,17 +44,17 @@ function expectOptimal(model, data) {
   const copies = bounds.reduce((sum, bound) => sum + Math.abs(bound) / C, 0);
   expect(copies).toBeCloseTo(data.y.filter((label) => classes.includes(label)).length, 6);
   expect(Math.abs(weights.reduce((sum, weight) => sum + weight))).toBeLessThan(1e-7 * C);
-  expect(weights.every((weight, place) => weight / bounds[place] >= 0 && weight / bounds[place] <= 1)).toBe(true);
+  expect(weights.every((weight, index) => weight / bounds[index] >= 0 && weight / bounds[index] <= 1)).toBe(true);
 
   const gradient = rows.map((row) => (data.y[row] === classes[0] ? 1 : -1) - kernelSum(model, data, data, row));
-  const canRise = (place) => weights[place] < Math.max(bounds[place], 0);
-  const canFall = (place) => weights[place] > Math.min(bounds[place], 0);
-  const top = Math.max(...gradient.filter((_, place) => canRise(place)));
-  const bottom = Math.min(...gradient.filter((_, place) => canFall(place)));
+  const canRise = (index) => weights[index] < Math.max(bounds[index], 0);
+  const canFall = (index) => weights[index] > Math.min(bounds[index], 0);
+  const top = Math.max(...gradient.filter((_, index) => canRise(index)));
+  const bottom = Math.min(...gradient.filter((_, index) => canFall(index)));
   const rounding = 4 * KERNEL_ROUNDING * Math.hypot(...weights);
   expect(top - bottom).toBeLessThan(TOLERANCE + rounding);
 
-  const free = gradient.filter((_, place) => canRise(place) && canFall(place));
+  const free = gradient.filter((_, index) => canRise(index) && canFall(index));
   const expected = free.length > 0 ? free.reduce((sum, value) => sum + value) / free.length : (top + bottom) / 2;
   expect(Math.abs(bias - expected)).toBeLessThan(1e-5 + rounding);
 }

@@ -1,6 +1,6 @@
 import { oneAgainstOneScore } from '../class-scores.ts';
-import { differLittle, type Ladder, type Solution } from './path.ts';
-import { type PlacedRows, padToTiles, type SvmWorkspace, TILE_ROWS, tileRow } from './workspace.ts';
+import { type CPath, differLittle, type Solution } from './grid-solver.ts';
+import { padToTiles, type StoredRows, type SvmWorkspace, TILE_ROWS, tileRow } from './workspace.ts';
 
 const TILE_BYTES = TILE_ROWS * 4;
 
@@ -13,12 +13,12 @@ interface Model {
   bias: number;
   cell: number;
   cells: number;
-  /** Places among the classes that occur. */
+  /** Indices among the classes that occur. */
   first: number;
   second: number;
 }
 
-interface BallotSize {
+interface VotingSize {
   classes: number;
   cells: number;
   /** The distinct training rows. */
@@ -28,24 +28,24 @@ interface BallotSize {
 }
 
 /** Collects the votes of all pairs of classes, for every cell and test row. */
-export class Ballot {
+export class Voting {
   readonly #workspace: SvmWorkspace;
-  readonly #train: PlacedRows;
-  readonly #size: BallotSize;
+  readonly #train: StoredRows;
+  readonly #size: VotingSize;
   readonly #testRows: number;
   readonly #capacity: number;
   readonly #at;
-  /** For each training row, its place among the waiting models' support vectors, or -1. */
+  /** For each training row, its index among the waiting models' support vectors, or -1. */
   readonly #supportOfRow: Int32Array;
-  readonly #waiting = new Map<Ladder, Model[]>();
+  readonly #waiting = new Map<CPath, Model[]>();
   /** Only for scores: by cell, test row and class, the sum of the decision values in its favour. */
   readonly #decisionSums: Float64Array[];
   #supportCount = 0;
   #weightCount = 0;
-  #lastShares?: Float64Array;
+  #lastAlphas?: Float64Array;
   #views?: { points: Int32Array; supports: Int32Array; weights: Float64Array };
 
-  constructor(workspace: SvmWorkspace, train: PlacedRows, test: Float32Array, testRows: number, size: BallotSize) {
+  constructor(workspace: SvmWorkspace, train: StoredRows, test: Float32Array, testRows: number, size: VotingSize) {
     const { arena } = workspace;
     const { classes, cells, rows, batchWeights, givesScores } = size;
     const padded = padToTiles(testRows);
@@ -70,8 +70,8 @@ export class Ballot {
     for (let row = 0; row < testRows; row++) tileRow(test, row, train.columns, tiles, row);
   }
 
-  /** The rungs of a ladder come in ascending order. `first` and `second` are places among the classes. */
-  add(first: number, second: number, rows: number[], { ladder, rung, cells, shares, bias }: Solution): void {
+  /** A path's solutions come by ascending C. `first` and `second` are indices among the classes. */
+  add(first: number, second: number, rows: Int32Array, { path, costIndex, cells, alphas, bias }: Solution): void {
     const { arena } = this.#workspace;
     if (this.#weightCount + rows.length > this.#capacity) this.#vote();
     this.#views ??= {
@@ -81,13 +81,14 @@ export class Ballot {
     };
     const { points, supports, weights } = this.#views;
     const supportOfRow = this.#supportOfRow;
-    const base = rung > 0 && this.#lastShares && differLittle(shares, this.#lastShares) ? this.#lastShares : undefined;
+    const base =
+      costIndex > 0 && this.#lastAlphas && differLittle(alphas, this.#lastAlphas) ? this.#lastAlphas : undefined;
     const firstWeight = this.#weightCount;
     let end = firstWeight;
-    for (let place = 0; place < rows.length; place++) {
-      const weight = base ? shares[place] - base[place] : shares[place];
+    for (let index = 0; index < rows.length; index++) {
+      const weight = base ? alphas[index] - base[index] : alphas[index];
       if (weight === 0) continue;
-      const row = rows[place];
+      const row = rows[index];
       if (supportOfRow[row] < 0) {
         points[this.#supportCount] = this.#train.address + row * this.#train.columns * 4;
         supportOfRow[row] = this.#supportCount++;
@@ -96,20 +97,20 @@ export class Ballot {
       weights[end++] = weight;
     }
     this.#weightCount = end;
-    this.#lastShares = shares;
-    const models = this.#waiting.get(ladder) ?? [];
+    this.#lastAlphas = alphas;
+    const models = this.#waiting.get(path) ?? [];
     models.push({
       firstWeight,
       weightCount: end - firstWeight,
       resumes: base !== undefined,
-      cost: ladder.costs[rung],
+      cost: path.costs[costIndex],
       bias,
-      cell: ladder.firstCell + rung,
+      cell: path.firstCell + costIndex,
       cells,
       first,
       second,
     });
-    this.#waiting.set(ladder, models);
+    this.#waiting.set(path, models);
   }
 
   /** The label with most votes for each test row; the lowest wins a tie. */
@@ -154,7 +155,7 @@ export class Ballot {
       }
     }
     this.#waiting.clear();
-    this.#lastShares = undefined;
+    this.#lastAlphas = undefined;
     this.#supportOfRow.fill(-1);
     this.#supportCount = 0;
     this.#weightCount = 0;
