@@ -31,6 +31,7 @@ type Unscaled = EncodedColumn['unscaled'];
 type Scaling = Pick<EncodedColumn, 'origin' | 'unit'>;
 
 function imputed({ values }: NumericAttribute, fitRows: Int32Array): Unscaled {
+  if (!values.includes(Number.NaN)) return (row) => values[row];
   let mean = 0;
   let count = 0;
   // A running mean is exact for a constant column, which a sum is not: rounding would give that column a range.
@@ -64,8 +65,8 @@ function oneHot({ values }: NominalAttribute, fitRows: Int32Array): Unscaled[] {
 function byRange(unscaled: Unscaled, fitRows: Int32Array): Scaling {
   let low = Infinity;
   let high = -Infinity;
-  for (const row of fitRows) {
-    const value = unscaled(row);
+  for (let index = 0; index < fitRows.length; index++) {
+    const value = unscaled(fitRows[index]);
     if (value < low) low = value;
     if (value > high) high = value;
   }

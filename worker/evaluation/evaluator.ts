@@ -1,11 +1,11 @@
 import { hostname } from 'node:os';
-import { studyFolds } from '../../shared/data/folds.ts';
+import { type Folds, studyFolds } from '../../shared/data/folds.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { encodeWhole } from '../../shared/data/whole-dataset.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import { type FoldAddress, selectorId } from '../../shared/study/keys.ts';
 import type { Step } from '../../shared/study/layout.ts';
-import type { Manifest } from '../../shared/study/manifest.ts';
+import type { Manifest, Protocol } from '../../shared/study/manifest.ts';
 import type { ResultRecord, SelectionRecord } from '../../shared/study/records.ts';
 import { Fold } from './fold.ts';
 import { type Methods, ofVersion } from './methods.ts';
@@ -13,6 +13,17 @@ import { selectionRecord } from './selection-record.ts';
 import { TrainingSet } from './training-set.ts';
 
 const host = hostname();
+
+/** A thread's tasks are mostly folds of one repeat, so it keeps the last cut of each table. */
+const lastCuts = new WeakMap<Table, { key: string; cut: Folds }>();
+
+function outerFolds(table: Table, { folds, seed }: Protocol, repeat: number): Folds {
+  const key = `${folds} ${seed} ${repeat}`;
+  const last = lastCuts.get(table);
+  const cut = last?.key === key ? last.cut : studyFolds(table, folds, seed, repeat);
+  lastCuts.set(table, { key, cut });
+  return cut;
+}
 
 /** For each test row of a fold. A class score that is not finite travels as null. */
 export interface PredictedRows {
@@ -87,7 +98,7 @@ export class Evaluator {
     if (this.#fold) return this.#fold;
     const { protocol, datasets } = this.#manifest;
     const { dataset, repeat = 0, fold = 0 } = this.#address;
-    const folds = studyFolds(this.#table, protocol.folds, protocol.seed, repeat);
+    const folds = outerFolds(this.#table, protocol, repeat);
     this.#fold = new Fold(this.#table, folds, { repeat, fold }, protocol, this.#methods, {
       stored: this.#stored,
       noise: datasets[dataset].noise,

@@ -21,11 +21,11 @@ export class Arena {
     this.#memory = memory;
   }
 
-  /** The address of `bytes` bytes, which may hold old values. */
+  /** The address of `bytes` bytes, which may hold old values. A vector past their end may be read. */
   reserve(bytes: number): number {
     const address = this.#end;
     this.#end += Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
-    const lacking = this.#end - this.#memory.buffer.byteLength;
+    const lacking = this.#end + VECTOR_BYTES - this.#memory.buffer.byteLength;
     if (lacking > 0) this.#memory.grow(Math.ceil(lacking / PAGE_BYTES));
     return address;
   }

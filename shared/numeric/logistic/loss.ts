@@ -9,6 +9,7 @@ import {
   matrixPool,
   multiplyTransposed,
   roundUp,
+  scaleRow,
   softmax,
   solveCholesky,
   transpose,
@@ -28,10 +29,7 @@ const LEAST_CURVATURE = 1e-8;
 export class LogisticLoss implements ConvexFunction, Disposable {
   readonly outputs: number;
   readonly width: number;
-  /**
-   * The outputs that need matrix products, rounded up to even. The last class needs none: scores are taken relative to
-   * its own, and its residual is minus the sum of the others.
-   */
+  /** The outputs whose gradient takes a matrix product. Of an odd number, the last has minus the sum of the others'. */
   readonly #multiplied: number;
   readonly #workspace = matrixPool.borrow();
   readonly #data: LabelledPoints;
@@ -64,7 +62,7 @@ export class LogisticLoss implements ConvexFunction, Disposable {
     this.#squaredLengths = new Float64Array(rows);
     this.#traces = new Float64Array(rows);
     this.outputs = classCount === 2 ? 1 : classCount;
-    this.#multiplied = roundUp(classCount - 1, 2);
+    this.#multiplied = classCount === 2 ? 1 : roundUp(classCount - 1, 2);
     const [width, height, outputs] = [roundUp(columns, 4), roundUp(rows, 4), roundUp(this.outputs, 2)];
     const samples = Math.min(height, SAMPLES_PER_COLUMN * width);
     this.width = width;
@@ -117,10 +115,11 @@ export class LogisticLoss implements ConvexFunction, Disposable {
     const weights = this.#weights.values;
     weights.set(point);
     for (let at = 0; outputs > 1 && at < point.length; at++) weights[at] -= point[point.length - width + (at % width)];
-    multiplyTransposed(this.#weights, this.#multiplied, this.#byRow, this.#residuals);
+    const { rows, y, classCount } = this.#data;
+    // Scores are taken relative to the last class's.
+    multiplyTransposed(this.#weights, classCount - 1, this.#byRow, this.#residuals);
     const { values: residuals, columns: height } = this.#residuals;
-    residuals.fill(0, this.#multiplied * height, outputs * height);
-    const { rows, y } = this.#data;
+    residuals.fill(0, (classCount - 1) * height, outputs * height);
     const ownScores = this.#ownScores;
     // The second of two classes finds its score of 0 in the row that pads the outputs.
     for (let row = 0; row < rows; row++) ownScores[row] = residuals[y[row] * height + row];
@@ -174,7 +173,7 @@ export class LogisticLoss implements ConvexFunction, Disposable {
 
   /** Rows are sampled at even steps through their shares of the Hessian's trace, so that none that matters is missed. */
   #factorHessian(output: number): Float64Array {
-    const { rows, columns, x } = this.#data;
+    const { rows } = this.#data;
     const residuals = this.#residuals.values.subarray(output * this.#residuals.columns);
     const traces = this.#traces;
     const squaredLengths = this.#squaredLengths;
@@ -192,10 +191,7 @@ export class LogisticLoss implements ConvexFunction, Disposable {
       if (carried <= stride / 2) continue;
       const mass = Math.max(traces[row], stride);
       carried -= mass;
-      const scale = Math.sqrt(mass / squaredLengths[row]);
-      for (let column = 0; column < columns; column++)
-        sample[taken * width + column] = scale * x[row * columns + column];
-      taken++;
+      scaleRow(this.#byRow, row, Math.sqrt(mass / squaredLengths[row]), this.#sample, taken++);
     }
     sample.fill(0, taken * width);
     transpose(this.#sample, this.#sampleByColumn);

@@ -12,10 +12,12 @@ interface Kernel {
   dotProducts(a: number, aRows: number, b: number, bRows: number, length: number, out: number): void;
   upperGram(a: number, rows: number, length: number, out: number): void;
   transpose(a: number, rows: number, columns: number, out: number): void;
+  cholesky(gram: number, size: number, ridge: number): void;
+  scaleRow(row: number, length: number, factor: number, out: number): void;
   softmax(scores: number, outputs: number, height: number, tops: number): number;
 }
 
-export const matrixPool = new KernelPool<Kernel>('logistic');
+export const matrixPool = new KernelPool<Kernel>('logistic', { keptBytes: 64 << 20 });
 
 export function roundUp(count: number, multiple: number): number {
   return Math.ceil(count / multiple) * multiple;
@@ -33,7 +35,7 @@ export function allocate(workspace: Workspace<Kernel>, shapes: [rows: number, co
   }));
 }
 
-/** out = a bᵀ, for the first `rows` rows. That and the width must be even, and the row count of `b` a multiple of 4. */
+/** out = a bᵀ, for the first `rows` rows. The width must be even, and the row count of `b` a multiple of 4. */
 export function multiplyTransposed(a: Matrix, rows: number, b: Matrix, out: Matrix): void {
   a.workspace.kernel.dotProducts(
     a.values.byteOffset,
@@ -79,16 +81,21 @@ export function addScaled(target: Float64Array, factor: number, vector: Float64A
   return target;
 }
 
-/** The lower Cholesky factor of gram + ridge I, from the upper triangle of gram. */
-export function cholesky({ rows, values }: Matrix, ridge: number): Float64Array {
-  const lower = new Float64Array(rows * rows);
-  for (let i = 0; i < rows; i++) {
-    for (let j = 0; j <= i; j++) {
-      const rest = values[j * rows + i] - dot(lower, i * rows, lower, j * rows, j);
-      lower[i * rows + j] = j < i ? rest / lower[j * rows + j] : Math.sqrt(rest + ridge);
-    }
-  }
-  return lower;
+/** The Cholesky factor of gram + ridge I in a lower triangle, from the upper triangle of gram, which it overwrites. */
+export function cholesky({ rows, values, workspace }: Matrix, ridge: number): Float64Array {
+  workspace.kernel.cholesky(values.byteOffset, rows, ridge);
+  return values.slice();
+}
+
+/** Sets row `outRow` of `out` to a row of `a` times `factor`. */
+export function scaleRow(a: Matrix, row: number, factor: number, out: Matrix, outRow: number): void {
+  const rowBytes = 8 * a.columns;
+  a.workspace.kernel.scaleRow(
+    a.values.byteOffset + row * rowBytes,
+    a.columns,
+    factor,
+    out.values.byteOffset + outRow * rowBytes,
+  );
 }
 
 /** Solves L Lᵀ x = vector, in place. */

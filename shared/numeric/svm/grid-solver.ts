@@ -22,13 +22,6 @@ export interface Solution {
   bias: number;
 }
 
-/** A feasible point, with its gradient y - C * (K alphas). */
-interface State {
-  cost: number;
-  alphas: Float64Array;
-  gradient: Float64Array;
-}
-
 /** With fewer bounded rows than this for each free one, a solution is nearer to the next C's than to the next gamma's. */
 const FEW_BOUNDED = 0.7;
 
@@ -37,124 +30,59 @@ export class GridSolver {
   readonly #workspace: SvmWorkspace;
   readonly #paths: CPath[];
   readonly #stepLimit: number;
-  readonly #at;
+  /** For each index of C, the address of the alphas and their gradient. */
+  readonly #states: number[];
 
   /** `capacity` is the most rows that a pair has. */
   constructor(workspace: SvmWorkspace, paths: CPath[], capacity: number, stepLimit: number) {
-    const { arena } = workspace;
+    const { arena, kernel } = workspace;
     const longest = paths.reduce((most, { costs }) => Math.max(most, costs.length), 0);
     this.#workspace = workspace;
     this.#paths = paths;
     this.#stepLimit = stepLimit;
-    this.#at = {
-      states: Array.from({ length: longest }, () => [arena.reserve(capacity * 8), arena.reserve(capacity * 8)]),
-      rows: arena.reserve(capacity * 4),
-      weights: arena.reserve(capacity * 8),
-    };
+    this.#states = Array.from({ length: longest }, () => arena.reserve(capacity * 16));
+    kernel.useTerms(arena.reserve(capacity * 4), arena.reserve(capacity * 8));
   }
 
   solve({ bounds }: PairProblem, use: (solution: Solution) => void): void {
     const { arena, kernel } = this.#workspace;
-    const view = (address: number): Float64Array => arena.f64(address, bounds.length);
-    const states = this.#at.states.map(([alphas, gradient]) => ({
-      cost: 0,
-      alphas: view(alphas),
-      gradient: view(gradient),
-    }));
-    const terms = { rows: arena.i32(this.#at.rows, bounds.length), weights: view(this.#at.weights) };
-    states[0].alphas.fill(0);
+    const states = this.#states;
+    const alphasOf = states.map((state) => arena.f64(state, bounds.length));
+    alphasOf[0].fill(0);
 
     let worthCarrying = 1;
     for (const path of this.#paths) {
       const { gamma, costs } = path;
       // This many of the smallest C start from their solution for the last gamma, and the others from the C before.
       const carried = Math.min(worthCarrying, costs.length);
-      const largestSingleWeight = (costIndex: number): number => {
-        // A gradient that starts a larger C is scaled up, and its rounding errors with it.
-        const startsLargerC = costIndex + 1 >= carried;
-        return startsLargerC ? costs[costIndex] / costs[costs.length - 1] : 1;
-      };
       kernel.useGamma(gamma);
-      for (let costIndex = carried - 1; costIndex >= 0; costIndex--) {
-        const state = states[costIndex];
-        state.cost = costs[costIndex];
-        const count = beginGradient(state, costIndex + 1 < carried ? states[costIndex + 1] : undefined, bounds, terms);
-        kernel.subtractRows(
-          state.gradient.byteOffset,
-          this.#at.rows,
-          this.#at.weights,
-          count,
-          largestSingleWeight(costIndex),
-        );
+      for (let index = carried - 1; index >= 0; index--) {
+        const known = index + 1 < carried ? states[index + 1] : 0;
+        const knownCost = known ? costs[index + 1] : 1;
+        kernel.computeGradient(states[index], costs[index], known, knownCost, singleLimit(costs, index, carried));
       }
 
       worthCarrying = costs.length;
-      for (let costIndex = 0, cells = 1; costIndex < costs.length; costIndex += cells) {
-        const { alphas, gradient } = states[costIndex];
-        const cost = costs[costIndex];
-        if (costIndex >= carried) scaleUp(states[costIndex - 1], states[costIndex], cost, bounds);
-        const bias = kernel.solve(
-          alphas.byteOffset,
-          gradient.byteOffset,
-          cost,
-          largestSingleWeight(costIndex),
-          this.#stepLimit,
-        );
+      for (let index = 0, cells = 1; index < costs.length; index += cells) {
+        const cost = costs[index];
+        if (index >= carried) kernel.scaleUp(states[index - 1], states[index], cost / costs[index - 1]);
+        const bias = kernel.solve(states[index], cost, singleLimit(costs, index, carried), this.#stepLimit);
         if (Number.isNaN(bias)) {
           throw new OperationError(`the SVM did not converge with C = ${cost} and gamma = ${gamma}; use a smaller C`);
         }
         const bounded = kernel.boundedCount();
-        if (bounded <= FEW_BOUNDED * kernel.freeCount()) worthCarrying = Math.min(worthCarrying, costIndex + 1);
+        if (bounded <= FEW_BOUNDED * kernel.freeCount()) worthCarrying = Math.min(worthCarrying, index + 1);
         // Where no row is at its bound, a larger C changes nothing.
-        cells = bounded > 0 ? 1 : costs.length - costIndex;
-        use({ path, costIndex, cells, alphas, bias });
+        cells = bounded > 0 ? 1 : costs.length - index;
+        use({ path, costIndex: index, cells, alphas: alphasOf[index], bias });
       }
     }
   }
 }
 
-/** Neighbouring values of C leave most rows at the same bound, so a sum over `alphas` may be shorter from `known`. */
-export function differLittle(alphas: Float64Array, known: Float64Array): boolean {
-  let saved = 0;
-  for (let row = 0; row < alphas.length; row++) saved += +(alphas[row] !== 0) - +(alphas[row] !== known[row]);
-  return saved > 0;
-}
-
-/** Sets the gradient up to some weighted kernel rows, which it lists in `terms`. Returns their number. */
-function beginGradient(
-  { cost, alphas, gradient }: State,
-  known: State | undefined,
-  bounds: Float64Array,
-  { rows, weights }: { rows: Int32Array; weights: Float64Array },
-): number {
-  const base = known && differLittle(alphas, known.alphas) ? known : undefined;
-  const ratio = base ? cost / base.cost : 0;
-  let count = 0;
-  for (let row = 0; row < alphas.length; row++) {
-    const y = bounds[row] > 0 ? 1 : -1;
-    const change = base ? alphas[row] - base.alphas[row] : alphas[row];
-    gradient[row] = base ? y + (base.gradient[row] - y) * ratio : y;
-    rows[count] = row;
-    weights[count] = change * cost;
-    count += +(change !== 0);
-  }
-  return count;
-}
-
-/** Starts from the alphas of a smaller C, times the feasible factor that is best for the dual objective. */
-function scaleUp(below: State, state: State, cost: number, bounds: Float64Array): void {
-  let linear = 0;
-  let quadratic = 0;
-  for (let row = 0; row < bounds.length; row++) {
-    linear += Math.abs(below.alphas[row]);
-    quadratic += below.alphas[row] * ((bounds[row] > 0 ? 1 : -1) - below.gradient[row]);
-  }
-  const ratio = cost / below.cost;
-  const factor = quadratic * ratio > linear ? linear / quadratic : ratio;
-  state.cost = cost;
-  for (let row = 0; row < bounds.length; row++) {
-    const y = bounds[row] > 0 ? 1 : -1;
-    state.alphas[row] = below.alphas[row] * (factor / ratio);
-    state.gradient[row] = y + (below.gradient[row] - y) * factor;
-  }
+/** The largest weight that may be multiplied in single precision when the C at `index` is solved. */
+function singleLimit(costs: number[], index: number, carried: number): number {
+  // A gradient that starts a larger C is scaled up, and its rounding errors with it.
+  const startsLargerC = index + 1 >= carried;
+  return startsLargerC ? costs[index] / costs[costs.length - 1] : 1;
 }

@@ -44,7 +44,8 @@ export function predictBySvm(
   using workspace = svmPool.borrow();
   const origin = originOf(train);
   const x = toSingles(train, origin);
-  const stored = { rows: train.rows, columns: train.columns, x, address: workspace.arena.store(x) };
+  const stored = { rows: train.rows, columns: train.columns, address: workspace.arena.store(x) };
+  const storedTest = { ...stored, rows: test.rows, address: workspace.arena.store(toSingles(test, origin)) };
 
   const classes = distinctRows(train, x);
   const sizes = classes.map(({ rows }) => rows.length).sort((a, b) => b - a);
@@ -52,7 +53,7 @@ export function predictBySvm(
   const paths = pathsOf(grid);
   const cells = paths.flatMap(({ gamma, costs }) => costs.map((C) => ({ C, gamma })));
 
-  const voting = new Voting(workspace, stored, toSingles(test, origin), test.rows, {
+  const voting = new Voting(workspace, stored, storedTest, {
     classes: classes.length,
     cells: cells.length,
     rows: sizes.reduce((sum, size) => sum + size),

@@ -1,5 +1,5 @@
 import type { ClassRows } from './training-set.ts';
-import { padToTiles, type StoredRows, type SvmWorkspace, tileRow } from './workspace.ts';
+import { addressesOf, padToTiles, type StoredRows, type SvmWorkspace } from './workspace.ts';
 
 /** The most members that a working set has, as in `svm-smo.ts`. */
 const WORKING_SET = 512;
@@ -14,14 +14,21 @@ export interface PairProblem {
   bounds: Float64Array;
 }
 
+function join<Out extends Int32Array | Float64Array>(out: Out, first: Int32Array, second: Int32Array): Out {
+  out.set(first);
+  out.set(second, first.length);
+  return out;
+}
+
 /** Reserves room for pairs of up to `capacity` rows. The function returned hands the kernel a pair of `classes`. */
 export function pairLoader(
   { arena, kernel }: SvmWorkspace,
-  { x, columns, address }: StoredRows,
+  train: StoredRows,
   classes: ClassRows[],
   capacity: number,
   cacheBytes: number,
 ): (first: number, second: number) => PairProblem {
+  const { columns } = train;
   const matrixBytes = capacity * capacity * 4;
   const forDistances = columns > FEW_COLUMNS ? cacheBytes * 0.75 : 0;
   const distanceBytes = Math.min(matrixBytes, forDistances);
@@ -43,23 +50,19 @@ export function pairLoader(
   kernel.useOwnClassCache(arena.reserve(ownBytes), ownBytes);
   for (const [index, { rows }] of classes.entries()) arena.i32(at.ownTables[index], rows.length).fill(0);
 
+  const pointsOf = classes.map(({ rows }) => addressesOf(train, rows));
+  const negatedCopiesOf = classes.map(({ copies }) => copies.map((count) => -count));
+
   return (firstIndex, secondIndex) => {
     const first = classes[firstIndex];
     const second = classes[secondIndex];
-    const rows = new Int32Array(first.rows.length + second.rows.length);
-    rows.set(first.rows);
-    rows.set(second.rows, first.rows.length);
-    const padded = padToTiles(rows.length);
-    const points = arena.i32(at.points, padded).fill(address);
-    const tiles = arena.f32(at.tiles, padded * columns).fill(0);
-    const bounds = arena.f64(at.bounds, padded).fill(0);
-    const split = first.rows.length;
-    for (let index = 0; index < rows.length; index++) {
-      points[index] = address + rows[index] * columns * 4;
-      tileRow(x, rows[index], columns, tiles, index);
-      bounds[index] = index < split ? first.copies[index] : -second.copies[index - split];
-    }
-    kernel.useRows(split, second.rows.length, columns, at.points, at.tiles);
+    const count = first.rows.length + second.rows.length;
+    const padded = padToTiles(count);
+    const rows = join(new Int32Array(count), first.rows, second.rows);
+    const bounds = join(arena.f64(at.bounds, padded).fill(0), first.copies, negatedCopiesOf[secondIndex]);
+    join(arena.i32(at.points, padded).fill(train.address), pointsOf[firstIndex], pointsOf[secondIndex]);
+    kernel.tileRows(at.points, count, columns, at.tiles);
+    kernel.useRows(first.rows.length, second.rows.length, columns, at.points, at.tiles);
     const { ownTables } = at;
     kernel.useDistanceCache(
       at.distanceTable,

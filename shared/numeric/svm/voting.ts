@@ -1,6 +1,7 @@
 import { oneAgainstOneScore } from '../class-scores.ts';
-import { type CPath, differLittle, type Solution } from './grid-solver.ts';
-import { padToTiles, type StoredRows, type SvmWorkspace, TILE_ROWS, tileRow } from './workspace.ts';
+import { allRows } from '../points.ts';
+import type { CPath, Solution } from './grid-solver.ts';
+import { addressesOf, padToTiles, type StoredRows, type SvmWorkspace, TILE_ROWS } from './workspace.ts';
 
 const TILE_BYTES = TILE_ROWS * 4;
 
@@ -42,11 +43,12 @@ export class Voting {
   readonly #decisionSums: Float64Array[];
   #supportCount = 0;
   #weightCount = 0;
-  #lastAlphas?: Float64Array;
-  #views?: { points: Int32Array; supports: Int32Array; weights: Float64Array };
+  /** The address of the last waiting model's alphas, or 0. */
+  #lastAlphas = 0;
 
-  constructor(workspace: SvmWorkspace, train: StoredRows, test: Float32Array, testRows: number, size: VotingSize) {
-    const { arena } = workspace;
+  constructor(workspace: SvmWorkspace, train: StoredRows, test: StoredRows, size: VotingSize) {
+    const { arena, kernel } = workspace;
+    const testRows = test.rows;
     const { classes, cells, rows, batchWeights, givesScores } = size;
     const padded = padToTiles(testRows);
     this.#workspace = workspace;
@@ -62,47 +64,30 @@ export class Voting {
       votes: arena.reserve(padded * cells * classes * 4),
       points: arena.reserve(rows * 4),
       room: arena.reserve(rows * TILE_BYTES * 3),
-      supports: arena.reserve(this.#capacity * 4),
-      weights: arena.reserve(this.#capacity * 8),
+      supports: arena.reserve(this.#capacity * 4 + 4),
+      weights: arena.reserve(this.#capacity * 8 + 8),
     };
     arena.i32(this.#at.votes, padded * cells * classes).fill(0);
-    const tiles = arena.f32(this.#at.tiles, padded * train.columns).fill(0);
-    for (let row = 0; row < testRows; row++) tileRow(test, row, train.columns, tiles, row);
+    kernel.tileRows(arena.store(addressesOf(test, allRows(testRows))), testRows, train.columns, this.#at.tiles);
   }
 
   /** A path's solutions come by ascending C. `first` and `second` are indices among the classes. */
   add(first: number, second: number, rows: Int32Array, { path, costIndex, cells, alphas, bias }: Solution): void {
-    const { arena } = this.#workspace;
+    const { kernel } = this.#workspace;
     if (this.#weightCount + rows.length > this.#capacity) this.#vote();
-    this.#views ??= {
-      points: arena.i32(this.#at.points, this.#size.rows),
-      supports: arena.i32(this.#at.supports, this.#capacity),
-      weights: arena.f64(this.#at.weights, this.#capacity),
-    };
-    const { points, supports, weights } = this.#views;
-    const supportOfRow = this.#supportOfRow;
-    const base =
-      costIndex > 0 && this.#lastAlphas && differLittle(alphas, this.#lastAlphas) ? this.#lastAlphas : undefined;
+    const resumes = costIndex > 0 && this.#lastAlphas > 0 && kernel.differLittle(alphas.byteOffset, this.#lastAlphas);
     const firstWeight = this.#weightCount;
-    let end = firstWeight;
-    for (let index = 0; index < rows.length; index++) {
-      const weight = base ? alphas[index] - base[index] : alphas[index];
-      if (weight === 0) continue;
-      const row = rows[index];
-      if (supportOfRow[row] < 0) {
-        points[this.#supportCount] = this.#train.address + row * this.#train.columns * 4;
-        supportOfRow[row] = this.#supportCount++;
-      }
-      supports[end] = supportOfRow[row];
-      weights[end++] = weight;
-    }
-    this.#weightCount = end;
-    this.#lastAlphas = alphas;
+    const supports = this.#at.supports + firstWeight * 4;
+    const weights = this.#at.weights + firstWeight * 8;
+    const weightCount = kernel.listChanges(alphas.byteOffset, resumes ? this.#lastAlphas : 0, 1, supports, weights);
+    this.#renumber(supports, weightCount, rows);
+    this.#weightCount += weightCount;
+    this.#lastAlphas = alphas.byteOffset;
     const models = this.#waiting.get(path) ?? [];
     models.push({
       firstWeight,
-      weightCount: end - firstWeight,
-      resumes: base !== undefined,
+      weightCount,
+      resumes,
       cost: path.costs[costIndex],
       bias,
       cell: path.firstCell + costIndex,
@@ -111,6 +96,22 @@ export class Voting {
       second,
     });
     this.#waiting.set(path, models);
+  }
+
+  /** Turns a list of indices into a pair's `rows` into indices of support vectors, of which some may be new. */
+  #renumber(list: number, count: number, rows: Int32Array): void {
+    const { arena } = this.#workspace;
+    const indices = arena.i32(list, count);
+    const points = arena.i32(this.#at.points, this.#size.rows);
+    const supportOfRow = this.#supportOfRow;
+    for (let term = 0; term < count; term++) {
+      const row = rows[indices[term]];
+      if (supportOfRow[row] < 0) {
+        points[this.#supportCount] = this.#train.address + row * this.#train.columns * 4;
+        supportOfRow[row] = this.#supportCount++;
+      }
+      indices[term] = supportOfRow[row];
+    }
   }
 
   /** The label with most votes for each test row; the lowest wins a tie. */
@@ -155,7 +156,7 @@ export class Voting {
       }
     }
     this.#waiting.clear();
-    this.#lastAlphas = undefined;
+    this.#lastAlphas = 0;
     this.#supportOfRow.fill(-1);
     this.#supportCount = 0;
     this.#weightCount = 0;

@@ -9,8 +9,13 @@ interface SvmKernel {
   useGamma(gamma: number): void;
   useWorkingMatrix(address: number): void;
   useBounds(bounds: number, scores: number): void;
-  subtractRows(gradient: number, rows: number, weights: number, count: number, singleLimit: number): void;
-  solve(alphas: number, gradient: number, cost: number, singleLimit: number, stepLimit: number): number;
+  useTerms(rows: number, weights: number): void;
+  tileRows(points: number, count: number, columns: number, tiles: number): void;
+  differLittle(alphas: number, known: number): boolean;
+  listChanges(alphas: number, base: number, factor: number, rows: number, weights: number): number;
+  computeGradient(state: number, cost: number, known: number, knownCost: number, singleLimit: number): void;
+  scaleUp(smaller: number, state: number, ratio: number): void;
+  solve(state: number, cost: number, singleLimit: number, stepLimit: number): number;
   freeCount(): number;
   boundedCount(): number;
   measureTile(tile: number, columns: number, points: number, count: number, room: number): void;
@@ -30,17 +35,14 @@ export function padToTiles(rows: number): number {
   return Math.ceil(rows / TILE_ROWS) * TILE_ROWS;
 }
 
-/** Copies one row of `x` to row `index` of `tiles`, where each 16 rows are stored column by column. */
-export function tileRow(x: Float32Array, row: number, columns: number, tiles: Float32Array, index: number): void {
-  const lane = index % TILE_ROWS;
-  const start = (index - lane) * columns + lane;
-  for (let column = 0; column < columns; column++) tiles[start + column * TILE_ROWS] = x[row * columns + column];
-}
-
-/** The training rows in single precision, and the address of their copy in the kernel's memory. */
+/** Rows in single precision, one after the other in the kernel's memory. */
 export interface StoredRows {
   rows: number;
   columns: number;
-  x: Float32Array;
   address: number;
+}
+
+/** Where each of the listed rows begins. */
+export function addressesOf({ columns, address }: StoredRows, rows: Int32Array): Int32Array {
+  return rows.map((row) => address + row * columns * 4);
 }

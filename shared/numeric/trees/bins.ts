@@ -1,6 +1,6 @@
 import { midpoint } from '../kernels/assembly/midpoint.ts';
 import { allRows, classSizes, type Points } from '../points.ts';
-import { rankColumns } from './ranks.ts';
+import { ColumnRanker, copyColumn } from './ranks.ts';
 
 const MOST_BINS = 255;
 /** LightGBM's least rows in a bin. Small sets, which have room for finer bins, get them. */
@@ -38,46 +38,22 @@ function finestBinStarts(rowsOfRank: Int32Array, rows: number): number[] {
   return binStarts(rowsOfRank, high);
 }
 
-function copyColumn({ rows, columns, x }: Points, column: number, out: Float64Array): void {
-  for (let row = 0; row < rows; row++) out[row] = x[row * columns + column];
-}
-
-/** The distinct values, ascending, and the rows of each. The two ends, which fill most sparse columns, need no sorting. */
-function countValues(x: Float64Array, inner: Float64Array): { values: Float64Array; rowsOfRank: Int32Array } {
-  let low = x[0];
-  let high = x[0];
-  for (let row = 1; row < x.length; row++) {
-    if (x[row] < low) low = x[row];
-    if (x[row] > high) high = x[row];
-  }
-  inner[0] = low;
-  inner[1] = high;
-  let count = 2;
-  let lowRows = 0;
-  for (let row = 0; row < x.length; row++) {
-    inner[count] = x[row];
-    count += +(x[row] > low) & +(x[row] < high);
-    lowRows += +(x[row] === low);
-  }
-  const { ranks, values } = rankColumns({ rows: count, columns: 1, x: inner }, allRows(count));
-  const rowsOfRank = classSizes(ranks, values.length);
-  rowsOfRank[values.length - 1] = x.length - lowRows - (count - 2);
-  rowsOfRank[0] = lowRows;
-  return { values, rowsOfRank };
-}
-
 /** Bisects without a branch, for which the thresholds are padded to a power of two. */
-function assignBins(x: Float64Array, thresholds: number[], isReversed: boolean): Uint8Array {
+function assignBins(values: Float64Array, thresholds: number[], isReversed: boolean): Uint8Array {
   const cuts = thresholds.length;
   const padded = new Float64Array(1 << (32 - Math.clz32(cuts))).fill(Infinity);
   padded.set(thresholds);
-  const bins = new Uint8Array(x.length);
-  for (let row = 0; row < x.length; row++) {
+  const bins = new Uint8Array(values.length);
+  for (let index = 0; index < values.length; index++) {
     let bin = 0;
-    for (let step = padded.length >> 1; step > 0; step >>= 1) bin += step & -+(padded[bin + step - 1] < x[row]);
-    bins[row] = isReversed ? cuts - bin : bin;
+    for (let step = padded.length >> 1; step > 0; step >>= 1) bin += step & -+(padded[bin + step - 1] < values[index]);
+    bins[index] = isReversed ? cuts - bin : bin;
   }
   return bins;
+}
+
+function lookUp(binOfRank: Uint8Array, ranks: Int32Array, bins: Uint8Array): void {
+  for (let row = 0; row < ranks.length; row++) bins[row] = binOfRank[ranks[row]];
 }
 
 /**
@@ -85,13 +61,20 @@ function assignBins(x: Float64Array, thresholds: number[], isReversed: boolean):
  * towards the fuller end, since the last bin costs a histogram nothing.
  */
 export function binColumns(train: Points, test: Points): BinnedColumn[] {
-  const x = new Float64Array(train.rows + test.rows);
-  const scratch = new Float64Array(train.rows + 3);
+  const [trainRows, testRows] = [allRows(train.rows), allRows(test.rows)];
+  const ranker = new ColumnRanker(train.rows);
+  const ranks = new Int32Array(train.rows);
+  const testValues = new Float64Array(test.rows);
   return Array.from({ length: train.columns }, (_, column) => {
-    copyColumn(train, column, x);
-    copyColumn(test, column, x.subarray(train.rows));
-    const { values, rowsOfRank } = countValues(x.subarray(0, train.rows), scratch);
+    copyColumn(train, trainRows, column, ranker.column);
+    copyColumn(test, testRows, column, testValues);
+    const values = ranker.rank(ranks);
+    const rowsOfRank = classSizes(ranks, values.length);
     const thresholds = finestBinStarts(rowsOfRank, train.rows).map((rank) => midpoint(values[rank - 1], values[rank]));
-    return { bins: assignBins(x, thresholds, rowsOfRank[0] > rowsOfRank[values.length - 1]), cuts: thresholds.length };
+    const isReversed = rowsOfRank[0] > rowsOfRank[values.length - 1];
+    const bins = new Uint8Array(train.rows + test.rows);
+    lookUp(assignBins(values, thresholds, isReversed), ranks, bins);
+    bins.set(assignBins(testValues, thresholds, isReversed), train.rows);
+    return { bins, cuts: thresholds.length };
   });
 }

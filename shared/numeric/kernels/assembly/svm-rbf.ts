@@ -13,6 +13,18 @@ const CONSTANTS = memory.data<f32>([
   1, 0.693146978, 0.240222421, 0.0555073374, 0.00967151264, 0.00132647291,
 ]);
 
+/** Copies the `count` rows whose addresses are in `points` to `tiles`, and fills the last tile up with zeros. */
+export function tileRows(points: usize, count: usize, columns: usize, tiles: usize): void {
+  const tileBytes = columns * TILE_BYTES;
+  if (count % TILE_ROWS > 0) memory.fill(tiles + (count / TILE_ROWS) * tileBytes, 0, tileBytes);
+  for (let row: usize = 0; row < count; row++) {
+    let to = tiles + (row / TILE_ROWS) * tileBytes + (row % TILE_ROWS) * 4;
+    for (let from = load<usize>(points + row * 4), end = from + columns * 4; from < end; from += 4, to += TILE_BYTES) {
+      store<f32>(to, load<f32>(from));
+    }
+  }
+}
+
 function plusSquare(sum: v128, values: v128, value: v128): v128 {
   const difference = f32x4.sub(values, value);
   return f32x4.add(sum, f32x4.mul(difference, difference));
@@ -45,7 +57,12 @@ export function setGamma(gamma: f64): void {
   store<f32>(SCALE, <f32>max(-gamma * Math.LOG2E, -1e30));
 }
 
-/** exp(-gamma d) for each squared distance d. It is exactly 1 at 0. */
+function powerAt(distances: usize, scale: v128, floor: v128): v128 {
+  // Of two numbers up to -0, the greater has the lesser bits.
+  return i32x4.min_u(f32x4.mul(v128.load(distances), scale), floor);
+}
+
+/** exp(-gamma d) for each squared distance d. It is exactly 1 at 0. One vector past the distances is read. */
 export function exponentiate(distances: usize, bytes: usize, out: usize): void {
   const scale = v128.load32_splat(SCALE);
   const floor = v128.load32_splat(CONSTANTS);
@@ -56,14 +73,17 @@ export function exponentiate(distances: usize, bytes: usize, out: usize): void {
   const c3 = v128.load32_splat(CONSTANTS, 20);
   const c4 = v128.load32_splat(CONSTANTS, 24);
   const c5 = v128.load32_splat(CONSTANTS, 28);
+  // Each turn rounds the next turn's power. The processor overlaps two short chains better than one long one.
+  let power = inline.always(powerAt(distances, scale, floor));
+  let whole = f32x4.add(power, rounder);
+  let x = f32x4.sub(power, f32x4.sub(whole, rounder));
   for (let at: usize = 0; at < bytes; at += 16) {
-    // Of two numbers up to -0, the greater has the lesser bits.
-    const power = i32x4.min_u(f32x4.mul(v128.load(distances + at), scale), floor);
-    const whole = f32x4.add(power, rounder);
-    const x = f32x4.sub(power, f32x4.sub(whole, rounder));
+    power = inline.always(powerAt(distances + at + 16, scale, floor));
     const square = f32x4.mul(x, x);
     const high = f32x4.add(f32x4.mul(f32x4.add(f32x4.mul(c5, x), c4), square), f32x4.add(f32x4.mul(c3, x), c2));
     const value = f32x4.add(f32x4.add(f32x4.mul(high, square), f32x4.mul(c1, x)), c0);
     v128.store(out + at, i32x4.add(value, i32x4.shl(whole, 23)));
+    whole = f32x4.add(power, rounder);
+    x = f32x4.sub(power, f32x4.sub(whole, rounder));
   }
 }

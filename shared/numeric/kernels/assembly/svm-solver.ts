@@ -21,7 +21,7 @@ const CHANGES = memory.data(CAPACITY * 8, 16);
 const WINNERS = memory.data(16, 16);
 const CONSTANTS = memory.data<f64>([-Infinity, 0]);
 
-let bounds: usize = 0;
+export let bounds: usize = 0;
 /** The gradient of each row of I_up, and minus that of each row of I_low, both relative to a centre. */
 let upScores: usize = 0;
 let lowScores: usize = 0;
@@ -138,10 +138,11 @@ function findBias(alphas: usize, gradient: usize): f64 {
 }
 
 /**
- * Improves feasible alphas and their gradient in index. Returns the bias, or NaN if `stepLimit` steps did not do.
+ * Improves feasible alphas, and the gradient that follows them. Returns the bias, or NaN if `stepLimit` steps did not do.
  * `singleLimit` is passed on to `subtractRows`.
  */
-export function solve(alphas: usize, gradient: usize, cost: f64, singleLimit: f64, stepLimit: f64): f64 {
+export function solve(alphas: usize, cost: f64, singleLimit: f64, stepLimit: f64): f64 {
+  const gradient = alphas + rowCount * 8;
   let changed: usize = 0;
   for (let row: usize = 0; row < rowCount && changed < KEPT; row++) {
     setInt(CHANGED_ROWS, changed, <i32>row);

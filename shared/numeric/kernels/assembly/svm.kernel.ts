@@ -1,6 +1,7 @@
 export { useDistanceCache, useOwnClassCache, useRows } from './svm-distances';
-export { subtractRows } from './svm-gradient';
+export { tileRows } from './svm-rbf';
 export { useGamma, useKernelCache } from './svm-rows';
 export { useWorkingMatrix } from './svm-smo';
 export { boundedCount, freeCount, solve, useBounds } from './svm-solver';
 export { addTerms, measureTile, storeSums, vote, weighTile } from './svm-votes';
+export { computeGradient, differLittle, listChanges, scaleUp, useTerms } from './svm-warm-start';

@@ -22,7 +22,8 @@ function squaredDistance(a, rowA, b, rowB) {
 /** The predictions, and a model in plain arrays for each pair of classes and cell. */
 function train(data, queries, grid, options = {}) {
   const models = [];
-  const inspect = ({ path, costIndex, cells, alphas, bias }, { rows, bounds }) => {
+  const inspect = ({ path, costIndex, cells, alphas, bias }, pair) => {
+    const [rows, bounds] = [[...pair.rows], pair.bounds];
     for (const C of path.costs.slice(costIndex, costIndex + cells)) {
       const weights = rows.map((_, index) => alphas[index] * path.costs[costIndex]);
       models.push({ C, gamma: path.gamma, rows, weights, bias, bounds: rows.map((_, index) => bounds[index] * C) });
