@@ -11,6 +11,7 @@ export type { ShrinkResult } from '../coordinator/shrinking/result.ts';
 export type { StudyInput as Study } from '../coordinator/study/schema.ts';
 export type { Table } from '../shared/data/table.ts';
 export { InputError, OperationError } from '../shared/errors.ts';
+export type { Suspect, SuspectsResult } from '../shared/methods/suspects/ranking.ts';
 export type { ClassifierPlugin, ScoringClassifierPlugin, SelectorPlugin } from '../shared/plugins/signatures.ts';
 export { type Dataset, datasetFrom, type LoadOptions, loadDataset } from './datasets.ts';
 export {
@@ -27,3 +28,4 @@ export { type RunOptions, runStudy, type ScoreRow, type StudyResult } from './ru
 export { type SelectOptions, type SelectResult, select } from './select.ts';
 export type { ShrinkOptions } from './shrink/options.ts';
 export { shrink } from './shrink/shrink.ts';
+export { type SuspectsOptions, suspects } from './suspects/suspects.ts';

@@ -13,6 +13,8 @@ import { methodsWith } from './evaluation/methods.ts';
 import { setTimeLimit } from './plugins/time-limit.ts';
 import { failureRecord, type Job, type JobReply } from './pool/job.ts';
 
+export { runMember } from './evaluation/member-job.ts';
+
 /** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
 const SLICE_MS = 25;
 

@@ -21,6 +21,7 @@ import { addServeCommand } from './serve.ts';
 import { addShrinkCommand } from './shrink.ts';
 import { addStatusCommand } from './status.ts';
 import { addStudiesCommand } from './studies.ts';
+import { addSuspectsCommand } from './suspects.ts';
 import { addVerifyCommand } from './verify.ts';
 import { addWorkerCommand } from './worker.ts';
 
@@ -34,6 +35,7 @@ export const commands: ((program: Command) => void)[] = [
   addCompareCommand,
   addSelectCommand,
   addShrinkCommand,
+  addSuspectsCommand,
   addAdviseCommand,
   addMetaSetCommand,
   addStudiesCommand,

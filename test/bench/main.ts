@@ -31,6 +31,7 @@ const PARTS = {
   advise: script('advise.ts'),
   shrink: shrinkTimes,
   'shrink-quality': script('shrink-quality.ts'),
+  suspects: script('suspects.ts'),
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),
   launch,

@@ -9,6 +9,20 @@ import type { Host, Job, JobReply } from './job.ts';
 const HEAP_MB = 2_048;
 const CLOSE_MS = 2_000;
 
+export function threadPool<Task, Reply>(threads: number, log: Log): Piscina<Task, Reply> {
+  const pool = new Piscina<Task, Reply>({
+    filename: packageFile('dist/thread-entry.cjs'),
+    minThreads: threads,
+    maxThreads: threads,
+    // The flags of a program that uses the library, such as --input-type, may not suit a thread.
+    execArgv: [],
+    atomics: 'disabled',
+    recordTiming: false,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+  });
+  return pool.on('error', (error) => log.warn(`an idle thread failed: ${messageOf(error)}`));
+}
+
 /** A pool of one thread, so that successive jobs meet the same caches and none ever waits inside the pool. It starts on first use. */
 export class ThreadHost implements Host {
   readonly #log: Log;
@@ -18,22 +32,8 @@ export class ThreadHost implements Host {
     this.#log = log;
   }
 
-  #start(): Piscina<Job, JobReply> {
-    const pool = new Piscina<Job, JobReply>({
-      filename: packageFile('dist/thread-entry.cjs'),
-      minThreads: 1,
-      maxThreads: 1,
-      // The flags of a program that uses the library, such as --input-type, may not suit a thread.
-      execArgv: [],
-      atomics: 'disabled',
-      recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    });
-    return pool.on('error', (error) => this.#log.warn(`an idle thread failed: ${messageOf(error)}`));
-  }
-
   run(job: Job, abort: AbortSignal): Promise<JobReply> {
-    this.#pool ??= this.#start();
+    this.#pool ??= threadPool(1, this.#log);
     return this.#pool.run(job, { signal: abort });
   }
 
