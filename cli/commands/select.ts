@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { refuseToReplace, rowWriter } from '../../api/output-files.ts';
 import type { Reduction } from '../../api/reduce.ts';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
@@ -17,6 +17,7 @@ interface SelectFlags extends ReadFlags {
   python?: string;
   out?: string;
   indices?: boolean;
+  json?: boolean;
   plot?: string;
   plotColumns?: string[];
   scale: boolean;
@@ -71,7 +72,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const { reduceTable } = await import('../../api/reduce.ts');
 
   const { createProgress } = await import('../progress.ts');
-  const { out, plot, indices, seed, scale, shuffle } = flags;
+  const { out, plot, indices, json, seed, scale, shuffle } = flags;
   if (flags.test) throw new InputError('select reduces one file, and tests nothing; leave out --test');
   if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
   if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
@@ -83,7 +84,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
 
   const read = await readWithFlags(location, flags, { forFolds: false });
   if (plot) refuseToReplace([location, read.source.file], plot);
-  const save = out || !indices ? await rowWriter(location, read, out) : undefined;
+  const save = out || !(indices || json) ? await rowWriter(location, read, out) : undefined;
   const draw = plot ? await plotter(read.table, name, { file: plot, columns: flags.plotColumns }) : undefined;
 
   const bar = createProgress(name);
@@ -98,7 +99,14 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   if (indices && !rows) throw noIndices;
   await save?.(reduction);
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
+  if (json) {
+    const columns = read.table.attributes.map((attribute) => attribute.name);
+    console.log(
+      JSON.stringify({ ...reduction, rows: rows && Array.from(rows, (row) => read.sourceRows[row]), columns }),
+    );
+  }
   await draw?.(reduction);
+  if (json) return;
   (out && !indices ? process.stdout : process.stderr).write(await summaryOf(name, reduction));
 }
 
@@ -116,6 +124,7 @@ export function addSelectCommand(program: Command): void {
     .addOption(pythonOption())
     .option('--out <file>', 'where the reduced data goes (default: standard output)')
     .option('--indices', "print the kept rows' numbers, counted from 0, one a line")
+    .addOption(new Option('--json', "print what the library's select gives, as JSON").conflicts('indices'))
     .option('--plot <file>', 'draw what was kept, as .svg or .pdf')
     .option('--plot-columns <x,y>', 'the two attributes to draw (default: the first two)', (text) => text.split(','))
     .option('--no-scale', 'take numbers as they are, instead of scaled to [0, 1]')

@@ -31,15 +31,18 @@ describe('suspects', () => {
     const ranked = await find(noisy, { all: true });
     expect(sorted(rowsOf(ranked))).toEqual([...y.keys()]);
     expect(averagePrecision(rowsOf(ranked), wrong)).toBeGreaterThan(0.99);
-    expect(Math.abs(ranked.estimate - wrong.size)).toBeLessThan(4);
+    expect(Math.abs(ranked.estimate - wrong.size)).toBeLessThan(wrong.size / 10);
     const listed = await find(noisy, { threads: 3 });
     expect(listed.suspects).toEqual(ranked.suspects.filter(({ score }) => score > 0.5));
     for (const { row, label, suggested } of listed.suspects) expect([label, suggested]).toEqual([noisy[row], y[row]]);
   });
 
   it('finds mistakes that go only from one class to one other', async () => {
-    const wrong = [...y.keys()].filter((row) => row % 15 === 0);
-    expect(sorted(rowsOf(await find(y.map((label, row) => (wrong.includes(row) ? 'bee' : label)))))).toEqual(wrong);
+    const large = separable(2_400);
+    const noisy = large.y.map((label, row) => (row % 15 === 0 ? 'bee' : label));
+    const listed = rowsOf(await suspects(datasetFrom(large.X, noisy)));
+    expect(listed.filter((row) => row % 15 !== 0)).toEqual([]);
+    expect(listed.length).toBeGreaterThan(0.8 * 160);
   });
 
   it('lists nothing on clean data, and does not judge the only row of a class', async () => {

@@ -46,7 +46,7 @@ def stated_version(name: str) -> object:
 
 
 def follow_imports(location: str, is_file: bool, recorded: set[str]) -> tuple[list[str], dict[str, str]]:
-    """The user's sources, and the versions of Python and of the packages that those name or were `recorded` to import."""
+    """The user's sources, and the versions of Python and of the packages that those name or were seen to import."""
     top = location.split(".")[0]
     sources, at_top_level = ([location], set()) if is_file else (users_files(top), {top})
     anywhere = set(recorded)
