@@ -4,10 +4,11 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 
 const python = process.env.PROTOSIFT_PYTHON ?? 'python3';
 const folder = mkdtempSync(join(tmpdir(), 'protosift-package-'));
+const PATH = join(folder, 'node_modules', '.bin') + delimiter + process.env.PATH;
 const HALVING_STUDY = 'datasets: [builtin:iris]\nfolds: 3\nclassifiers: [1nn]\nselectors:';
 
 const FILES = {
@@ -16,6 +17,10 @@ const FILES = {
 const halve: SelectorPlugin<{ step: number }> = (X, _y, { step }) => X.map((_, row) => row % step === 0);
 export default halve;`,
   'halve.py': 'def select(X, y, seed, step):\n    return range(0, len(y), step)\n',
+  'client.py': `import sys
+sys.path.insert(0, "site")
+from protosift import Selector
+print(Selector("halve.py", step=2, shuffle=False).fit([[0.5], [1.5], [4.5]], [0, 0, 1]).sample_indices_.tolist())`,
   'typescript.yaml': `${HALVING_STUDY} [{ plugin: ./halve.ts, step: 2, label: half }]`,
   'python.yaml': `${HALVING_STUDY} [{ python: ./halve.py:select, step: 2, label: half }]`,
   'use.mts': `import { compareScores, loadDataset, runStudy, select } from 'protosift';
@@ -29,7 +34,7 @@ console.log(rows?.length, complete, ranks.a);`,
 
 function run(command: string, args: string[], cwd = folder): string {
   const start = performance.now();
-  const env = { ...process.env, PROTOSIFT_NATS: undefined, PROTOSIFT_REDIS: undefined };
+  const env = { ...process.env, PROTOSIFT_NATS: undefined, PROTOSIFT_REDIS: undefined, PATH };
   const { status, stdout, stderr, error } = spawnSync(command, args, { cwd, env, encoding: 'utf8' });
   const line = [command, ...args].join(' ');
   assert.equal(status, 0, `${line}\n${error ?? stdout + stderr}`);
@@ -66,9 +71,12 @@ try {
 
   const halved = scoresOf('typescript.yaml');
   assert.match(halved, /^builtin:iris,half,1nn,0\.9\d*,0\.5,/m);
-  if (spawnSync(python, ['-c', 'import numpy']).status === 0)
+  if (spawnSync(python, ['-c', 'import numpy, pip, setuptools']).status === 0) {
     assert.equal(scoresOf('python.yaml', '--python', python), halved);
-  else console.log(`skipped the Python plug-in: ${python} is missing or has no NumPy; PROTOSIFT_PYTHON names another`);
+    const offline = ['--no-build-isolation', '--no-index', '--no-deps'];
+    run(python, ['-m', 'pip', 'install', ...offline, '--target', 'site', './node_modules/protosift/python']);
+    assert.equal(run(python, ['client.py']), '[0, 2]\n');
+  } else console.log(`skipped Python: ${python} lacks NumPy, pip or setuptools; PROTOSIFT_PYTHON names another`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -55,11 +55,12 @@ class Client(unittest.TestCase):
 
     def test_suspects_gives_the_labels_as_they_came(self):
         X, y = table()
-        y = y.cat.rename_categories({"c10": "NA", "c2": " two  words", "c1": "1.0"})
-        y.iloc[[30, 61]] = ["1.0", "NA"]
+        y = y.cat.rename_categories({"c10": "NA", "c2": "1.0", "c1": " two  words"})
+        y.iloc[[30, 62]] = [" two  words", "NA"]
         found = protosift.suspects(X, y, groups=np.arange(len(y)) // 2, threads=1).to_frame().sort_values("row")
-        self.assertEqual(found.index.tolist(), ["case 30", "case 61"])
-        self.assertEqual(found[["label", "suggested"]].to_numpy().tolist(), [["1.0", "NA"], ["NA", " two  words"]])
+        self.assertEqual(found.index.tolist(), ["case 30", "case 62"])
+        self.assertEqual(found.label.tolist(), [" two  words", "NA"])
+        self.assertEqual(found.suggested.tolist(), ["NA", " two  words"])
 
     def test_run_takes_a_dict_and_leaves_only_its_folder(self):
         before = set(os.listdir())
