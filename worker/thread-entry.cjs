@@ -2,7 +2,7 @@
 const loading = import('./thread.js');
 
 /** @param {import('./pool/job.ts').Job} job */
-module.exports = async (job) => (await loading).default(job);
+exports.runJob = async (job) => (await loading).default(job);
 
 /** @param {import('./evaluation/member-job.ts').MemberJob} job */
-module.exports.runMember = async (job) => (await loading).runMember(job);
+exports.runMember = async (job) => (await loading).runMember(job);

@@ -31,7 +31,7 @@ export async function outOfFoldLogits(
   { seed = 1, threads = defaultThreadCount(), signal, onProgress }: ScoringOptions,
 ): Promise<{ logits: Float32Array[]; judged: Int32Array }> {
   const jobCount = foldCount * ensemble.length;
-  const pool = threadPool<MemberJob, Float32Array>(Math.min(threads, jobCount), silentLog);
+  const pool = threadPool<MemberJob, Float32Array>('runMember', Math.min(threads, jobCount), silentLog);
   try {
     const folds = studyFolds(table, foldCount, seed, 0);
     const splits = Array.from({ length: folds.count }, (_, fold) => {
@@ -44,7 +44,7 @@ export async function outOfFoldLogits(
     let done = 0;
     const jobs = logits.flatMap((whole, member) =>
       splits.map(async (split) => {
-        const part = await pool.run({ ...split, table: packed, member }, { name: 'runMember' });
+        const part = await pool.run({ ...split, table: packed, member });
         split.test.forEach((row, index) => {
           whole.set(part.subarray(index * classCount, (index + 1) * classCount), row * classCount);
         });

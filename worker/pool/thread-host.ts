@@ -9,9 +9,11 @@ import type { Host, Job, JobReply } from './job.ts';
 const HEAP_MB = 2_048;
 const CLOSE_MS = 2_000;
 
-export function threadPool<Task, Reply>(threads: number, log: Log): Piscina<Task, Reply> {
+/** `name` is an export of thread-entry.cjs. */
+export function threadPool<Task, Reply>(name: 'runJob' | 'runMember', threads: number, log: Log): Piscina<Task, Reply> {
   const pool = new Piscina<Task, Reply>({
     filename: packageFile('dist/thread-entry.cjs'),
+    name,
     minThreads: threads,
     maxThreads: threads,
     // The flags of a program that uses the library, such as --input-type, may not suit a thread.
@@ -33,7 +35,7 @@ export class ThreadHost implements Host {
   }
 
   run(job: Job, abort: AbortSignal): Promise<JobReply> {
-    this.#pool ??= threadPool(1, this.#log);
+    this.#pool ??= threadPool('runJob', 1, this.#log);
     return this.#pool.run(job, { signal: abort });
   }
 
