@@ -1,5 +1,5 @@
 import type { BackEnd } from '../shared/back-end.ts';
-import { OperationError } from '../shared/errors.ts';
+import { InputError, OperationError } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
 import { differingPackages } from '../shared/plugins/dependencies.ts';
 import { type LocalPlugin, namesakeOf } from '../shared/plugins/plugin.ts';
@@ -8,12 +8,15 @@ import type { WorkerStatus } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { type Manifest, methodsIn } from '../shared/study/manifest.ts';
 import type { Plan } from '../shared/study/tasks.ts';
+import { threadsThatFit } from './pool/memory.ts';
 
 export interface ServedRun {
   layout: RunLayout;
   plan: Plan;
   /** This worker's threads that are pulling from it or working for it. */
   threads: number;
+  /** Only the first so many slots serve it: a thread keeps its last fold, so the others must never load one. */
+  maxThreads: number;
   hasBacklog: boolean;
   /** How much more thread time it has had than the run that was chosen last. */
   leadMs: number;
@@ -44,7 +47,7 @@ export class ServedRuns {
       try {
         runs.set(id, await this.#admit(id, plan));
       } catch (error) {
-        if (!(error instanceof OperationError)) throw error;
+        if (!(error instanceof OperationError || error instanceof InputError)) throw error;
         skipping.push({ run: id, reason: error.message });
         log.warn(`skipping run ${name} (${id}): ${error.message}`);
       }
@@ -64,13 +67,15 @@ export class ServedRuns {
    * Taking runs in turn would starve the one with shorter tasks.
    * Runs with no backlog are still pulled when there is no other, since a message that awaits redelivery is in no backlog.
    */
-  choose(): ServedRun | undefined {
-    const [run, ...others] = [...this.#runs.values()].sort(
-      (a, b) =>
-        Number(b.hasBacklog) - Number(a.hasBacklog) ||
-        (a.hasBacklog && (a.threads - b.threads || a.leadMs - b.leadMs)) ||
-        a.turn - b.turn,
-    );
+  choose(slot: number): ServedRun | undefined {
+    const [run, ...others] = [...this.#runs.values()]
+      .filter(({ maxThreads }) => slot < maxThreads)
+      .sort(
+        (a, b) =>
+          Number(b.hasBacklog) - Number(a.hasBacklog) ||
+          (a.hasBacklog && (a.threads - b.threads || a.leadMs - b.leadMs)) ||
+          a.turn - b.turn,
+      );
     if (!run) return undefined;
     for (const other of others) other.leadMs = Math.max(0, other.leadMs - run.leadMs);
     return Object.assign(run, { leadMs: 0, turn: ++this.#turn });
@@ -100,7 +105,8 @@ export class ServedRuns {
     if (!manifest) throw new OperationError('its manifest is missing');
     if (known?.plan.id !== plan.id) this.#checkPlugins(manifest, plan);
     if (known) return Object.assign(known, { plan });
-    return { layout: new RunLayout(manifest), plan, threads: 0, hasBacklog: true, leadMs: 0, turn: 0 };
+    const layout = new RunLayout(manifest);
+    return { layout, maxThreads: threadsThatFit(layout), plan, threads: 0, hasBacklog: true, leadMs: 0, turn: 0 };
   }
 
   #faultFor({ plugins }: Plan): WorkerFault | undefined {

@@ -113,7 +113,7 @@ export class Worker {
   async #serve(slot: Slot): Promise<void> {
     const { signal } = this.#draining;
     while (!signal.aborted) {
-      const run = this.#runs.choose();
+      const run = this.#runs.choose(this.#slots.indexOf(slot));
       try {
         if (!run || !(await this.#takeTask(run, slot))) await pause(IDLE_MS, signal);
       } catch (error) {

@@ -2,13 +2,15 @@ import { type Planned, planRun } from '../../coordinator/dispatch/planner.ts';
 import { fieldsToRecompute } from '../../coordinator/dispatch/recompute.ts';
 import { formatDuration } from '../../coordinator/dispatch/run-status.ts';
 import { readJournal } from '../../coordinator/results/run-folder.ts';
-import { surveyRun } from '../../coordinator/results/survey.ts';
+import { type Survey, surveyRun } from '../../coordinator/results/survey.ts';
 import type { Log } from '../../shared/log.ts';
 import type { ResultReader } from '../../shared/store/store.ts';
 import { isCrossValidated, type Manifest } from '../../shared/study/manifest.ts';
+import { threadsThatFit } from '../../worker/pool/memory.ts';
 import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import { planSettingsOf, type SweepOptions, usesCluster } from './settings.ts';
 import type { PreparedSweep } from './sweep.ts';
+import { withTrials } from './trials.ts';
 
 function union(stores: ResultReader[], without: ReadonlySet<string>): ResultReader {
   return {
@@ -30,20 +32,26 @@ function cellCount(manifest: Manifest): number {
 }
 
 function describeTime({ plan, tasks }: Planned, threads: number): string {
-  if (plan.unknownTasks > 0) return `the time is unknown, since ${plan.unknownTasks} task(s) call a plug-in`;
+  if (plan.unknownTasks > 0)
+    return `the time is unknown, since ${plan.unknownTasks} task(s) call a plug-in that has no result yet`;
   const seconds = Math.max(plan.cost / threads, tasks[0]?.cost ?? 0);
-  return `roughly ${formatDuration(seconds)} on ${threads} thread(s), judged by the sizes of the datasets alone`;
+  return `roughly ${formatDuration(seconds)} on ${threads} thread(s), for ${formatDuration(plan.cost)} of work`;
 }
 
 /** Counts, what is stored already, and a time estimate. */
-export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
+export async function dryRun({ layout, study, out }: PreparedSweep, options: SweepOptions, log: Log): Promise<string> {
   const settings = planSettingsOf(options);
   const stale = fieldsToRecompute(layout, options.recompute);
-  const describe = async (others: ResultReader[], threads: number): Promise<string> => {
+  const describe = async (others: ResultReader[], threadsFor: (survey: Survey) => number): Promise<string> => {
     const journal = readJournal(out, log);
     const survey = await surveyRun(layout, union(journal ? [journal, ...others] : others, stale), settings);
     journal?.close();
-    const { plan, tasks } = planRun(layout, survey, settings);
+    const threads = threadsFor(survey);
+    const { plan, tasks } = planRun(
+      layout,
+      { ...survey, timings: await withTrials(layout, survey, study.tables) },
+      settings,
+    );
     const { name, datasets, selectors, classifiers, protocol } = layout.manifest;
     return [
       `${name}: ${datasets.length} datasets x ${selectors.length} selectors x ${classifiers.length} classifiers` +
@@ -53,10 +61,14 @@ export async function dryRun({ layout, out }: PreparedSweep, options: SweepOptio
       `${describeTime({ plan, tasks }, threads)}\n`,
     ].join('\n');
   };
-  if (!usesCluster(options)) return describe([], options.threads ?? defaultThreadCount());
+  const { threads = defaultThreadCount() } = options;
+  if (!usesCluster(options))
+    return describe([], ({ missingResults }) =>
+      missingResults > 0 ? Math.min(threads, threadsThatFit(layout)) : threads,
+    );
   const { withStore } = await import('../cluster.ts');
   return withStore(options, log, async (store) => {
-    const threads = (await store.workers()).reduce((sum, worker) => sum + worker.threads, 0);
-    return describe([store], Math.max(1, threads));
+    const workerThreads = (await store.workers()).reduce((sum, worker) => sum + worker.threads, 0);
+    return describe([store], () => Math.max(1, workerThreads));
   });
 }

@@ -10,6 +10,7 @@ import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { EmbeddedQueue } from '../../shared/queue/embedded-queue.ts';
 import { EmbeddedStore } from '../../shared/store/embedded-store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
+import { threadsThatFit } from '../../worker/pool/memory.ts';
 import type { Slot } from '../../worker/pool/slot.ts';
 import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
@@ -44,7 +45,9 @@ export async function computeHere(
   if (run.plan.tasks === 0) return backEnd.store.endPlan(run.id, run.plan.id, 'done');
 
   const { Worker } = await import('../../worker/worker.ts');
+  const fitting = threadsThatFit(layout);
   const slots = options.slots ?? (await createSlots(log, plugins, options.threads));
+  if (fitting < slots.length) log.warn(`memory allows only ${fitting} of the ${slots.length} threads`);
   const failed = new AbortController();
   const stopWith = (error: unknown): void => {
     failed.abort(error);

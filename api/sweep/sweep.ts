@@ -17,6 +17,7 @@ import { readStudyFile, studyFromValue } from '../../coordinator/study/study-sou
 import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
+import { checkKernelsFit } from '../../worker/pool/memory.ts';
 import { checkFleetOptions } from '../fleet-options.ts';
 import { checkOutFolder } from '../output-files.ts';
 import { writeRunOutputs } from '../report.ts';
@@ -75,6 +76,7 @@ export async function prepareSweep(
   const layout = new RunLayout(study.manifest);
   // An unknown label must stop the run before its folder is touched.
   fieldsToRecompute(layout, options.recompute);
+  checkKernelsFit(layout);
   const out = options.out ?? usualFolder(study.manifest.name);
   checkOutFolder(out);
   if (options.out === undefined) checkOwner(out, origin);

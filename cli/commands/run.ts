@@ -48,7 +48,7 @@ export function addRunCommand(program: Command): void {
     .addOption(pythonOption())
     .option('--max-rows <n>', 'leave out datasets with more rows', wholeNumber(1))
     .option('--measure-time', 'also time each selector alone and uncached')
-    .option('--dry-run', 'print counts, what is stored and a time estimate; compute nothing')
+    .option('--dry-run', 'print counts, what is stored and a time estimate; store nothing')
     .option('--retry', 'compute failed results again')
     .option(
       '--recompute <labels>',

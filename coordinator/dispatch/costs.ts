@@ -1,7 +1,7 @@
 import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import { featureSets } from '../../shared/methods/meta-features/registry.ts';
 import type { Shape } from '../../shared/methods/method.ts';
-import type { Step } from '../../shared/study/layout.ts';
+import type { RunLayout, Step } from '../../shared/study/layout.ts';
 import {
   type ClassifierSpec,
   type DatasetSpec,
@@ -10,8 +10,12 @@ import {
   type SelectorSpec,
 } from '../../shared/study/manifest.ts';
 import { budgetOf } from '../../shared/study/variants.ts';
+import type { Timings } from '../results/survey.ts';
 
-const STEP_SECONDS = 0.000_1;
+/** What any step takes, for calling it and for handling its rows. */
+const OVERHEAD_SECONDS = { step: 0.000_1, value: 2e-9 };
+/** A formula weighs as much as this much measured work. */
+const PRIOR_SECONDS = 0.02;
 /** Five inner training sets of four fifths each, and the outer one. */
 const NESTED_FACTOR = 4.5;
 const USUAL_SHARE_KEPT: Record<string, number> = { 'noise filter': 0.8, condenser: 0.35, hybrid: 0.25 };
@@ -56,8 +60,50 @@ function workOf(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
   return classifierCost(manifest.classifiers[step.classifier], reduced) * factor;
 }
 
-/** Rough seconds on one core, if known. It orders and batches tasks and feeds time estimates; no result depends on it. */
-export function stepCost(manifest: Manifest, dataset: DatasetSpec, step: Step): number | undefined {
-  const seconds = STEP_SECONDS + workOf(manifest, dataset, step);
-  return Number.isNaN(seconds) ? undefined : seconds;
+/** Seconds on one core by the methods' own formulas, which know sizes alone. NaN where a plug-in has a part. */
+export function formulaCost(manifest: Manifest, dataset: DatasetSpec, step: Step): number {
+  const overhead = OVERHEAD_SECONDS.step + OVERHEAD_SECONDS.value * dataset.rows * dataset.columns;
+  return overhead + workOf(manifest, dataset, step);
+}
+
+/**
+ * For a dataset, each step's seconds on one core, if known. They order and batch tasks and feed time estimates, and no
+ * result depends on them. A step costs what it was measured to take there. Else its formula is corrected by how it
+ * did on other datasets, or by how its classifier did after other selectors.
+ */
+export function learnCosts(layout: RunLayout, timings: Timings): (dataset: number) => (number | undefined)[] {
+  const { manifest, steps } = layout;
+  const sizeOf = (dataset: number, step: number): number => {
+    const spec = manifest.datasets[dataset];
+    return formulaCost(manifest, spec, steps[step]) || spec.rows;
+  };
+  const hasFormula = steps.map((step) => !Number.isNaN(formulaCost(manifest, manifest.datasets[0], step)));
+  const poolsOf = (index: number): string[] => {
+    const step = steps[index];
+    return [step.field, ...(step.kind === 'score' ? [`${step.classifier} ${hasFormula[index]}`] : [])];
+  };
+  const meanOf = (timing: Timings[number][number]): number | undefined => timing && timing.seconds / timing.results;
+
+  const pools = new Map<string, { seconds: number; size: number }>();
+  for (const [dataset, measured] of timings.entries()) {
+    for (const [step, timing] of measured.entries()) {
+      for (const key of timing ? poolsOf(step) : []) {
+        const { seconds, size } = pools.get(key) ?? { seconds: 0, size: 0 };
+        pools.set(key, { seconds: seconds + (meanOf(timing) ?? 0), size: size + sizeOf(dataset, step) });
+      }
+    }
+  }
+  return (dataset) =>
+    steps.map((_, step) => {
+      const measured = meanOf(timings[dataset][step]);
+      if (measured !== undefined) return Math.max(measured, OVERHEAD_SECONDS.step);
+      const size = sizeOf(dataset, step);
+      const pool = poolsOf(step)
+        .flatMap((key) => pools.get(key) ?? [])
+        .at(0);
+      if (!pool) return hasFormula[step] ? size : undefined;
+      // What small data took says little of large: most of it was the cost of starting.
+      const prior = hasFormula[step] ? PRIOR_SECONDS : 0;
+      return Math.max((size * (pool.seconds + prior)) / (pool.size + prior), OVERHEAD_SECONDS.step);
+    });
 }

@@ -2,17 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { codeHash, packageVersion } from '../../shared/package-files.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { pluginVersions, type SelectorSpec } from '../../shared/study/manifest.ts';
-import {
-  batchPieces,
-  type Piece,
-  type Plan,
-  type PlanSettings,
-  type Task,
-  type TaskPart,
-} from '../../shared/study/tasks.ts';
+import { batchPieces, type Piece, type Plan, type PlanSettings, type Task } from '../../shared/study/tasks.ts';
 import { curveId, outputOfSpec } from '../../shared/study/variants.ts';
 import type { Survey } from '../results/survey.ts';
-import { stepCost } from './costs.ts';
+import { learnCosts } from './costs.ts';
 
 /** A task is long enough to repay its claim and its fold's shared work, and short enough to spread and to lose. */
 const TASK_SECONDS = { least: 0.1, most: 5 };
@@ -28,17 +21,16 @@ function sum(first: number | undefined, second: number | undefined): number | un
   return first === undefined || second === undefined ? undefined : first + second;
 }
 
-function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
-  const { manifest, steps } = layout;
+function piecesOf(layout: RunLayout, { missing, timings }: Survey): Piece[] {
+  const { steps } = layout;
+  const costsOn = learnCosts(layout, timings);
   const sharedWork = sharedWorkOf(layout);
   const pieces: Piece[] = [];
   let costs: { dataset: number; seconds: (number | undefined)[] } = { dataset: -1, seconds: [] };
 
   for (const { address, steps: wanted } of missing) {
     const { dataset } = address;
-    if (costs.dataset !== dataset) {
-      costs = { dataset, seconds: steps.map((step) => stepCost(manifest, manifest.datasets[dataset], step)) };
-    }
+    if (costs.dataset !== dataset) costs = { dataset, seconds: costsOn(dataset) };
     const reuses = wanted.length < layout.stepsAt(address).length || undefined;
     const open = new Map<string | number, { piece: Piece; selection: number }>();
     for (const index of wanted) {
@@ -48,10 +40,12 @@ function piecesOf(layout: RunLayout, missing: readonly TaskPart[]): Piece[] {
       const key = sharedWork[selection] ?? selection;
       const selectionCost = costs.seconds[selection];
       const last = open.get(key);
-      // Making a quick selection again is the price of giving each plug-in classifier a thread of its own.
-      const splitsOff = last?.piece.cost === undefined && (selectionCost ?? Infinity) < TASK_SECONDS.least;
+      // Making a quick selection again is the price of giving each slow or unknown classifier a thread of its own.
+      const splitsOff =
+        (last?.piece.cost ?? Infinity) > TASK_SECONDS.most && (selectionCost ?? Infinity) < TASK_SECONDS.least;
+      const firstCost = reuses && !wanted.includes(selection) ? 0 : selectionCost;
       const piece: Piece =
-        last && !splitsOff ? last.piece : { address, steps: [], results: 0, cost: selectionCost, reuses };
+        last && !splitsOff ? last.piece : { address, steps: [], results: 0, cost: firstCost, reuses };
       if (piece !== last?.piece) pieces.push(piece);
       if (piece !== last?.piece || last.selection !== selection) piece.steps.push(selection);
       open.set(key, { piece, selection });
@@ -72,7 +66,7 @@ export interface Planned {
 
 /** `taskSeconds` overrides the length that tasks aim at. No result depends on it. */
 export function planRun(layout: RunLayout, survey: Survey, settings: PlanSettings, taskSeconds?: number): Planned {
-  const pieces = piecesOf(layout, survey.missing);
+  const pieces = piecesOf(layout, survey);
   const cost = pieces.reduce((sum, piece) => sum + (piece.cost ?? 0), 0);
   const seconds = taskSeconds ?? Math.min(Math.max(cost / TASKS_WANTED, TASK_SECONDS.least), TASK_SECONDS.most);
   const length = ({ cost = Number.MAX_VALUE }: Task): number => cost;

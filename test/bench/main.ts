@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { unknownName } from '../../shared/errors.ts';
 import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
+import { estimates, slowPlugin } from './dispatch.ts';
 import { formats } from './formats.ts';
 import { launch } from './launch.ts';
 import { shrinkTimes } from './shrink-times.ts';
@@ -35,6 +36,8 @@ const PARTS = {
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),
   launch,
+  estimates,
+  'slow-plugin': slowPlugin,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -16,7 +16,7 @@ export interface Job extends TaskPart {
   table?: Uint8Array;
   /** Stored selections that the steps can use, as record texts by selector id. */
   stored?: Record<string, string>;
-  /** By step, a cell whose predictions are wanted in address of the step's record. */
+  /** By step, a cell whose predictions are wanted instead of the step's record. */
   cells?: Record<number, number>;
   timeoutSeconds?: number;
 }

@@ -1,4 +1,4 @@
-import { predictByBoosting } from '../../numeric/trees/boosting.ts';
+import { boostingBytes, predictByBoosting } from '../../numeric/trees/boosting.ts';
 import { integer, number } from '../parameters.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -24,6 +24,7 @@ export const boosting = defineClassifier({
     minLeafRows: integer({ about: 'Fewest training rows in a leaf.', default: 20, min: 1, grid: [1, 20] }),
   },
   scores: 'probabilities',
+  kernelBytes: ({ rows, columns, classes }, testRows) => boostingBytes(rows, columns, classes, testRows),
   cost({ rows, columns, classes }, grid) {
     const fits = new Map<string, number>();
     for (const { trees, rate, leaves, minLeafRows } of grid) {

@@ -18,6 +18,8 @@ export interface Classifier<Declared extends Parameters = Parameters> extends Me
   scores?: ScoreKind;
   /** Rough seconds on one core for the whole grid. It orders and batches tasks, and changes no result. */
   cost(shape: Shape, grid: readonly ValuesOf<Declared>[]): number;
+  /** What it needs of a kernel's memory, which is bounded. A study that passes the bound is refused before any work. */
+  kernelBytes?(train: Shape, testRows: number): number;
   /**
    * `train` has at least two classes, and a row of each. The grid comes whole and in any order, so that its cells can
    * share work. No prediction may depend on the other test rows.

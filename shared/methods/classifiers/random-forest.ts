@@ -1,4 +1,4 @@
-import { forestPredictions } from '../../numeric/trees/forest.ts';
+import { forestBytes, forestPredictions } from '../../numeric/trees/forest.ts';
 import { integer } from '../parameters.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -15,6 +15,7 @@ export const randomForest = defineClassifier({
     const trees = grid.reduce((most, cell) => Math.max(most, cell.trees), 0);
     return rows * (2e-8 * columns + 2e-9 * trees * Math.log2(rows + 1) * Math.log2(2 * columns + 1));
   },
+  kernelBytes: ({ rows, columns, classes }, testRows) => forestBytes(rows, columns, classes, testRows),
   predict: (train, test, grid, random, scores) =>
     forestPredictions(
       train,

@@ -36,12 +36,17 @@ const LINE_BYTES = 48;
 const pool = new KernelPool<BoostingKernel>('boosting', { keptBytes: 64 << 20 });
 
 /** Of two classes, the second has the fixed logit 0. */
-const outputsOf = ({ classCount }: LabelledPoints): number => (classCount === 2 ? 1 : classCount);
+const outputsOf = ({ classCount }: Pick<LabelledPoints, 'classCount'>): number => (classCount === 2 ? 1 : classCount);
+
+/** Without its histograms. */
+export function boostingBytes(rows: number, columns: number, classCount: number, testRows: number): number {
+  const rowBytes = columns + 8 * outputsOf({ classCount }) + 8;
+  return rows * (2 * rowBytes + 1.3 * columns + 32) + testRows * rowBytes;
+}
 
 function checkSize(train: LabelledPoints, test: Points, leaves: number, histogramBytes: number): void {
   const { rows, columns, classCount } = train;
-  const rowBytes = columns + 8 * outputsOf(train) + 8;
-  const bytes = rows * (2 * rowBytes + 1.3 * columns + 32) + test.rows * rowBytes + leaves * histogramBytes;
+  const bytes = boostingBytes(rows, columns, classCount, test.rows) + leaves * histogramBytes;
   if (bytes <= MOST_KERNEL_BYTES) return;
   throw new InputError(
     `boosting on ${rows} rows, ${columns} columns and ${classCount} classes with ${leaves} leaves needs more than 2 GB`,

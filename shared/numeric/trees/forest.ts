@@ -20,10 +20,13 @@ interface ForestKernel {
 const pool = new KernelPool<ForestKernel>('forest', { keptBytes: 64 << 20 });
 
 /** Bounds from above what the kernel lays out. */
+export function forestBytes(rows: number, columns: number, classCount: number, testRows: number): number {
+  return rows * (12 * columns + 400) + testRows * (8 * columns + 4 * classCount + 48) + classCount * 40_000;
+}
+
 function checkSize(train: LabelledPoints, test: Points): void {
   const { rows, columns, classCount } = train;
-  const bytes = rows * (12 * columns + 400) + test.rows * (8 * columns + 4 * classCount + 48) + classCount * 40_000;
-  if (bytes <= MOST_KERNEL_BYTES) return;
+  if (forestBytes(rows, columns, classCount, test.rows) <= MOST_KERNEL_BYTES) return;
   throw new InputError(
     `a random forest on ${rows} rows, ${columns} columns and ${classCount} classes needs more than 2 GB`,
   );

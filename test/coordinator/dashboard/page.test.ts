@@ -160,7 +160,7 @@ describe.skipIf(!hasBrowser)('the page', () => {
       const { stdout, stderr } = await rig.start(['collect', id, '--out', 'out']).finished;
       await expectRanksAsIn(stdout);
       for (const heading of await page.locator('#failures h3').allInnerTexts())
-        expect(stderr).toContain(heading.split('): ')[0]);
+        expect(stderr).toContain(heading.split(' (on ')[0]);
       expect(await (await fetch(`${url}runs/${id}/scores.csv`)).text()).toBe(
         readFileSync(rig.at('out/scores.csv'), 'utf8'),
       );
