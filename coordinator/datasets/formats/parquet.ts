@@ -1,6 +1,7 @@
 import type { DecodedArray, SchemaElement } from 'hyparquet';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel, isListLike } from 'hyparquet/src/schema.js';
 import type { Numbers } from '../../../shared/data/table.ts';
+import { InputError } from '../../../shared/errors.ts';
 import { orDamaged } from './bytes.ts';
 import { areWithin, checkShape, columnarSource, type WholeColumn } from './columnar.ts';
 import { exactCell, wholeNumbers } from './npy-types.ts';
@@ -128,6 +129,7 @@ function columnsOf(parquet: ParquetFile, file: string): WholeColumn[] {
   const { metadata, leaves, indexColumns, categoricals } = parquet;
   const rows = Number(metadata.num_rows);
   checkShape(rows, leaves.length, file);
+  if (rows === 0) throw new InputError('it has no data rows', { file });
   const read = leafReaders(parquet, file);
   return leaves.flatMap((path, leaf): WholeColumn[] => {
     const [{ name }, { element }] = [path[1].element, path[path.length - 1]];

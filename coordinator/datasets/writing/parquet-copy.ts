@@ -44,6 +44,28 @@ function* keptPages(pages: Iterable<Page>, leaf: Leaf, isKept: Uint8Array): Gene
   yield kept;
 }
 
+/**
+ * Text keeps its dictionary, which holds the order of categories, and without which Polars reads none. Only pandas'
+ * categoricals keep the unused entries, since others would give away the dropped rows.
+ */
+function withCategories(
+  { leaves, pagesOf, categoricals }: ParquetFile,
+  leaf: number,
+  rowGroup: number,
+  isKept: Uint8Array,
+): { pages: Iterable<Entries>; categories?: unknown[] } {
+  const { name, type } = leaves[leaf][leaves[leaf].length - 1].element;
+  if (type !== 'BYTE_ARRAY') return { pages: keptPages(pagesOf(leaf, rowGroup, true), leaves[leaf], isKept) };
+  const stored = [...pagesOf(leaf, rowGroup, true)];
+  const pages = [...keptPages(stored, leaves[leaf], isKept)];
+  const used = new Set(pages.flatMap(({ values }) => values));
+  const dictionary = stored[0].dictionary as unknown[] | undefined;
+  return {
+    pages,
+    categories: categoricals.includes(name) ? dictionary : dictionary?.filter((value) => used.has(value)),
+  };
+}
+
 function copyChunk(
   parquet: ParquetFile,
   leaf: number,
@@ -66,15 +88,13 @@ function copyChunk(
     offsetIndex: false,
   } as ColumnEncoder;
   const start = writer.offset;
-  // The dictionary is the only record of a categorical's order. Any other would carry the values of dropped rows.
-  const [first] = parquet.categoricals.includes(element.name) ? parquet.pagesOf(leaf, rowGroup, true) : [];
-  const categories = first?.dictionary && Array.from<unknown>(first.dictionary);
-  const codes = categories && new Map(categories.map((value, code) => [String(value), code]));
+  const { pages, categories } = withCategories(parquet, leaf, rowGroup, isKept);
+  const codes = categories && new Map(categories.map((value, code) => [value, code]));
   let size = categories ? writeDictionaryPage(writer, column, categories) : 0;
   const dataStart = writer.offset;
   let count = 0;
-  for (const page of keptPages(parquet.pagesOf(leaf, rowGroup, true), path, isKept)) {
-    const coded = codes && page.values.map((value) => (value === null ? null : codes.get(String(value))));
+  for (const page of pages) {
+    const coded = codes && page.values.map((value) => (value === null ? null : codes.get(value)));
     const isCoded = coded && !coded.includes(undefined);
     const pageData = isCoded ? { ...page, values: coded } : page;
     size += writeDataPageV2({ writer, column, encoding: isCoded ? 'RLE_DICTIONARY' : 'PLAIN', pageData });

@@ -38,8 +38,6 @@ it.each([
   ['class-named-na.csv', { dropUnlabelled: true }, 60],
   ['formulas-without-values.xlsx', { ignore: ['b'] }, 60],
   ['chart-sheet.xlsx', {}, 60],
-  ['libsvm-dense.txt', {}, 8],
-  ['libsvm-sparse.txt', {}, 4],
 ])('%s is read with %j', async (name, options, rows) => {
   expect((await loadDataset(fixture(name), options)).table.rows).toBe(rows);
 });
@@ -126,3 +124,12 @@ it('repeats a merged cell in all its rows', async () => {
   const sites = rowsOf((await loadDataset(fixture('merged-cells.xlsx'))).table).map((cells) => cells[2]);
   expect(sites).toEqual([...Array(30).fill('north'), ...Array(30).fill('south')]);
 });
+
+it.each(['libsvm-dense.txt', 'libsvm-sparse.txt'])(
+  'takes the classes of %s from the start of each line',
+  async (name) => {
+    const lines = readFileSync(fixture(name), 'utf8').trim().split('\n');
+    const rows = rowsOf((await loadDataset(fixture(name))).table);
+    expect(rows.map((cells) => Number(cells.at(-1)))).toEqual(lines.map(Number.parseFloat));
+  },
+);

@@ -69,6 +69,8 @@ def check(folder: Path) -> None:
         original, copy = pq.read_table(path).take(kept), pq.read_table(folder / path.name)
         assert copy.schema == original.schema, path
         assert copy.to_pylist() == original.to_pylist(), path
+    # Polars reads a categorical only from a dictionary page.
+    assert pq.read_metadata(folder / "polars-frame.parquet").row_group(0).column(4).has_dictionary_page
     for name in ["frame-snappy.parquet", "frame-zstd.parquet"]:
         pd.testing.assert_frame_equal(pd.read_parquet(folder / name), pd.read_parquet(FIXTURES / name).iloc[kept])
     for path in FIXTURES.glob("matrix*.npz"):
