@@ -54,7 +54,7 @@ export async function rowWriter(
   return async (kept) => {
     for (const [index, content] of (await contents(kept)).entries()) {
       if (out) writeAtomically(files[index], content);
-      else process.stdout.write(content);
+      else process.stdout.write(content as string);
     }
   };
 }

@@ -2,6 +2,9 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writ
 import { dirname } from 'node:path';
 import { codeOf, messageOf, OperationError } from './errors.ts';
 
+/** A list is written piece by piece. */
+export type Content = string | Uint8Array | Uint8Array[];
+
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as under /proc. */
 function makeFolder(path: string): void {
   if (existsSync(path)) return;
@@ -13,11 +16,17 @@ function makeFolder(path: string): void {
   }
 }
 
-function replace(path: string, content: string | Uint8Array, mode?: number): void {
+function writePieces(path: string, content: Content, options?: { mode?: number; flush: boolean }): void {
+  const pieces = Array.isArray(content) ? content : [content];
+  for (const [index, piece] of pieces.entries())
+    writeFileSync(path, piece, { ...options, flag: index > 0 ? 'a' : 'w' });
+}
+
+function replace(path: string, content: Content, mode?: number): void {
   makeFolder(dirname(path));
   const draft = `${path}.${crypto.randomUUID()}.part`;
   try {
-    writeFileSync(draft, content, { mode, flush: true });
+    writePieces(draft, content, { mode, flush: true });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
@@ -25,13 +34,13 @@ function replace(path: string, content: string | Uint8Array, mode?: number): voi
 }
 
 /** A reader, or a crash, finds the old file or the new one, and never half of one. */
-export function writeAtomically(path: string, content: string | Uint8Array, newFileMode?: number): void {
+export function writeAtomically(path: string, content: Content, newFileMode?: number): void {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (!existing) replace(path, content, newFileMode);
     else if (existing.isFile()) replace(realpathSync(path), content, existing.mode);
     // A pipe or a device must stay what it is.
-    else writeFileSync(path, content);
+    else writePieces(path, content);
   } catch (error) {
     throw new OperationError(`cannot write ${path}: ${messageOf(error)}`);
   }

@@ -61,6 +61,8 @@ function longType(isSigned: boolean, isExact: boolean): ItemType {
   };
 }
 
+let half: ItemType | undefined;
+
 function halfType(): ItemType {
   const numbers = Float32Array.from({ length: 1 << 16 }, (_, bits) => {
     const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
@@ -106,7 +108,10 @@ function textType(isUnicode: boolean, length: number): ItemType {
 export function itemType(code: string, isExact: boolean): ItemType | undefined {
   if (/^[US][1-9]\d{0,3}$/.test(code)) return textType(code[0] === 'U', Number(code.slice(1)));
   if (code === 'i8' || code === 'u8') return longType(code === 'i8', isExact);
-  if (code === 'f2') return halfType();
+  if (code === 'f2') {
+    half ??= halfType();
+    return half;
+  }
   if (!Object.hasOwn(VIEWS, code)) return undefined;
   const view = code as keyof typeof VIEWS;
   const bytes = VIEWS[view].BYTES_PER_ELEMENT;

@@ -1,5 +1,6 @@
 import type { Numbers } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
+import { allRows } from '../../../shared/numeric/points.ts';
 import { checkShape } from './columnar.ts';
 import { type ItemType, itemType } from './npy-types.ts';
 import type { Cell, ColumnValues } from './source.ts';
@@ -10,6 +11,8 @@ export interface NpyArray {
   dtype: string;
   rowShape: number[];
   columns: ColumnValues[];
+  /** The rows of `columns` that belong to it, if not all do. */
+  rows?: Int32Array;
 }
 
 const MAGIC = '\x93NUMPY';
@@ -80,7 +83,7 @@ export async function readNpy(chunks: AsyncIterator<Buffer>, size: number, file:
   // In Fortran order the columns follow each other, each as an array of its own would.
   const runs = fortranOrder === 'True' ? columns.map((column) => [column]) : [columns];
   const rowBytes = runs[0].length * type.bytes;
-  const blockRows = Math.ceil(BLOCK_BYTES / rowBytes);
+  const blockRows = Math.min(rows, Math.ceil(BLOCK_BYTES / rowBytes));
   const block = Buffer.alloc(blockRows * rowBytes);
   for (const run of runs) {
     for (let row = 0; row < rows; row += blockRows) {
@@ -96,8 +99,13 @@ export async function readNpy(chunks: AsyncIterator<Buffer>, size: number, file:
   return { dtype, rowShape, columns: runs.flat() };
 }
 
-export function npyBytes({ dtype, rowShape, columns }: NpyArray): Uint8Array {
-  const [rows, width] = [columns[0].length, columns.length];
+export function npyBytes({
+  dtype,
+  rowShape,
+  columns,
+  rows: chosen = allRows(columns[0].length),
+}: NpyArray): Uint8Array {
+  const [rows, width] = [chosen.length, columns.length];
   const type = itemType(dtype, false) as ItemType;
   const header = `{'descr': '<${dtype}', 'fortran_order': False, 'shape': (${rows},${rowShape}), }`;
   const start = Math.ceil((header.length + 11) / 64) * 64;
@@ -106,6 +114,6 @@ export function npyBytes({ dtype, rowShape, columns }: NpyArray): Uint8Array {
   bytes.writeUInt16LE(start - 10, 8);
   const set = type.encoder(bytes.subarray(start));
   for (let row = 0; row < rows; row++)
-    for (let column = 0; column < width; column++) set(row * width + column, columns[column][row]);
+    for (let column = 0; column < width; column++) set(row * width + column, columns[column][chosen[row]]);
   return bytes;
 }

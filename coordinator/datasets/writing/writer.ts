@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
+import type { Content } from '../../../shared/write-atomically.ts';
 import { cellAt } from '../formats/columnar.ts';
 import { spreadsheetText } from '../formats/delimited.ts';
 import { BINARY_FORMATS, extensionOf, LIBSVM_FORMAT, OTHER_FORMATS } from '../formats/file-names.ts';
@@ -8,8 +9,6 @@ import { libsvmLine } from '../formats/libsvm.ts';
 import { npyBytes } from '../formats/npy.ts';
 import type { ReadTable } from '../reading/read-table.ts';
 import { type Kept, keptColumns, keptRows } from './kept.ts';
-
-type Content = string | Uint8Array;
 
 export interface Writer {
   /** More than the one that was asked for, where labels need a file of their own. */
@@ -62,9 +61,9 @@ async function contentsOf(read: ReadTable, extension: string, kept: Kept): Promi
     ];
   if (PARQUET.test(extension)) return [(await import('./parquet.ts')).parquetBytes(keptColumns(read, kept))];
   if (BINARY_FORMATS.test(extension)) {
-    const { npzBytes, numpyArrays } = await import('./numpy.ts');
+    const { npzPieces, numpyArrays } = await import('./numpy.ts');
     const arrays = numpyArrays(read, kept);
-    return extension === '.npz' ? [npzBytes(arrays)] : [...arrays.values()].slice(0, 2).map(npyBytes);
+    return extension === '.npz' ? [npzPieces(arrays)] : [...arrays.values()].slice(0, 2).map(npyBytes);
   }
   if (LIBSVM_FORMAT.test(extension) && !source.sparse) {
     const columns = keptColumns(read, kept).map(({ values }) => values);
@@ -96,6 +95,8 @@ export function writerFor(read: ReadTable, file: string): Writer {
   return {
     files: needsLabels ? [file, file.replace(/\.npy$/i, '-labels$&')] : [file],
     contents: async (kept) =>
-      (await contentsOf(read, extension, kept)).map((content) => (/\.gz$/i.test(file) ? gzipSync(content) : content)),
+      (await contentsOf(read, extension, kept)).map((content) =>
+        /\.gz$/i.test(file) ? gzipSync(content as string) : content,
+      ),
   };
 }
