@@ -72,7 +72,8 @@ export class SlurmJobs implements Member {
   }
 
   get isWaiting(): boolean {
-    return this.#agents.size < this.#settings.jobs;
+    const working = [...this.#jobs.values()].filter(({ ready, drained }) => ready && !drained);
+    return Math.min(working.length, this.#agents.size) < this.#settings.jobs;
   }
 
   async start(): Promise<void> {

@@ -72,11 +72,12 @@ it('gives the local bytes on nodes without Node.js, shows why jobs wait, and kee
 it('replaces a job that is cancelled from outside, and one that reaches its wall time', async () => {
   const { rig, submit, finishes } = await openSlurmRig();
   const held = rig.holdAfter(1);
-  const run = submit(['1', '--threads', '1', '--sbatch', '--time=1']);
+  // Slurm may signal a minute early, which with less time would hit a job as it starts.
+  const run = submit(['1', '--threads', '1', '--sbatch', '--time=2']);
   await held;
   slurm.command('scancel', ...slurm.jobs());
   await until('a third job is ready', () => run.stderr.match(/is ready with/g).length === 3, LIMIT_MS);
-  expect(run.stderr).not.toMatch(/failed/);
+  expect(run.stderr).not.toMatch(/failed|start one with/);
   await finishes(run);
 });
 
