@@ -1,4 +1,15 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf, messageOf, OperationError } from './errors.ts';
 
@@ -16,10 +27,14 @@ function makeFolder(path: string): void {
   }
 }
 
-function writePieces(path: string, content: Content, options?: { mode?: number; flush: boolean }): void {
-  const pieces = Array.isArray(content) ? content : [content];
-  for (const [index, piece] of pieces.entries())
-    writeFileSync(path, piece, { ...options, flag: index > 0 ? 'a' : 'w' });
+function writePieces(path: string, content: Content, { mode, flush }: { mode?: number; flush?: boolean } = {}): void {
+  const file = openSync(path, 'w', mode);
+  try {
+    for (const piece of Array.isArray(content) ? content : [content]) writeFileSync(file, piece);
+    if (flush) fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
 }
 
 function replace(path: string, content: Content, mode?: number): void {
