@@ -33,3 +33,11 @@ export async function heldOutScores(
   const predicted = await outOfFoldScores(guide.classifier, train, guide.folds(folds, random), guide.grid, random);
   return bestCellScores(predicted, train.y);
 }
+
+/** By how much the highest score leads the second. */
+export function marginOf(scores: Float64Array): number {
+  const top = argMax(scores);
+  return (
+    scores[top] - scores.reduce((second, score, label) => (label === top ? second : Math.max(second, score)), -Infinity)
+  );
+}

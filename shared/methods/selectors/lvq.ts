@@ -21,7 +21,7 @@ type LvqParams = ValuesOf<typeof parameters>;
 export type Rule<Params> = (prototypes: Centres, params: Params) => (row: number, epoch: number) => void;
 
 /** A negative gain moves the prototype away from the row. */
-function move(prototypes: Centres, prototype: number, row: number, gain: number): void {
+export function move(prototypes: Centres, prototype: number, row: number, gain: number): void {
   const { data } = prototypes;
   const { x } = prototypes.points;
   const from = row * data.columns;

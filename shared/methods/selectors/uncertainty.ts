@@ -1,20 +1,12 @@
 import { maskOf, rowsOf, sortedBy } from '../../numeric/neighbours/row-sets.ts';
-import { allRows, argMax, classSizes, takeRows } from '../../numeric/points.ts';
+import { allRows, classSizes, takeRows } from '../../numeric/points.ts';
 import { runClassifierWithScores } from '../classifiers/classifier.ts';
 import { drawRows, keep } from './budget.ts';
-import { bestCellScores, guideIn } from './guide-scores.ts';
+import { bestCellScores, guideIn, marginOf } from './guide-scores.ts';
 import { defineSelector } from './selector.ts';
 
 const BATCHES = 10;
 const RANDOM_SHARE = 0.2;
-
-/** By how much the highest score leads the second. */
-function marginOf(scores: Float64Array): number {
-  const top = argMax(scores);
-  return (
-    scores[top] - scores.reduce((second, score, label) => (label === top ? second : Math.max(second, score)), -Infinity)
-  );
-}
 
 export const uncertainty = defineSelector({
   name: 'uncertainty',
