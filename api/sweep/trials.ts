@@ -13,11 +13,11 @@ import { methodsWith } from '../../worker/evaluation/methods.ts';
 const DATASETS_TRIED = 3;
 const FIRST_ROWS = 250;
 /** The trials take about this share of the work that they estimate, within these bounds in seconds. */
-const BUDGET = { share: 0.04, least: 0.3, most: 15 };
+const BUDGET = { share: 0.1, least: 0.5, most: 15 };
 /** What twice the rows may cost. */
 const GROWTH = 3;
-/** Bounds on how time grows from the last sample on, against its share of the formula there. */
-const SLOPE = { least: 0.25, most: 1.5 };
+/** Two short trials are noisy, so what they say of growth is bounded. */
+const [MOST_POWER, LEAST_SLOPE] = [1.25, 0.25];
 
 interface Trial {
   seconds: number;
@@ -39,12 +39,16 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return Math.min((performance.now() - start) / 1e3, (user + system) / 1e6);
 }
 
-/** Along the line through the last two trials, so that a fixed cost is not multiplied. */
+/**
+ * From the last two trials. Time that outgrew its formula goes on doing so, by the same power. Time that lagged behind
+ * holds a fixed cost, which must not be multiplied.
+ */
 function extrapolated(trials: Trial[], formula: number): number {
-  const [last, before = { seconds: 0, formula: 0 }] = trials.toReversed();
-  const pace = last.seconds / last.formula;
-  const slope = (last.seconds - before.seconds) / (last.formula - before.formula) || pace;
-  return last.seconds + Math.min(Math.max(slope, SLOPE.least * pace), SLOPE.most * pace) * (formula - last.formula);
+  const [last, before = last] = trials.toReversed();
+  const power = Math.log(last.seconds / before.seconds) / Math.log(last.formula / before.formula) || 1;
+  if (power >= 1) return last.seconds * (formula / last.formula) ** Math.min(power, MOST_POWER);
+  const slope = (last.seconds - before.seconds) / (last.formula - before.formula);
+  return last.seconds + Math.max(slope, (LEAST_SLOPE * last.seconds) / last.formula) * (formula - last.formula);
 }
 
 /** `counts`: by step, how many of its results are missing. `share`: the dataset's part of the budget's bounds. */

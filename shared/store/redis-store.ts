@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import { messageOf, OperationError } from '../errors.ts';
 import { batchesOf } from '../lists.ts';
@@ -49,8 +50,8 @@ function resultArguments(results: readonly StoredResult[]): [string[], string[]]
 export class RedisStore implements Store {
   readonly #redis: ScriptedRedis;
   readonly #log: Log;
-  /** Why each script that a task needs was refused, if its last call was. */
-  readonly #refusals = new Map<Script, string>();
+  /** Why each script that a task needs was refused, if its last call was, and lately. */
+  readonly #refusals = new LRUCache<Script, string>({ ttl: WORKER_SILENCE_MS, max: Object.keys(SCRIPTS).length });
 
   static async connect(settings: ServerSettings, log: Log): Promise<RedisStore> {
     return new RedisStore(await connectRedis(settings, log), log);
