@@ -28,7 +28,7 @@ const SHAPES = {
   '1,000 classes, SVM, 5,000 x 8': () => [manyClassesCsv(5_000), ['none'], [{ method: 'svm', C: 1, gamma: 1 }]],
   'ENN, 1,000,000 x 8': () => [noisyCsv(1_000_000, 8), ['enn'], ['naive-bayes']],
   'nested kNN, 10,000 x 768': () => [noisyCsv(10_000, 768), ['none'], ['knn']],
-  '50,000 symbols, 1,000 classes': () => [manyClassesCsv(60_000, 50_000), ['none'], ['naive-bayes']],
+  '50,000 symbols, 1,000 classes': () => [manyClassesCsv(60_000, 50_000), ['none'], ['naive-bayes'], ['word']],
 };
 
 function secondsIn(text) {
@@ -40,8 +40,8 @@ function secondsIn(text) {
 export function estimates() {
   const wanted = Object.entries(SHAPES).filter(([shape]) => shape.includes(process.env.SHAPE ?? ''));
   const rows = wanted.map(([shape, make]) => {
-    const [path, selectors, classifiers] = make();
-    const study = { datasets: [{ path, class: 'class' }], selectors, classifiers, folds: 2 };
+    const [path, selectors, classifiers, nominal] = make();
+    const study = { datasets: [{ path, class: 'class', nominal }], selectors, classifiers, folds: 2 };
     const args = ['run', written('study.json', JSON.stringify(study)), '--out', freshPath('out'), '--local'];
     const dry = timeCli(...args, '--dry-run');
     const [, time, work] = /roughly (.*) on .* for (.*) of work/.exec(dry.stdout);
