@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
@@ -42,7 +42,8 @@ async function buildProgram(): Promise<void> {
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
-    packages: 'external',
+    // The others are compiled in: @stdlib's functions come as hundreds of files, which would slow every report.
+    external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
     format: 'esm',
     platform: 'node',
     target: 'node20',

@@ -10,9 +10,10 @@ export interface NoiseRemoval {
 
 /** Pooled over the folds. Absent without noise, and for prototypes. */
 export function noiseRemoval(records: readonly SelectionRecord[]): NoiseRemoval | undefined {
+  if (!records.every(({ noise }) => noise)) return undefined;
   const counts = records.flatMap(({ noise }) => noise ?? []);
   const changed = sum(counts.map((noise) => noise.changed));
-  if (counts.length < records.length || changed === 0) return undefined;
+  if (changed === 0) return undefined;
   const caught = sum(counts.map((noise) => noise.removed));
   const removed = sum(records.map(({ before, after }) => before - after));
   return { precision: removed > 0 ? caught / removed : undefined, recall: caught / changed };

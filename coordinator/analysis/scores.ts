@@ -178,7 +178,7 @@ export function positiveOf(
   dataset: DatasetSpec,
   { folds }: DatasetResults,
 ): number | undefined {
-  const records = folds.flatMap(({ scores }) => scores.flat().find(isResult) ?? []);
+  const records = folds.flatMap(({ scores }) => scores.find((row) => row.some(isResult))?.find(isResult) ?? []);
   if (analysis.positive === undefined && records.length < folds.length) return undefined;
   const testRows = dataset.classes.map((_, label) => sum(records.map(({ outer }) => outer.actual[label])));
   return positiveClass(dataset, analysis.positive, testRows);

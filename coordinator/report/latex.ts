@@ -16,6 +16,8 @@ const COMMANDS: Record<string, string> = {
   '|': '\\textbar{}',
   '"': '\\texttt{\\char34}',
   '`': '\\textasciigrave{}',
+  // The text sign would bring a bitmap font.
+  '±': '$\\pm$',
   // Balanced, as BibTeX needs.
   '{': '\\textbraceleft{}',
   '}': '\\textbraceright{}',
@@ -27,7 +29,7 @@ const COMMANDS: Record<string, string> = {
 
 export function escapeLatex(text: string): string {
   return printable(text)
-    .replace(/[\\~^<>|"`{}[\]*&%$#_]/g, (character) => COMMANDS[character] ?? `\\${character}`)
+    .replace(/[\\~^<>|"`{}[\]*&%$#_±]/g, (character) => COMMANDS[character] ?? `\\${character}`)
     .replace(/-(?=-)/g, '-{}');
 }
 
@@ -100,5 +102,6 @@ export function latexTable(table: TextTable, label: string): string {
     '\\end{tabular}',
     '\\end{table*}',
   ]);
-  return `% Needs \\usepackage{booktabs}.\n${floats.join('\n')}\n`;
+  // LaTeX can hold only some fifty floats that wait for a page.
+  return `% Needs \\usepackage{booktabs}.\n\\extrafloats{${parts.length}}\n${floats.join('\n')}\n`;
 }

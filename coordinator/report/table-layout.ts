@@ -23,14 +23,18 @@ export function panelsOf(table: TextTable, fits: (panel: TextTable) => boolean):
   return panels.length > 0 ? panels : [table];
 }
 
+function widthOf(character: string): number {
+  if (/[ .,:;il'!]/.test(character)) return 0.34;
+  if (/[MW@\u2e80-\u{10ffff}]/u.test(character)) return 1.1;
+  return /[\p{Lu}mw%&#+=±<>~^-]/u.test(character) ? 0.84 : 0.56;
+}
+
+const ASCII_WIDTHS = Array.from({ length: 128 }, (_, code) => widthOf(String.fromCharCode(code)));
+
 /** In ems, and a little generous for the usual fonts of print. */
 export function printWidth(text: string): number {
   let width = 0;
-  for (const character of text) {
-    if (/[ .,:;il'!]/.test(character)) width += 0.34;
-    else if (/[MW@\u2e80-\u{10ffff}]/u.test(character)) width += 1.1;
-    else width += /[\p{Lu}mw%&#+=±<>~^-]/u.test(character) ? 0.84 : 0.56;
-  }
+  for (const character of text) width += ASCII_WIDTHS[character.charCodeAt(0)] ?? widthOf(character);
   return width;
 }
 
@@ -58,9 +62,9 @@ export function printWidths(table: TextTable): number[] {
 
 export function printPanels(table: TextTable, ems: number): TextTable[] {
   const widths = printWidths(table);
-  const widthOf = new Map(table.columns.map((column, index) => [column, widths[index]]));
+  const byColumn = new Map(table.columns.map((column, index) => [column, widths[index]]));
   return panelsOf(
     table,
-    ({ columns }) => columns.reduce((total, column) => total + (widthOf.get(column) ?? 0), 0) <= ems,
+    ({ columns }) => columns.reduce((total, column) => total + (byColumn.get(column) ?? 0), 0) <= ems,
   );
 }

@@ -47,7 +47,9 @@ function countSumsBelow(ascending: Float64Array, limit: number): Int32Array {
 function pairWeight(counts: Int32Array, sums: Float64Array): number {
   const size = counts.length - 1;
   let weight = 2 * sums[size + 1] * sums[counts[size]];
-  for (let index = 0; index < size; index++) weight += (sums[index + 1] - sums[index]) * sums[counts[index]];
+  // The counts only fall.
+  for (let index = 0; index < size && counts[index] > 0; index++)
+    weight += (sums[index + 1] - sums[index]) * sums[counts[index]];
   return weight;
 }
 

@@ -1,16 +1,17 @@
 import gammainc from '@stdlib/math-base-special-gammainc';
 import fCdf from '@stdlib/stats-base-dists-f-cdf';
-import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import tCdf from '@stdlib/stats-base-dists-t-cdf';
 
 // Upper tails. None is taken as 1 - cdf, which is 0 below 1e-16.
 
+/** Of a symmetric distribution, from the tail of its square. */
+const oneSide = (value: number, bothSides: number) => (value < 0 ? 1 - bothSides / 2 : bothSides / 2);
+
 export function normalTail(z: number): number {
-  return normalCdf(-z, 0, 1);
+  return oneSide(z, chiSquareTail(z * z, 1));
 }
 
 export function studentTail(t: number, degrees: number): number {
-  return tCdf(-t, degrees);
+  return oneSide(t, fisherTail(t * t, 1, degrees));
 }
 
 export function chiSquareTail(x: number, degrees: number): number {
@@ -43,9 +44,14 @@ function upperPoint(tail: (x: number) => number, alpha: number, most: number): n
   return (low + high) / 2;
 }
 
+/** Every measure of a run asks for the same one. */
+let lastRange: { alpha: number; count: number; point: number } | undefined;
+
 /** The upper `alpha` point of the studentized range with infinitely many degrees of freedom. */
 export function studentizedRange(alpha: number, count: number): number {
-  return upperPoint((range) => 1 - rangeCdf(range, count), alpha, 16);
+  if (lastRange?.alpha !== alpha || lastRange.count !== count)
+    lastRange = { alpha, count, point: upperPoint((range) => 1 - rangeCdf(range, count), alpha, 16) };
+  return lastRange.point;
 }
 
 /** The upper `alpha` point of Student's t. */

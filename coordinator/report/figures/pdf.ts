@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import type { Font } from 'fontkit';
 import PDFDocument from 'pdfkit';
 import { type Drawing, outerSize, type Shape, shapesOf, TEXT_BASELINE, type Text, textsOf } from './drawing.ts';
 import { fontFor, lacking } from './fonts.ts';
@@ -7,7 +8,7 @@ type Pdf = PDFKit.PDFDocument;
 
 const POINTS_PER_PIXEL = 0.75;
 /** Where a text starts, in parts of its width. */
-const TEXT_START = { left: 0, center: -0.5, right: -1 };
+const TEXT_START = { center: -0.5, right: -1 };
 
 /** What the reader must be told about the PDFs of these drawings. Empty when they show every character. */
 export function fontNote(drawings: Drawing[]): string {
@@ -18,12 +19,19 @@ export function fontNote(drawings: Drawing[]): string {
   return `PDF figures show ${characters} as boxes, since their font lacks them. SVG figures are right. Set PROTOSIFT_FONT to a .ttf or .otf file that has them.`;
 }
 
-function drawText(pdf: Pdf, { x, y, text, size, align, colour, angle }: Required<Text>): void {
-  // PDFKit takes an opened font too, which its typings leave out. Opening it for each figure would be slow.
-  pdf.font(fontFor(text) as unknown as Buffer, size).translate(x, y);
-  if (angle) pdf.rotate(angle);
-  const start = TEXT_START[align] * pdf.widthOfString(text);
-  pdf.fillColor(colour).text(text, start, TEXT_BASELINE * size, { baseline: 'alphabetic', lineBreak: false });
+function drawTexts(pdf: Pdf, texts: Required<Text>[]): void {
+  let before: { font: Font; size: number; colour: string } | undefined;
+  for (const { x, y, text, size, align, colour, angle } of texts) {
+    const font = fontFor(text);
+    // PDFKit takes an opened font too, which its typings leave out. Opening it for each figure would be slow.
+    if (font !== before?.font || size !== before.size) pdf.font(font as unknown as Buffer, size);
+    if (colour !== before?.colour) pdf.fillColor(colour);
+    before = { font, size, colour };
+    if (angle) pdf.save().rotate(angle, { origin: [x, y] });
+    const start = align === 'left' ? x : x + TEXT_START[align] * pdf.widthOfString(text);
+    pdf.text(text, start, y + TEXT_BASELINE * size, { baseline: 'alphabetic', lineBreak: false });
+    if (angle) pdf.restore();
+  }
 }
 
 function drawShape(pdf: Pdf, { path, fill, stroke, opacity }: Shape): void {
@@ -48,10 +56,7 @@ export function pdfOf(drawing: Drawing): Promise<Buffer> {
     drawShape(pdf.save(), shape);
     pdf.restore();
   }
-  for (const text of textsOf(drawing)) {
-    drawText(pdf.save(), text);
-    pdf.restore();
-  }
+  drawTexts(pdf, textsOf(drawing));
   pdf.end();
   return buffer(pdf);
 }

@@ -25,6 +25,41 @@ async function write(name, run) {
   return { folder, text, read, rows, files };
 }
 
+const hasLatex = findProgram('pdflatex') && findProgram('pdftotext');
+
+/** Sets some tables and figures in a plain article, where each must fit its page. Gives the PDF's path. */
+function typeset({ folder }, paths) {
+  const command = (path) => (path.endsWith('.tex') ? '\\input' : '\\noindent\\includegraphics[width=\\linewidth]');
+  const body = paths.map((path) => `${command(path)}{${path}}\n\n`).join('');
+  const paper = join(scratch.path, 'paper');
+  writeFileSync(
+    `${paper}.tex`,
+    `\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}${body}\\end{document}`,
+  );
+  const flags = ['-halt-on-error', '-interaction=nonstopmode', `-output-directory=${scratch.path}`];
+  const log = execFileSync('pdflatex', [...flags, `${paper}.tex`], { cwd: folder, encoding: 'utf8' });
+  expect(log).not.toMatch(/Overfull|too large/);
+  return `${paper}.pdf`;
+}
+
+test.skipIf(!hasLatex)('wide and long tables fit a plain article at 8 pt, with deviations and means', async () => {
+  const selectors = Array.from({ length: 26 }, (_, index) => `all-knn(kMax=${index}, variant=authors)`);
+  const out = await write('article', syntheticRun({ datasets: 50, selectors, protocol: { folds: 2 } }));
+  const paper = typeset(
+    out,
+    out.files().filter((path) => /\.tex$|mean-1nn\.pdf$/.test(path)),
+  );
+  const text = execFileSync('pdftohtml', ['-xml', '-zoom', '10', '-stdout', '-i', paper], {
+    encoding: 'utf8',
+    maxBuffer: 1e8,
+  });
+  const sizes = [...text.matchAll(/size="(\d+)" family="[^"]*CM/g)].map(([, size]) => Number(size));
+  expect(new Set(sizes).size).toBe(2);
+  expect(Math.min(...sizes) / Math.max(...sizes)).toBeCloseTo(8 / 10, 1);
+  expect(execFileSync('pdffonts', [paper], { encoding: 'utf8' })).not.toMatch(/Type 3| no +\w+ +\w+ +\d+ +0$/m);
+  expect(out.read('tables/scores-1nn.tex')).toMatch(/label\{tab:synthetic:scores-1nn\}.*\\pm.*\nmean & /s);
+});
+
 test('the CSV files of a partial run hold every number that there is, and no other', async () => {
   const edit = (record, { selector, classifier, dataset, fold }) => {
     if (classifier !== 0 || selector !== 1 || fold !== 1) return record;
@@ -150,21 +185,9 @@ describe("users' names stay text", () => {
     expect(out.read('figures/pairs-x.svg')).toContain('&#60;script&#62;');
   });
 
-  test.skipIf(!findProgram('pdflatex') || !findProgram('pdftotext'))('in LaTeX, which compiles with a figure', () => {
-    const inputs = out
-      .files()
-      .filter((path) => path.endsWith('.tex'))
-      .map((path) => `\\input{${path}}\\clearpage`);
-    const body = `${inputs.join('\n')}\\noindent\\includegraphics[width=\\linewidth]{figures/pairs-x.pdf}`;
-    const source = `\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}${body}\\end{document}`;
-    const paper = join(scratch.path, 'paper');
-    writeFileSync(`${paper}.tex`, source);
-    const flags = ['-halt-on-error', '-interaction=nonstopmode', `-output-directory=${scratch.path}`];
-    expect(execFileSync('pdflatex', [...flags, `${paper}.tex`], { cwd: out.folder, encoding: 'utf8' })).not.toContain(
-      'Overfull',
-    );
-    const pages = execFileSync('pdftotext', [`${paper}.pdf`, '-'], { encoding: 'utf8' }).split('\f');
-    for (const name of [NAMES[0], '=1+1', '& 5%', '../x', '[a|b] *c*']) expect(pages[0]).toContain(name);
+  test.skipIf(!hasLatex)('in LaTeX', () => {
+    const text = execFileSync('pdftotext', [typeset(out, ['tables/ranks.tex']), '-'], { encoding: 'utf8' });
+    for (const name of [NAMES[0], '=1+1', '& 5%', '../x', '[a|b] *c*']) expect(text).toContain(name);
   });
 
   test.skipIf(!hasBrowser)(
