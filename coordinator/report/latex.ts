@@ -4,6 +4,8 @@ import { printPanels, printWidth, printWidths, wrapWidth } from './table-layout.
 
 /** The text of a plain article, in ems and lines of 8 pt type. */
 const PAGE = { ems: 43, lines: 44 };
+/** LaTeX can hold only so many floats that wait for a page, so a table of more than a few ends its pages itself. */
+const [FEW_FLOATS, FLOATS_HELD] = [3, 16];
 /** What pdflatex cannot set without further packages. */
 export const BEYOND_PDFLATEX = /[^\n\x20-\x7e±²À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿĀ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ķĹ-ľŁ-ňŌ-ťŨ-űŴ-ž–—‘’“”…]/u;
 
@@ -101,7 +103,7 @@ export function latexTable(table: TextTable, label: string): string {
     '\\bottomrule',
     '\\end{tabular}',
     '\\end{table*}',
+    ...(parts.length > FEW_FLOATS && (parts.length - 1 - index) % FLOATS_HELD === 0 ? ['\\clearpage'] : []),
   ]);
-  // LaTeX can hold only some fifty floats that wait for a page.
-  return `% Needs \\usepackage{booktabs}.\n\\extrafloats{${parts.length}}\n${floats.join('\n')}\n`;
+  return `% Needs \\usepackage{booktabs}.\n${floats.join('\n')}\n`;
 }

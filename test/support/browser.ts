@@ -27,9 +27,9 @@ export async function launchBrowser() {
 const firefoxPath = findProgram('firefox-esr');
 export const hasFirefox = Boolean(firefoxPath);
 
-/** Debian's Firefox, driven by WebDriver BiDi. It looks up no names, and so reaches only files. */
+/** Debian's Firefox, which Playwright cannot drive. It prefers dark pages, and looks up no names. */
 export async function launchFirefox() {
-  const { firefox } = await import('playwright-core');
-  const firefoxUserPrefs = { 'network.dns.disabled': true, 'network.proxy.type': 0 };
-  return firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath, firefoxUserPrefs });
+  const { launch } = await import('puppeteer-core');
+  const extraPrefsFirefox = { 'network.dns.disabled': true, 'layout.css.prefers-color-scheme.content-override': 0 };
+  return launch({ browser: 'firefox', executablePath: firefoxPath, extraPrefsFirefox, timeout: 0 });
 }

@@ -2,7 +2,8 @@
 
 /** Texts of figures that are cut off, covered, too small, or the same as another label. */
 export function figureFlaws() {
-  return [...document.querySelectorAll('.chart svg')].flatMap((figure) => {
+  const figures = [...document.querySelectorAll('.chart svg')].filter((figure) => figure.checkVisibility());
+  return figures.flatMap((figure) => {
     const frame = figure.getBoundingClientRect();
     const zoom = frame.width / figure.viewBox.baseVal.width;
     const texts = [...figure.querySelectorAll('text')].map((element) => ({

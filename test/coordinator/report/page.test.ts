@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import Papa from 'papaparse';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { writeOutputs } from '../../../coordinator/report/outputs.ts';
 import { findProgram, hasBrowser, hasFirefox, launchBrowser, launchFirefox } from '../../support/browser.ts';
 import { runCli, scratchFolder } from '../../support/cli.ts';
@@ -12,9 +12,7 @@ import { crowdedRun } from '../../support/synthetic-run.ts';
 
 /** A4 within the page's margins. */
 const PAPER_WIDTH = 703;
-
-/** Firefox lets no driver set these. */
-const OWN_MEDIA = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+const LAPTOP = { width: 1366, height: 768 };
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
@@ -27,83 +25,95 @@ beforeAll(async () => {
   expect((await demo).status).toBe(0);
 }, 300_000);
 
-describe.each([
-  ['Chromium', hasBrowser, launchBrowser],
-  ['Firefox', hasFirefox, launchFirefox],
-])('in %s', (name, isInstalled, launch) => {
-  let browser: Awaited<ReturnType<typeof launch>>;
-  beforeAll(async () => {
-    if (isInstalled) browser = await launch();
+const addressOf = (study) => pathToFileURL(join(folderOf(study), 'report.html')).href;
+const STUDIES = ['demo', 'crowded'];
+
+async function expectReadable(page, resize) {
+  const tops = await page.evaluate(() =>
+    ['li', 'svg'].map((part) => document.querySelector(part).getBoundingClientRect().y),
+  );
+  expect(Math.max(...tops)).toBeLessThan(300);
+  await page.$$eval('details', (all) => all.map((details) => details.setAttribute('open', '')));
+  for (const width of [1366, 390]) {
+    await resize({ width, height: 768 });
+    expect(await page.evaluate(overflow)).toBe(0);
+    expect(await page.evaluate(figureFlaws)).toEqual([]);
+    expect(await page.evaluate(scrollingFlaws, 5)).toEqual([]);
+  }
+}
+
+async function expectDark(page) {
+  const looks = await page.evaluate(() => {
+    const [row, figure] = ['tbody tr', 'svg'].map((part) => getComputedStyle(document.querySelector(part)));
+    return [row.color, row.backgroundColor, figure.filter];
   });
-  afterAll(() => browser?.close());
+  expect(looks).toEqual(['rgb(230, 230, 230)', 'rgb(22, 22, 22)', expect.stringContaining('invert')]);
+}
+
+async function expectAllPrinted(page) {
+  const cells = await page.$$eval('.scroll td:not(.text)', (all) => all.map((cell) => cell.textContent).join(' '));
+  const input = await page.pdf({ format: 'A4' });
+  const printed = execFileSync('pdftotext', ['-raw', '-', '-'], { input, encoding: 'utf8' });
+  const missing = new Map();
+  for (const number of cells.match(/\d+\.\d+/g)) missing.set(number, (missing.get(number) ?? 0) + 1);
+  for (const number of printed.match(/\d+\.\d+/g)) missing.set(number, (missing.get(number) ?? 0) - 1);
+  expect([...missing].filter(([, count]) => count > 0)).toEqual([]);
+}
+
+describe.skipIf(!hasFirefox)('in Firefox', () => {
+  test('both reports are readable in the dark, on a laptop and a phone, and the demo on paper', async () => {
+    const browser = await launchFirefox();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    for (const study of STUDIES) {
+      await page.setViewport(LAPTOP);
+      await page.goto(addressOf(study), { timeout: 0 });
+      if (study === 'demo' && findProgram('pdftotext')) await expectAllPrinted(page);
+      await expectDark(page);
+      await expectReadable(page, (size) => page.setViewport(size));
+    }
+  }, 300_000);
+});
+
+describe.skipIf(!hasBrowser)('in Chromium', () => {
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+    return () => browser.close();
+  });
 
   async function open(study, options = {}) {
-    const page = await browser.newPage({ ...OWN_MEDIA, viewport: { width: 1366, height: 768 }, ...options });
-    await page.goto(pathToFileURL(join(folderOf(study), 'report.html')).href);
+    const page = await browser.newPage({ viewport: LAPTOP, ...options });
+    await page.goto(addressOf(study));
     return page;
   }
-  const unfold = (page) => page.$$eval('details', (all) => all.map((details) => details.setAttribute('open', '')));
 
-  describe.skipIf(!isInstalled).each(['demo', 'crowded'])('the report of %s', (study) => {
-    test('opens on its answer and a picture, and hides nothing on a laptop or a phone', async () => {
-      const page = await open(study);
-      for (const first of ['main li', 'main svg']) {
-        const { y } = await page.locator(first).first().boundingBox();
-        expect(y).toBeLessThan(300);
-      }
-      await unfold(page);
-      for (const width of [1366, 390]) {
-        await page.setViewportSize({ width, height: 768 });
-        expect(await page.evaluate(overflow)).toBe(0);
-        expect(await page.evaluate(figureFlaws)).toEqual([]);
-        expect(await page.evaluate(scrollingFlaws, 5)).toEqual([]);
-      }
-      await page.close();
-    });
+  describe.each(STUDIES)('the report of %s', (study) => {
+    test('opens on its answer and a picture, is readable, and links to every output and nothing else', async () => {
+      const page = await open(study, { colorScheme: 'dark' });
+      await expectDark(page);
+      await expectReadable(page, (size) => page.setViewportSize(size));
 
-    test.runIf(name === 'Chromium')('links to every output, and to nothing that is not there', async () => {
-      const page = await open(study);
-      const links = await page.$$eval('a', (all) => all.map((link) => decodeURI(link.getAttribute('href'))));
+      const links = new Set(await page.$$eval('a', (all) => all.map((link) => decodeURI(link.getAttribute('href')))));
       const ids = await page.$$eval('[id]', (all) => all.map(({ id }) => `#${id}`));
       expect(new Set(ids).size).toBe(ids.length);
-      expect(links.filter((link) => !ids.includes(link) && !existsSync(join(folderOf(study), link)))).toEqual([]);
+      expect([...links].filter((link) => !ids.includes(link) && !existsSync(join(folderOf(study), link)))).toEqual([]);
       const outputs = readFileSync(join(folderOf(study), 'outputs.sha256'), 'utf8').match(/(?<= {2}).+/g);
-      expect(outputs.filter((path) => !links.includes(path))).toEqual(['report.html']);
+      expect(outputs.filter((path) => !links.has(path))).toEqual(['report.html']);
       await page.close();
     });
 
-    test.runIf(name === 'Chromium' && findProgram('pdftotext'))('prints every number on A4', async () => {
+    test.skipIf(!findProgram('pdftotext'))('prints every number on A4, without scripts', async () => {
       const page = await open(study, { javaScriptEnabled: false, viewport: { width: PAPER_WIDTH, height: 1000 } });
-      const cells = await page.$$eval('.scroll td:not(.text)', (all) => all.map((cell) => cell.textContent).join(' '));
-      const input = await page.pdf({ format: 'A4' });
-      const printed = execFileSync('pdftotext', ['-raw', '-', '-'], { input, encoding: 'utf8' });
-      const counts = new Map();
-      for (const [text, step] of [
-        [cells, 1],
-        [printed, -1],
-      ]) {
-        for (const number of text.match(/\d+\.\d+/g)) counts.set(number, (counts.get(number) ?? 0) + step);
-      }
-      expect([...counts].filter(([, missing]) => missing > 0)).toEqual([]);
+      await expectAllPrinted(page);
       // A browser would shrink a page that is too wide.
       await page.emulateMedia({ media: 'print' });
       expect(await page.evaluate(overflow)).toBe(0);
       await page.close();
     });
-
-    test.runIf(name === 'Chromium')('has a dark theme, figures included', async () => {
-      const page = await open(study, { colorScheme: 'dark' });
-      const styleOf = (part) => page.$eval(part, (element) => ({ ...getComputedStyle(element) }));
-      expect(await styleOf('tbody tr')).toMatchObject({
-        color: 'rgb(230, 230, 230)',
-        backgroundColor: 'rgb(22, 22, 22)',
-      });
-      expect((await styleOf('svg')).filter).toContain('invert');
-      await page.close();
-    });
   });
 
-  test.skipIf(!isInstalled)("a mark shows its numbers, and leads to its selector's wins and losses", async () => {
+  test("a mark shows its numbers, and leads to its selector's wins and losses", async () => {
     const rowsOf = (file) =>
       Papa.parse(readFileSync(join(folderOf('demo'), file), 'utf8'), { header: true, dynamicTyping: true }).data;
     const page = await open('demo');
@@ -132,7 +142,7 @@ describe.each([
     await page.close();
   });
 
-  test.runIf(name === 'Chromium' && isInstalled)('without scripts, long lists and selectors unfold', async () => {
+  test('without scripts, long lists and selectors unfold', async () => {
     const page = await open('crowded', { javaScriptEnabled: false });
     const finding = page.locator('li', { hasText: 'significantly worse' }).first();
     expect(await finding.innerText()).toMatch(/ and \d+ more/);
