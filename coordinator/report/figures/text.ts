@@ -3,13 +3,13 @@ import { printable } from './markup.ts';
 
 const MAX_LABEL_LENGTH = 36;
 
-/** Without kerning, which only narrows. A character that the font lacks is given a full square. */
+/** Without kerning, which only narrows. A character that the font lacks gets the room of a wide one. */
 export function textWidth(text: string, size: number): number {
   const font = fontFor(text);
   let squares = 0;
   for (const character of text) {
     const glyph = font.glyphForCodePoint(character.codePointAt(0) as number);
-    squares += glyph && glyph.id > 0 ? glyph.advanceWidth / font.unitsPerEm : 1;
+    squares += glyph && glyph.id > 0 ? glyph.advanceWidth / font.unitsPerEm : 1.25;
   }
   return squares * size;
 }
