@@ -1,9 +1,9 @@
-import { positiveClass } from '../../coordinator/analysis/positive-class.ts';
 import { copyNotes } from '../../coordinator/datasets/splitting.ts';
 import { CONFIDENCE } from '../../coordinator/shrinking/loss.ts';
 import type { LossCurve, ShrinkResult } from '../../coordinator/shrinking/result.ts';
 import { bestSet, type Evaluate, sizesFor, smallestSet } from '../../coordinator/shrinking/search.ts';
 import { sum } from '../../coordinator/statistics/sums.ts';
+import { positiveClass } from '../../coordinator/study/positive-class.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { unpackTable } from '../../shared/data/table-bytes.ts';

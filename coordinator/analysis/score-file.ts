@@ -14,11 +14,11 @@ const SUMMARY = /^(mean|median|average|avg\.?|overall|total|std\.?|((mean|averag
 
 /** Which column names the datasets, and which hold scores. Columns of remarks are neither. */
 function columnRoles(source: Source, missing: MissingTest): { nameColumn: number; methodColumns: number[] } {
-  const textsIn = (place: number) =>
-    source.firstRows.flatMap((cells) => (missing.asNumber(cells[place]) ? [] : [String(cells[place])]));
-  const used = [...source.columns.keys()].filter((place) => source.columns[place].name || textsIn(place).length > 0);
-  const wordy = used.filter((place) => {
-    const texts = textsIn(place);
+  const textsIn = (index: number) =>
+    source.firstRows.flatMap((cells) => (missing.asNumber(cells[index]) ? [] : [String(cells[index])]));
+  const used = [...source.columns.keys()].filter((index) => source.columns[index].name || textsIn(index).length > 0);
+  const wordy = used.filter((index) => {
+    const texts = textsIn(index);
     return texts.length > 0 && texts.every((text) => /^\s*\p{L}/u.test(text) && !looksNumeric(text));
   });
   const startsWithScores = textsIn(used[0]).some((text) => looksNumeric(text) && /\d[.,]\d/.test(text));
@@ -26,18 +26,18 @@ function columnRoles(source: Source, missing: MissingTest): { nameColumn: number
   if (nameColumn === undefined)
     throw new InputError('the first column holds scores, but must name the datasets', source);
 
-  const others = used.filter((place) => place !== nameColumn);
-  const nameOf = (place: number) => source.columns[place].name;
+  const others = used.filter((index) => index !== nameColumn);
+  const nameOf = (index: number) => source.columns[index].name;
   if (others.slice(0, 2).map(nameOf).join() === 'selector,classifier') {
     throw new InputError(
       "these are a run's scores, a row per result; use `protosift report` on the run's folder",
       source,
     );
   }
-  const remarks = others.filter((place) => wordy.includes(place));
+  const remarks = others.filter((index) => wordy.includes(index));
   if (remarks.length > 0) source.notes.add(`left out ${quotedList(remarks.map(nameOf))}, with words and no scores`);
-  const methodColumns = others.filter((place) => !wordy.includes(place));
-  const unnamed = methodColumns.find((place) => !nameOf(place));
+  const methodColumns = others.filter((index) => !wordy.includes(index));
+  const unnamed = methodColumns.find((index) => !nameOf(index));
   if (unnamed !== undefined) throw new InputError(`column ${unnamed + 1} has scores but no method's name`, source);
   return { nameColumn, methodColumns };
 }
@@ -47,14 +47,14 @@ export async function readScoreFile(file: string, options: ReadOptions): Promise
   const source = await openFile(file, { ...options, header: true }, { forFolds: false });
   const missing = missingTest(options.missing);
   const { nameColumn, methodColumns } = columnRoles(source, missing);
-  const methods = methodColumns.map((place) => source.columns[place].name);
+  const methods = methodColumns.map((index) => source.columns[index].name);
 
   const nameIn = (cells: Cell[]) =>
     String(cells[nameColumn] ?? '')
       .normalize()
       .replace(/\s+/g, ' ')
       .trim();
-  const requests = methodColumns.map((place) => ({ index: place, asText: false }));
+  const requests = methodColumns.map((index) => ({ index, asText: false }));
   const isSummary = (cells: Cell[]) => SUMMARY.test(nameIn(cells));
   const isEmpty = (cells: Cell[]) => cells.every((cell) => missing.asNumber(cell));
   const isLeftOut = (cells: Cell[]) => isSummary(cells) || isEmpty(cells);
@@ -77,7 +77,7 @@ export async function readScoreFile(file: string, options: ReadOptions): Promise
   const datasets = [...lines.keys()];
 
   const common = { rows: collected.rows, given: 'numeric', missing, options, source } as const;
-  const columns = methodColumns.map((place, method) => ({ index: place, name: methods[method], ...common }));
+  const columns = methodColumns.map((index, method) => ({ index, name: methods[method], ...common }));
   const attributes = attributesOf(columns, collected.columns, isLeftOut);
   const scores = datasets.map((_, row) => attributes.map(({ values }) => values[row]));
   return { methods, datasets, scores, notes: [...source.notes] };

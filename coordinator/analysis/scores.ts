@@ -4,10 +4,10 @@ import type { FailureRecord, ResultRecord, SelectionRecord } from '../../shared/
 import { variesByClassifier } from '../../shared/study/variants.ts';
 import type { DatasetResults, Outcome, PairRecord, RunResults } from '../results/run-results.ts';
 import { mean, median, sum } from '../statistics/sums.ts';
+import { positiveClass } from '../study/positive-class.ts';
 import { isEmptyAt, variantAt } from './choices.ts';
 import { chosenCells, countsAt, foldValues, overFolds, pooled } from './fold-metrics.ts';
 import { meanRemoval, type NoiseRemoval, noiseLevels, noiseRemoval } from './noise-levels.ts';
-import { positiveClass } from './positive-class.ts';
 
 /** Why there is no number: some fold failed, some fold is not computed yet, or the run does not ask for it. */
 export interface Gap {

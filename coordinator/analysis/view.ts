@@ -2,7 +2,7 @@ import { InputError, unknownName } from '../../shared/errors.ts';
 import { ANALYSIS_SETTINGS, type AnalysisSettings, settingsFrom } from '../../shared/study/analysis-settings.ts';
 import { quotedList } from '../../shared/wording.ts';
 import type { RunResults } from '../results/run-results.ts';
-import { positiveClassProblem } from './positive-class.ts';
+import { positiveClassProblem } from '../study/positive-class.ts';
 
 /** Another look at a run: other settings, or only some names. `*` in a name stands for any text. */
 export interface View extends Partial<AnalysisSettings> {
