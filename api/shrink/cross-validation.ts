@@ -1,8 +1,8 @@
 import { type Criterion, countsAt, pooled } from '../../coordinator/analysis/fold-metrics.ts';
 import { isResult } from '../../coordinator/analysis/scores.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
-import { lossOf, scoreAt } from '../../coordinator/shrinking/loss.ts';
-import { type Candidate, REFERENCE, type Stage } from '../../coordinator/shrinking/search.ts';
+import { measureLoss, scoreAt } from '../../coordinator/shrinking/loss.ts';
+import { type Fit, REFERENCE, type Stage, type Trial } from '../../coordinator/shrinking/search.ts';
 import { median } from '../../coordinator/statistics/sums.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
 import { resolveSelectors } from '../../coordinator/study/selectors.ts';
@@ -13,7 +13,7 @@ import { findClassifier } from '../../shared/methods/classifiers/registry.ts';
 import { defaultsOf } from '../../shared/methods/parameters.ts';
 import { argMax } from '../../shared/numeric/points.ts';
 import { runId } from '../../shared/study/keys.ts';
-import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
+import type { ClassifierSpec, Protocol, SelectorSpec } from '../../shared/study/manifest.ts';
 import type { ScoreRecord } from '../../shared/study/records.ts';
 import type { Slot } from '../../worker/pool/slot.ts';
 import { sweepTable } from '../sweep/one-table.ts';
@@ -22,26 +22,19 @@ import { sweepTable } from '../sweep/one-table.ts';
 const TUNING_ROWS = 4_000;
 /** The defaults are what the kept rows will most likely meet, so another cell must lead them by this many points. */
 const LEAD_OVER_DEFAULTS = 1;
+/** Tuning and searching only choose, so they have fewer folds than the study. */
+const CHOOSING_FOLDS = 3;
+/** On smaller tables the confirmation is repeated, to even out the luck of its fits. */
+const ROWS_FOR_ONE_REPEAT = 20_000;
 /** Where the progress stands after each stage. The rest is for selecting from all rows. */
-export const STAGE_ENDS = { tuning: 0.1, searching: 0.55, confirming: 0.8, comparing: 0.9 };
-
-interface Fit {
-  /** By class, in percent. NaN for a class that is never tested. */
-  recalls: number[];
-  seconds: number;
-}
-
-export interface Tried extends Candidate {
-  isConfirming: boolean;
-  full: Fit;
-  reduced: Fit;
-}
+export const STAGE_ENDS = { tuning: 0.1, searching: 0.35, confirming: 0.8, comparing: 0.95 };
 
 export interface Setting {
   study: ResolvedStudy;
   folder: RunFolder;
   criteria: Criterion[];
-  testedUnits: number;
+  /** The table's independent rows, or groups. */
+  units: number;
   /** The classes that a selector keeps whole. */
   protect: string[];
   /** They serve all rounds, so that threads and plug-ins start once. */
@@ -51,20 +44,13 @@ export interface Setting {
 }
 
 function fitOf(records: ScoreRecord[]): Fit {
-  const [actual, correct] = pooled(
-    countsAt(
-      records,
-      records.map(() => 0),
-    ),
-  );
+  const [actual, correct] = pooled(countsAt(records, new Array(records.length).fill(0)));
   const recalls = actual.map((rows, label) => (100 * correct[label]) / rows);
   return { recalls, seconds: median(records.map(({ ms }) => ms)) / 1_000 };
 }
 
 /** Runs each round of a search as a study of its own. All share one store. */
 export class CrossValidation {
-  /** Everything so far. */
-  readonly tried: Tried[] = [];
   /** Why some candidates have no result. */
   readonly failures = new Set<string>();
   classifier: ClassifierSpec;
@@ -84,7 +70,12 @@ export class CrossValidation {
     const defaults = plugin ? {} : defaultsOf(findClassifier(method).parameters);
     const varied = Object.keys(grid[0]).filter((name) => grid.some((cell) => cell[name] !== grid[0][name]));
     const scores = grid.map((cell, index) => {
-      const { value } = scoreAt(this.#required(records), index, this.#setting.criteria[0]);
+      const { value } = scoreAt(
+        this.#required(records),
+        index,
+        this.#setting.criteria[0],
+        this.#designOf('tuning').folds,
+      );
       return varied.every((name) => cell[name] === defaults[name]) ? value + LEAD_OVER_DEFAULTS : value;
     });
     this.classifier = { ...this.classifier, grid: [grid[argMax(scores)]] };
@@ -95,25 +86,18 @@ export class CrossValidation {
     return this.#resolve({ method, ...size, ...(protect.length > 0 && { protect }) });
   }
 
-  async evaluate(stage: Stage, methods: string[], keeps: number[]): Promise<Tried[][]> {
-    const { criteria, testedUnits } = this.#setting;
+  async evaluate(stage: Stage, methods: string[], keeps: number[]): Promise<Trial[]> {
+    const { criteria, units } = this.#setting;
+    const { folds } = this.#designOf(stage);
     const asked = methods.flatMap((method) => keeps.map((keep) => ({ method, keep })));
     const selectors = asked.map(({ method, keep }) => this.selector(method, { keep }));
     const [unselected, ...selected] = await this.#sweep(stage, [this.#resolve('none'), ...selectors]);
     const full = this.#required(unselected);
-    const tried = selected.flatMap((records, index) => {
+    return selected.flatMap((records, index) => {
       if (!records) return [];
-      const losses = criteria.map((criterion) => lossOf(full, records, criterion, testedUnits));
-      return {
-        ...asked[index],
-        losses,
-        isConfirming: stage === 'confirming',
-        full: fitOf(full),
-        reduced: fitOf(records),
-      };
+      const measured = criteria.map((criterion) => measureLoss(full, records, criterion, { folds, units }));
+      return { ...asked[index], measured, fits: [fitOf(full), fitOf(records)] };
     });
-    this.tried.push(...tried);
-    return methods.map((method) => tried.filter((candidate) => candidate.method === method));
   }
 
   failure(): OperationError {
@@ -129,12 +113,26 @@ export class CrossValidation {
     return resolveSelectors({ source: argumentSource, classifiers: [this.classifier] }, [entry])[0].spec;
   }
 
+  #designOf(stage: Stage | 'tuning'): Pick<Protocol, 'folds' | 'repeats' | 'seed'> {
+    const { protocol, datasets } = this.#setting.study.manifest;
+    const [{ folds, readyMadeFolds, rows }] = datasets;
+    if (stage === 'tuning' || stage === 'searching')
+      return { folds: readyMadeFolds ? folds : CHOOSING_FOLDS, repeats: 1, seed: protocol.seed };
+    return { folds, repeats: rows < ROWS_FOR_ONE_REPEAT ? 2 : 1, seed: (protocol.seed + 1) >>> 0 };
+  }
+
   /** By selector: each fold's record, or nothing if one failed. */
   async #sweep(stage: Stage | 'tuning', selectors: SelectorSpec[]): Promise<(ScoreRecord[] | undefined)[]> {
     const { study, folder, slots, signal, onProgress } = this.#setting;
-    const { protocol } = study.manifest;
-    const seed = stage === 'confirming' ? (protocol.seed + 1) >>> 0 : protocol.seed;
-    const content = { ...study.manifest, protocol: { ...protocol, seed }, selectors, classifiers: [this.classifier] };
+    const { protocol, datasets } = study.manifest;
+    const design = this.#designOf(stage);
+    const content = {
+      ...study.manifest,
+      protocol: { ...protocol, ...design },
+      datasets: [{ ...datasets[0], folds: design.folds }],
+      selectors,
+      classifiers: [this.classifier],
+    };
     // The number of rounds is not known, so each takes most of what is left of its stage.
     const [start, span] = [this.#done, 0.7 * (STAGE_ENDS[stage] - this.#done)];
     this.#done += span;

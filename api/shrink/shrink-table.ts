@@ -1,7 +1,7 @@
 import { copyNotes } from '../../coordinator/datasets/splitting.ts';
 import { CONFIDENCE } from '../../coordinator/shrinking/loss.ts';
-import type { LossCurve, ShrinkResult } from '../../coordinator/shrinking/result.ts';
-import { bestSet, type Evaluate, sizesFor, smallestSet } from '../../coordinator/shrinking/search.ts';
+import type { ShrinkResult } from '../../coordinator/shrinking/result.ts';
+import { type Candidate, Search } from '../../coordinator/shrinking/search.ts';
 import { sum } from '../../coordinator/statistics/sums.ts';
 import { positiveClass } from '../../coordinator/study/positive-class.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
@@ -17,7 +17,7 @@ import type { Dataset } from '../datasets.ts';
 import { reduceTable } from '../reduce.ts';
 import { createSlots } from '../sweep/embedded.ts';
 import { resolveTableStudy } from '../sweep/one-table.ts';
-import { CrossValidation, STAGE_ENDS, type Tried } from './cross-validation.ts';
+import { CrossValidation, STAGE_ENDS } from './cross-validation.ts';
 import type { ShrinkOptions } from './options.ts';
 import { withStore } from './store.ts';
 
@@ -49,20 +49,8 @@ function studyOf(table: Table, options: ShrinkOptions): Promise<ResolvedStudy> {
   return resolveTableStudy(table, { name: 'shrink', ...methods, ...protocol, analysis: { metric, positive } }, python);
 }
 
-function curvesOf(tried: Tried[], rowsOf: (candidate: Tried) => number): LossCurve[] {
-  const curves = new Map<string, LossCurve>();
-  for (const candidate of tried.toSorted((a, b) => a.keep - b.keep)) {
-    const { method: selector, isConfirming: confirming, losses } = candidate;
-    const curve = curves.get(selector + confirming) ?? { selector, confirming, points: [] };
-    const rows = rowsOf(candidate);
-    if (curve.points.at(-1)?.rows !== rows) curve.points.push({ rows, losses });
-    curves.set(selector + confirming, curve);
-  }
-  return [...curves.values()];
-}
-
 /** Every loss may be within the limit, and some interval's own width takes up most of it. */
-function isUndecided({ losses }: Tried, limit: number): boolean {
+function isUndecided({ losses }: Candidate, limit: number): boolean {
   return losses.every(({ low }) => low <= limit) && losses.some(({ loss, high }) => high - loss > limit / 2);
 }
 
@@ -85,19 +73,15 @@ export async function shrinkTable(
   const setting = {
     ...{ study, slots, signal, onProgress },
     criteria: (metric ? [metric] : USUAL_METRICS).map((name) => ({ metric: name, positive })),
-    testedUnits: table.groups ? new Set(table.groups).size : table.rows,
+    units: table.groups ? new Set(table.groups).size : table.rows,
     protect: table.classes.filter((_, label) => isProtected[label]),
   };
 
-  const { validation, chosen, random, closest } = await withStore(dataset.hash, log, async (folder) => {
+  const { validation, chosen, random, closest, curves } = await withStore(dataset.hash, log, async (folder) => {
     const validation = new CrossValidation({ ...setting, folder });
     await validation.tune();
-    const evaluate: Evaluate<Tried> = (...round) => validation.evaluate(...round);
-    const keeps = sizesFor(table.rows, sizes.length);
-    const finding = wanted
-      ? bestSet(wanted / table.rows, keeps, evaluate)
-      : smallestSet(table.rows, keeps, maxLoss, evaluate);
-    return { validation, ...(await finding) };
+    const search = new Search(table.rows, sizes.length, (...round) => validation.evaluate(...round));
+    return { validation, ...(await (wanted ? search.bestSet(wanted / table.rows) : search.smallestSet(maxLoss))) };
   }).finally(() => Promise.all(slots.map((slot) => slot.close())));
   const shown = chosen ?? closest;
   if (!shown) throw validation.failure();
@@ -115,8 +99,9 @@ export async function shrinkTable(
   const lone = { spec, classifier, methods: methodsWith(study.plugins) };
   const reduction = await reduceTable(table, lone, { seed: protocol.seed, nominal: NOMINAL, progress });
   const rows = Array.from(reduction.rows as Int32Array, (row) => sourceRows[row]);
-  const rowsOf = ({ keep }: Tried): number =>
+  const rowsOf = ({ keep }: Candidate): number =>
     Math.round(sum(sizes.map((size, label) => (isProtected[label] ? size : keep * size))));
+  const [full, reduced] = [shown.fits[0], shown.fits[chosen ? 1 : 0]];
   const known = (recall: number): number | undefined => (Number.isNaN(recall) ? undefined : recall);
   return {
     outcome: chosen ? 'shrunk' : isUndecided(shown, maxLoss) ? 'too-few-rows' : 'nothing-to-drop',
@@ -131,11 +116,15 @@ export async function shrinkTable(
     losses: shown.losses,
     classes: reduction.classes.map((counts, label) => ({
       ...counts,
-      recallBefore: known(shown.full.recalls[label]),
-      recallAfter: known((chosen?.reduced ?? shown.full).recalls[label]),
+      recallBefore: known(full.recalls[label]),
+      recallAfter: known(reduced.recalls[label]),
     })),
     ...(random && { randomRows: random === chosen ? rows.length : rowsOf(random) }),
-    ...(chosen && { fitSeconds: { before: chosen.full.seconds, after: chosen.reduced.seconds } }),
-    curves: curvesOf(validation.tried, rowsOf),
+    ...(chosen && { fitSeconds: { before: full.seconds, after: reduced.seconds } }),
+    curves: curves.map(({ stage, method, candidates }) => ({
+      selector: method,
+      searching: stage === 'searching',
+      points: candidates.map((candidate) => ({ rows: rowsOf(candidate), losses: candidate.losses })),
+    })),
   };
 }

@@ -12,8 +12,8 @@ export interface ShrunkClass {
 
 export interface LossCurve {
   selector: string;
-  /** Whether it comes from the folds that confirmed the choice. */
-  confirming: boolean;
+  /** Whether it comes from the folds that picked the method, and not from those that gave the figures. */
+  searching: boolean;
   /** `rows` is what the size comes to on the whole table. */
   points: { rows: number; losses: Loss[] }[];
 }

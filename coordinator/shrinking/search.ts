@@ -1,139 +1,170 @@
 import { argMax } from '../../shared/numeric/points.ts';
-import type { Loss } from './loss.ts';
+import { type Loss, type MeasuredLoss, smoothed, withInterval } from './loss.ts';
 
 /** What the others are set against. It competes too. */
 export const REFERENCE = 'random';
-const METHODS = ['guided', REFERENCE];
+const METHODS = ['guided', 'twinning', REFERENCE];
 
-const LEAST_ROWS = 20;
+const LEAST_ROWS = 15;
 /** The first round goes up to about this many rows. */
 const FIRST_ROUND_ROWS = 1_000;
 /** The sizes that a later round adds. Each round ranks the rows again, so rounds are few. */
-const ROUND_SIZES = 4;
+const ROUND_SIZES = 3;
 
-/** `confirming` has folds of its own, which had no part in choosing the method. */
+/** `searching` picks the method. The other two share folds that had no part in that. */
 export type Stage = 'searching' | 'confirming' | 'comparing';
 
 /** A method at one size, cross-validated. */
-export interface Candidate {
+export interface Trial {
   method: string;
   /** A share and not a count: the final set then grows with the rows that it must stand in for. */
   keep: number;
+  /** By metric. */
+  measured: MeasuredLoss[];
+  /** After training on all rows, and on the kept ones. */
+  fits: [Fit, Fit];
+}
+
+export interface Fit {
+  /** By class, in percent. NaN for a class that is never tested. */
+  recalls: number[];
+  seconds: number;
+}
+
+export interface Candidate extends Trial {
   losses: Loss[];
 }
 
-/** Gives each method's curve, in ascending size. A candidate that failed is left out. */
-export type Evaluate<Tried> = (stage: Stage, methods: string[], keeps: number[]) => Promise<Tried[][]>;
+export interface Curve {
+  stage: Stage;
+  method: string;
+  candidates: Candidate[];
+}
 
-export interface Finding<Tried> {
-  /** On the folds that confirmed it. */
-  chosen?: Tried;
+/** In ascending size for each method. A trial that failed is left out. */
+export type Evaluate = (stage: Stage, methods: string[], keeps: number[]) => Promise<Trial[]>;
+
+export interface Finding {
+  chosen?: Candidate;
   /** The smallest random sample that does as well. */
-  random?: Tried;
+  random?: Candidate;
   /** Where nothing was chosen: the best of the largest candidates. */
-  closest?: Tried;
+  closest?: Candidate;
+  curves: Curve[];
 }
 
 const worst = ({ losses }: Candidate, end: 'loss' | 'high'): number => Math.max(...losses.map((loss) => loss[end]));
 
-function lowest<Item>(items: Item[], measure: (item: Item) => number): Item | undefined {
-  return items[argMax(items.map((item) => -measure(item)))];
+function leastLoss(candidates: Candidate[]): Candidate | undefined {
+  return candidates[argMax(candidates.map((candidate) => -worst(candidate, 'loss')))];
 }
 
 /** Ascending shares of the rows, each √2 times the last. */
 export function sizesFor(rows: number, classes: number): number[] {
   const sizes = [];
-  for (let keep = Math.SQRT1_2; sizes.length === 0 || keep * rows >= Math.max(LEAST_ROWS, 2 * classes); ) {
+  for (let keep = Math.SQRT1_2; sizes.length < 2 || keep * rows >= Math.max(LEAST_ROWS, classes); keep *= Math.SQRT1_2)
     sizes.unshift(Number(keep.toPrecision(3)));
-    keep *= Math.SQRT1_2;
-  }
   return sizes;
 }
 
-/** The next size must hold too, since among many sizes one often does by luck. */
-function smallestSafe<Tried extends Candidate>(curve: Tried[], limit: number, largest: number): Tried | undefined {
-  const holds = (candidate?: Tried): boolean => candidate !== undefined && worst(candidate, 'high') <= limit;
-  return curve.find((candidate, index) => holds(candidate) && (candidate.keep === largest || holds(curve[index + 1])));
+/** All larger ones must hold too, since among many sizes one often does by luck. */
+function smallestHolding(candidates: Candidate[], holds: (candidate: Candidate) => boolean): Candidate | undefined {
+  return candidates[candidates.findLastIndex((candidate) => !holds(candidate)) + 1];
 }
 
 /** It loses more than another method does with half as many rows. */
-function isHopeless(curve: Candidate[], all: Candidate[][]): boolean {
-  const last = curve.at(-1);
-  const rivals = all.flatMap((other) => (other === curve ? [] : (other.at(-3) ?? [])));
-  return last !== undefined && rivals.some((rival) => worst(rival, 'high') < worst(last, 'loss'));
+function isHopeless(curve: Curve, all: Curve[]): boolean {
+  const last = curve.candidates.at(-1);
+  const rivals = all.flatMap((other) => (other === curve ? [] : (other.candidates.at(-3) ?? [])));
+  return last !== undefined && rivals.some((rival) => worst(rival, 'loss') < worst(last, 'loss'));
 }
 
-interface Climb {
-  stage: Stage;
-  methods: string[];
-  sizes: number[];
-  /** How many of them the first round tries. */
-  first: number;
-  limit: number;
-}
+/** Finds the smallest set whose losses stay within a limit, or the best set of one size. */
+export class Search {
+  readonly #rows: number;
+  readonly #sizes: number[];
+  readonly #evaluate: Evaluate;
+  readonly #curves: Curve[] = [];
 
-/** Tries ever larger sizes until one is safe. */
-async function climb<Tried extends Candidate>(
-  { stage, methods, sizes, first, limit }: Climb,
-  evaluate: Evaluate<Tried>,
-): Promise<{ safe?: Tried; closest?: Tried }> {
-  let running = methods.map((method) => ({ method, curve: [] as Tried[] }));
-  for (let start = 0, end = first; start < sizes.length; start = end, end += ROUND_SIZES) {
-    const added = await evaluate(
-      stage,
-      running.map(({ method }) => method),
-      sizes.slice(start, end),
-    );
-    const curves = running.map(({ curve }, index) => [...curve, ...added[index]]);
-    const [safe] = curves
-      .flatMap((curve) => smallestSafe(curve, limit, sizes[sizes.length - 1]) ?? [])
-      .sort((a, b) => a.keep - b.keep || worst(a, 'high') - worst(b, 'high'));
-    if (safe) return { safe };
-    const all = running.map(({ method }, index) => ({ method, curve: curves[index] }));
-    const hopeful = all.filter(({ curve }) => !isHopeless(curve, curves));
-    running = hopeful.length > 0 ? hopeful : all;
+  constructor(rows: number, classes: number, evaluate: Evaluate) {
+    this.#rows = rows;
+    this.#sizes = sizesFor(rows, classes);
+    this.#evaluate = evaluate;
   }
-  const largest = running.flatMap(({ curve }) => curve.at(-1) ?? []);
-  return { closest: lowest(largest, (candidate) => worst(candidate, 'high')) };
-}
 
-async function smallestRandom<Tried extends Candidate>(
-  chosen: Tried,
-  all: number[],
-  limit: number,
-  evaluate: Evaluate<Tried>,
-): Promise<Tried | undefined> {
-  if (chosen.method === REFERENCE) return chosen;
-  const sizes = all.filter((keep) => keep >= chosen.keep / 2);
-  return (await climb({ stage: 'comparing', methods: [REFERENCE], sizes, first: 6, limit }, evaluate)).safe;
-}
+  async smallestSet(limit: number): Promise<Finding> {
+    const first = this.#sizes.filter((keep) => keep * this.#rows <= FIRST_ROUND_ROWS).length;
+    // The search has few folds, and half of its wide margin is about what the confirmation will need.
+    const mayHold = (candidate: Candidate) => (worst(candidate, 'loss') + worst(candidate, 'high')) / 2 <= limit;
+    const search = await this.#climb('searching', METHODS, [0, first], mayHold);
+    const best = search.chosen ?? search.closest;
+    if (!best) return { curves: this.#curves };
+    const index = this.#sizes.indexOf(best.keep);
+    const holds = (candidate: Candidate) => worst(candidate, 'high') <= limit;
+    const { chosen, closest } = await this.#climb('confirming', [best.method], [index - 3, index + 3], holds);
+    return chosen ? this.#besideRandom(chosen, limit) : { closest, curves: this.#curves };
+  }
 
-/** The smallest set whose losses stay within `limit`. One set of folds picks the method, and another its size. */
-export async function smallestSet<Tried extends Candidate>(
-  rows: number,
-  sizes: number[],
-  limit: number,
-  evaluate: Evaluate<Tried>,
-): Promise<Finding<Tried>> {
-  const first = Math.max(1, sizes.filter((keep) => keep * rows <= FIRST_ROUND_ROWS).length);
-  const search = await climb({ stage: 'searching', methods: METHODS, sizes, first, limit }, evaluate);
-  if (!search.safe) return search;
-  const { method, keep } = search.safe;
-  const near = sizes.slice(Math.max(0, sizes.indexOf(keep) - 1));
-  const { safe: chosen, closest } = await climb(
-    { stage: 'confirming', methods: [method], sizes: near, first: ROUND_SIZES, limit },
-    evaluate,
-  );
-  return chosen ? { chosen, random: await smallestRandom(chosen, sizes, limit, evaluate) } : { closest };
-}
+  async bestSet(keep: number): Promise<Finding> {
+    const tried = async (stage: Stage, methods: string[]): Promise<Candidate[]> => {
+      const trials = await this.#evaluate(stage, methods, [keep]);
+      const candidates = trials.map((trial) => ({ ...trial, losses: trial.measured.map(withInterval) }));
+      this.#curves.push(
+        ...candidates.map((candidate) => ({ stage, method: candidate.method, candidates: [candidate] })),
+      );
+      return candidates;
+    };
+    const best = leastLoss(await tried('searching', METHODS));
+    const [chosen] = best ? await tried('confirming', [best.method]) : [];
+    return chosen ? this.#besideRandom(chosen, worst(chosen, 'high')) : { curves: this.#curves };
+  }
 
-/** The method that loses least at one size. */
-export async function bestSet<Tried extends Candidate>(
-  keep: number,
-  sizes: number[],
-  evaluate: Evaluate<Tried>,
-): Promise<Finding<Tried>> {
-  const best = lowest((await evaluate('searching', METHODS, [keep])).flat(), (candidate) => worst(candidate, 'loss'));
-  const [chosen] = best ? (await evaluate('confirming', [best.method], [keep])).flat() : [];
-  return chosen ? { chosen, random: await smallestRandom(chosen, sizes, worst(chosen, 'high'), evaluate) } : {};
+  async #besideRandom(chosen: Candidate, limit: number): Promise<Finding> {
+    if (chosen.method === REFERENCE) return { chosen, random: chosen, curves: this.#curves };
+    const index = this.#sizes.filter((keep) => keep < chosen.keep).length;
+    const holds = (candidate: Candidate) => worst(candidate, 'high') <= limit;
+    const { chosen: random } = await this.#climb('comparing', [REFERENCE], [index - 2, index + 4], holds);
+    return { chosen, random, curves: this.#curves };
+  }
+
+  /** A size is judged once both of its neighbours have been tried. */
+  #candidatesOf(trials: Trial[]): Candidate[] {
+    const at = (index: number) => trials.find(({ keep }) => keep === this.#sizes[index]);
+    return this.#sizes.flatMap((_, index) => {
+      const [smaller, own, larger] = [at(index - 1), at(index), at(index + 1)];
+      if (!smaller || !own || (!larger && index + 1 < this.#sizes.length)) return [];
+      const evened = own.measured.map((loss, metric) =>
+        smoothed(smaller.measured[metric], loss, larger?.measured[metric]),
+      );
+      return { ...own, losses: evened.map(withInterval) };
+    });
+  }
+
+  /** Tries the sizes from `from` up to `to`, and then ever larger ones, until one holds. */
+  async #climb(
+    stage: Stage,
+    methods: string[],
+    [from, to]: [number, number],
+    holds: (candidate: Candidate) => boolean,
+  ): Promise<Pick<Finding, 'chosen' | 'closest'>> {
+    const trials: Trial[] = [];
+    let running = methods.map((method): Curve => ({ stage, method, candidates: [] }));
+    this.#curves.push(...running);
+    for (
+      let start = Math.max(0, from), end = Math.max(to, ROUND_SIZES);
+      start < this.#sizes.length;
+      start = end, end += ROUND_SIZES
+    ) {
+      const names = running.map(({ method }) => method);
+      trials.push(...(await this.#evaluate(stage, names, this.#sizes.slice(start, end))));
+      for (const curve of running)
+        curve.candidates = this.#candidatesOf(trials.filter(({ method }) => method === curve.method));
+      const holding = running.flatMap(({ candidates }) => smallestHolding(candidates, holds) ?? []);
+      const smallest = Math.min(...holding.map(({ keep }) => keep));
+      if (holding.length > 0) return { chosen: leastLoss(holding.filter(({ keep }) => keep === smallest)) };
+      const hopeful = running.filter((curve) => !isHopeless(curve, running));
+      if (hopeful.length > 0) running = hopeful;
+    }
+    return { closest: leastLoss(running.flatMap(({ candidates }) => candidates.at(-1) ?? [])) };
+  }
 }

@@ -15,16 +15,16 @@ export function shrinkDrawing(result: ShrinkResult): Drawing {
     ...losses.reduce((worst, loss) => (loss.high > worst.high ? loss : worst)),
   });
   const cutOff = LOSSES_SHOWN * Math.max(maxLoss ?? 1, ...result.losses.map(({ loss }) => loss));
-  const lines = curves.map(({ selector, confirming, points: tried }, index) => ({
-    name: confirming ? `${selector}, fresh folds` : selector,
-    marker: distinctMarker(index),
-    all: tried.map(worstOf),
+  const methods = [...new Set(curves.map(({ selector }) => selector))];
+  const lines = curves.map(({ selector, searching, points: tried }) => ({
+    name: searching ? `${selector}, in the search` : selector,
+    marker: { ...distinctMarker(methods.indexOf(selector)), hollow: searching },
+    shown: tried.map(worstOf).filter(({ loss }) => loss <= cutOff),
   }));
-  const paths = lines.map(({ marker, all }): Path => {
-    const edge = (end: 'low' | 'loss' | 'high') =>
-      all.filter(({ loss }) => loss <= cutOff).map((point) => ({ x: point.x, y: point[end] }));
-    const band = [...edge('high'), ...edge('low').reverse()];
-    return { stroke: { colour: marker.colour, width: 1.5 }, points: edge('loss'), band };
+  const paths = lines.map(({ marker: { colour, hollow }, shown }): Path => {
+    const edge = (end: 'low' | 'loss' | 'high') => shown.map((point) => ({ x: point.x, y: point[end] }));
+    if (hollow) return { stroke: { colour, width: 0.5 }, points: edge('loss') };
+    return { stroke: { colour, width: 2 }, points: edge('loss'), band: [...edge('high'), ...edge('low').reverse()] };
   });
   const ends = [-Infinity, Infinity];
   if (maxLoss !== undefined)
@@ -43,8 +43,13 @@ export function shrinkDrawing(result: ShrinkResult): Drawing {
     caption: '',
     title: `What ${labelOf(result.classifier)} loses, with ${points(result.confidence, 0)}% intervals`,
     x: { title: 'Rows kept', log: true },
-    y: { title: `Loss of ${metrics} (points)`, alsoCovers: [0, maxLoss ?? 0] },
-    series: lines.map(({ name, marker }, index) => ({ name, marker, points: paths[index].points })),
+    y: {
+      title: `Loss of ${metrics} (points)`,
+      alsoCovers: [0, maxLoss ?? 0, ...result.losses.flatMap(({ low, high }) => [low, high])],
+    },
+    series: lines
+      .map(({ name, marker }, index) => ({ name, marker, points: paths[index].points }))
+      .filter((series) => series.points.length > 0),
     paths: paths.filter((path) => path.points.length > 0),
   }).drawing;
 }
