@@ -28,14 +28,9 @@ export function fitPaperModel(examples: readonly Example[], minLeafRows: number,
   return fitBaggedTrees(pointsOf(examples), targets, { trees: TREES, minLeafRows }, random);
 }
 
-export function paperModelEstimates(
-  examples: readonly Example[],
-  foldOf: ArrayLike<number>,
-  random: Random,
-  minLeafRows = leafRowsFor(examples.length),
-): number[] {
+export function paperModelEstimates(examples: readonly Example[], foldOf: ArrayLike<number>, random: Random): number[] {
   return heldOut(examples, foldOf, (known) => {
-    const { predict } = fitPaperModel(known, minLeafRows, random);
+    const { predict } = fitPaperModel(known, leafRowsFor(examples.length), random);
     return (example) => predict(pointsOf([example]))[0];
   });
 }

@@ -24,13 +24,15 @@ describe('protosift advise', () => {
     const { status, stdout } = await cli('advise builtin:iris --json');
     const { classifiers, estimates, unlike } = JSON.parse(stdout);
     expect(status).toBe(0);
-    expect(classifiers.map(({ name }) => name).sort()).toEqual(['knn', 'random-forest', 'svm']);
+    expect(classifiers.map(({ name }) => name).sort()).toEqual(['boosting', 'knn', 'random-forest', 'svm']);
     expect(classifiers).toEqual(classifiers.toSorted((a, b) => b.accuracy - a.accuracy));
     for (const { low, accuracy, high } of classifiers)
       expect([0.85, low, accuracy, high, 1]).toEqual([0.85, low, accuracy, high, 1].sort());
-    expect(estimates).toContain("best cell of the meta-learning study's grids");
+    expect(estimates).toContain("best cell of the meta-set study's grids");
     expect(unlike).toEqual([]);
-    expect(prose((await cli('advise builtin:iris')).stdout)).toContain('cannot be told apart');
+    expect(prose((await cli('advise builtin:iris')).stdout)).toMatch(
+      /cannot be told apart.*protosift shrink.*protosift suspects/,
+    );
   });
 
   it('warns of a file unlike the meta-set, and verifies with the same read options', async () => {

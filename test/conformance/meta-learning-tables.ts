@@ -7,14 +7,13 @@ import Papa from 'papaparse';
 import { scoreRun } from '../../coordinator/analysis/scores.ts';
 import { viewOf } from '../../coordinator/analysis/view.ts';
 import { shippedMetaSet } from '../../coordinator/meta-learning/advice/meta-set.ts';
-import { describeValidation, paperMisses, validate } from '../../coordinator/meta-learning/advice/validation.ts';
+import { describeValidation, validate } from '../../coordinator/meta-learning/advice/validation.ts';
 import { relations } from '../../coordinator/meta-learning/correlations.ts';
 import { readMetaData } from '../../coordinator/meta-learning/meta-data.ts';
 import { metaFeatureSets, metaModels } from '../../coordinator/meta-learning/meta-models.ts';
 import { fixed, points, pValue } from '../../coordinator/report/format.ts';
 import { markdownTable } from '../../coordinator/report/markdown.ts';
 import { openRunFolder } from '../../coordinator/results/run-folder.ts';
-import { rootMeanSquare } from '../../coordinator/statistics/least-squares.ts';
 import { referencePath } from '../support/reference.ts';
 
 const LEAST_R = 0.88;
@@ -116,36 +115,6 @@ function validationTable() {
   return [markdownTable(errors), ...paragraphs.map((text) => `${text}\n`)].join('\n');
 }
 
-/** Every one of the paper's sets, on the targets and splits that advise is validated on. */
-function rivalTable() {
-  const features = ours('meta-features.csv');
-  const names = Object.keys(features[0]).filter((name) => name !== 'dataset' && !name.endsWith(' accuracy'));
-  const classic = names.filter((name) => !name.endsWith(' compression'));
-  const pair = ['ENN compression', 'IB2 compression'];
-  const sets = {
-    'Set 1': classic,
-    'Set 2': names.filter((name) => !classic.includes(name)),
-    'Set 3': pair,
-    'Set 1+3': [...classic, ...pair],
-  };
-  const rows = Object.entries(sets).flatMap(([set, columns]) =>
-    [5, 1].map((leafRows) => {
-      const featuresOf = ({ name }) =>
-        columns.map((column) => features.find(({ dataset }) => dataset === name)[column]);
-      const errors = metaSet.classifiers.map((_, classifier) =>
-        rootMeanSquare(paperMisses(metaSet.datasets, classifier, featuresOf, leafRows)),
-      );
-      return [`bagged trees on ${set}, least leaf size ${leafRows}`, ...errors.map((error) => fixed(error, 3))];
-    }),
-  );
-  const own = ['advise', ...validation.classifiers.map(({ rmse }) => fixed(rmse.value, 3))];
-  return table(
-    'Pooled RMSE on the same splits.',
-    ['model', ...metaSet.classifiers.map(({ label }) => label)],
-    [own, ...rows],
-  );
-}
-
 function fill(page, parts) {
   const path = new URL(`../../docs/${page}`, import.meta.url);
   const pattern = /(<!-- generated: (.+?) -->\n).*?(<!-- end -->)/gs;
@@ -161,4 +130,4 @@ fill('meta-learning.md', {
   'meta-models': metaModelTable(),
   outlier: await outlierTable(),
 });
-fill('advise.md', { validation: validationTable(), rivals: rivalTable() });
+fill('advise.md', { validation: validationTable() });

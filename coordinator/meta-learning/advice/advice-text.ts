@@ -46,5 +46,6 @@ export function adviceText(advice: Advice): string {
     majorityText(advice),
     ...(unlike.length > 0 ? [warning] : []),
     `This estimates ${estimates}.${isVerified ? '' : ' --verify runs that sweep.'}`,
+    'Next, "protosift shrink" finds the smallest training set that serves, and "protosift suspects" the labels in doubt.',
   ]);
 }

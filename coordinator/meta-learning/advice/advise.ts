@@ -66,7 +66,7 @@ function describeSplit({ split, folds, readyMadeFolds, groups }: SplitTable['spe
 }
 
 function describeTarget({ study, protocol: { tuning, preprocess } }: MetaSet, spec: SplitTable['spec']): string {
-  const grids = `the ${study === 'meta-set' ? 'meta-learning' : study} study's grids`;
+  const grids = `the ${study} study's grids`;
   const cell =
     tuning === 'nested'
       ? `after nested tuning on ${grids}`

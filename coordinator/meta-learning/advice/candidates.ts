@@ -26,11 +26,12 @@ function svmOf({ sampledSvm, sampledSvmOnSample, sampledKnn, knn }: Measurements
 
 /** `own` is the trial of the classifier `method`, or the best trial for a classifier that has none. */
 export function featuresOf(measured: Measurements, method: string) {
-  const { knn, forest, naiveBayes, enn, ib2, rows } = measured;
+  const { knn, forest, boosting, naiveBayes, enn, ib2, rows } = measured;
   const svm = svmOf(measured);
-  const best = Math.max(knn, svm, forest, naiveBayes);
+  const best = Math.max(knn, svm, forest, boosting, naiveBayes);
   const own =
-    new Map(Object.entries({ knn, svm, 'random-forest': forest, 'naive-bayes': naiveBayes })).get(method) ?? best;
+    new Map(Object.entries({ knn, svm, 'random-forest': forest, boosting, 'naive-bayes': naiveBayes })).get(method) ??
+    best;
   // The best cell of a grid overstates its accuracy in proportion to this.
   const standardError = Math.sqrt((own * (1 - own)) / rows);
   return { own, best, standardError, knn, svm, forest, naiveBayes, enn, ib2 };

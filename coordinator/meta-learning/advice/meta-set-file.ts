@@ -55,7 +55,7 @@ const metaSetSchema: z.ZodType<MetaSet> = z
           measured: z.object({
             ...{ rows: size, testedRows: size, enn: fraction, ib2: fraction },
             ...{ knn: fraction, forest: fraction, naiveBayes: fraction, sampledSvm: fraction, sampledKnn: fraction },
-            sampledSvmOnSample: fraction,
+            ...{ boosting: fraction, sampledSvmOnSample: fraction },
           }),
           accuracies: z.array(fraction),
         }),

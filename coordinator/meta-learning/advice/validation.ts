@@ -57,22 +57,16 @@ function bootstrap(datasets: readonly KnownDataset[], statistic: (sample: number
 }
 
 /** By dataset: what the paper's model on these features misses by, with the families held out as they are for `advise`. */
-export function paperMisses(
+function paperMisses(
   datasets: readonly KnownDataset[],
   classifier: number,
   featuresOf: (dataset: KnownDataset) => number[],
-  minLeafRows?: number,
 ): number[] {
   const examples = datasets.map((dataset) => ({
     features: featuresOf(dataset),
     target: dataset.accuracies[classifier],
   }));
-  const estimates = paperModelEstimates(
-    examples,
-    familyFolds(datasets),
-    randomStream({ seed: 1 }, 'analysis'),
-    minLeafRows,
-  );
+  const estimates = paperModelEstimates(examples, familyFolds(datasets), randomStream({ seed: 1 }, 'analysis'));
   return estimates.map((value, index) => value - examples[index].target);
 }
 

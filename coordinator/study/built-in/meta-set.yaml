@@ -1,4 +1,4 @@
-# The study behind `protosift advise`: the grids of meta-learning, with encoding and scaling fitted inside each fold.
+# The study behind `protosift advise`: the grids of meta-learning and one for boosting, with encoding and scaling fitted inside each fold.
 # "protosift meta-set" turns its output folder into a meta-set. For one of your own, replace the datasets.
 name: meta-set
 folds: 10
@@ -11,6 +11,7 @@ classifiers:
   - { method: knn, k: { from: 1, to: 40 } }
   - { method: svm, C: [0.001, 0.01, 0.1, 1, 10, 100], gamma: { from: 0.05, to: 0.6, step: 0.05 } }
   - { method: random-forest, trees: { from: 10, to: 100, step: 10 } }
+  - { method: boosting, trees: { from: 10, to: 100, step: 10 }, minLeafRows: 20 }
 datasets:
   - uci:anneal
   - keel:appendicitis

@@ -4,6 +4,7 @@ import { cutFolds, type Split, splitAt, studyFolds, unitsOf } from '../../data/f
 import type { Table } from '../../data/table.ts';
 import { allRows, argMax, type LabelledPoints, takeRows } from '../../numeric/points.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
+import { boosting } from '../classifiers/boosting.ts';
 import { type Classifier, runClassifier } from '../classifiers/classifier.ts';
 import { knn } from '../classifiers/knn.ts';
 import { naiveBayes } from '../classifiers/naive-bayes.ts';
@@ -38,6 +39,7 @@ const smoothAndFlexible = [
 const TRIALS = {
   knn: { classifier: knn, grid: neighbourGrid },
   forest: { classifier: randomForest, grid: [{ trees: 15 }] },
+  boosting: { classifier: boosting, grid: [5, 15].map((trees) => ({ trees, rate: 0.4, leaves: 31, minLeafRows: 20 })) },
   naiveBayes: { classifier: naiveBayes, grid: [{}] },
   sampledSvm: { classifier: svm, grid: smoothAndFlexible, isSampled: true },
   // Beside `knn`, it shows what the rows outside the sample are worth.
@@ -141,7 +143,7 @@ export async function runTrials(table: Table, seed: number, settings?: EncodingS
 /** The landmarks of `advise`: small versions of the classifiers, tested on about a thousand held-out rows. */
 export const trials: FeatureSet = {
   name: 'trials',
-  version: `2 (${[knn, randomForest, naiveBayes, svm].map(({ name, version }) => `${name} ${version}`).join(', ')})`,
+  version: `2 (${[knn, randomForest, boosting, naiveBayes, svm].map(({ name, version }) => `${name} ${version}`).join(', ')})`,
   cost: ({ rows, columns }) => 0.05 + 2e-7 * Math.min(rows, MOST_TRAINING_ROWS) * (columns + 10),
   measure: async (table, seed, settings) => ({ ...(await runTrials(table, seed, settings)) }),
 };

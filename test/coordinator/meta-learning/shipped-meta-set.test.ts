@@ -18,15 +18,23 @@ const studyOf = (name) => parse(readFileSync(builtInStudyFile(name), 'utf8'));
 
 describe('the shipped meta-set (docs/advise.md says how to rebuild it)', () => {
   test('was computed by the present version of every method', () => {
-    expect(Object.keys(metaSet.versions).sort()).toEqual(['enn', 'ib2', 'knn', 'random-forest', 'svm', 'trials']);
+    expect(Object.keys(metaSet.versions).sort()).toEqual([
+      'boosting',
+      'enn',
+      'ib2',
+      'knn',
+      'random-forest',
+      'svm',
+      'trials',
+    ]);
     expect(staleMethods(metaSet)).toEqual([]);
     expect(staleMethods({ versions: { ...metaSet.versions, svm: '0' } })).toEqual(['svm']);
     expect(readMetaSet(packageFile('coordinator/meta-learning/advice/meta-set.json'))).toEqual(metaSet);
   });
 
   test('holds the datasets and grids of meta-learning, with per-fold preprocessing', () => {
-    const { datasets, classifiers } = studyOf('meta-learning');
-    expect(studyOf('meta-set')).toMatchObject({ datasets, classifiers });
+    const { datasets, classifiers } = studyOf('meta-set');
+    expect(studyOf('meta-learning')).toMatchObject({ datasets, classifiers: classifiers.slice(0, 3) });
     expect(metaSet.datasets.map(({ name }) => name)).toEqual(datasets);
     expect(metaSet.protocol).toMatchObject({ folds: 10, tuning: 'best-of-grid', preprocess: 'per-fold' });
     const resolved = (entries) => resolveClassifiers(studyFromValue({}), entries);
@@ -36,7 +44,7 @@ describe('the shipped meta-set (docs/advise.md says how to rebuild it)', () => {
   });
 
   test('holds the models that its datasets give', () => {
-    expect(metaSet.models).toEqual(fitModels(metaSet.datasets, ['knn', 'svm', 'random-forest']));
+    expect(metaSet.models).toEqual(fitModels(metaSet.datasets, ['knn', 'svm', 'random-forest', 'boosting']));
   });
 
   test.skipIf(!hasReference)('holds what advise measures and --verify computes today', async () => {

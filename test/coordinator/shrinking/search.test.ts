@@ -83,6 +83,6 @@ describe('the search', () => {
 
   it('at a given size picks the method that loses least', async () => {
     const { chosen, random } = await simulated(curves).search.bestSet(0.1);
-    expect([chosen.method, chosen.losses[0].loss, random.keep]).toEqual(['guided', expect.closeTo(0.38), 0.707]);
+    expect([chosen.method, chosen.losses[0].loss, random.keep]).toEqual(['guided', expect.closeTo(0.38), sizes.at(-1)]);
   });
 });

@@ -34,6 +34,7 @@ test('a change in the values comes with a new version', async () => {
   const { table } = await loadDataset('generated:tic-tac-toe');
   expect({ version: trials.version, ...(await trials.measure(table, 1)) }).toMatchInlineSnapshot(`
     {
+      "boosting": 0.9834782608695652,
       "forest": 0.9721739130434782,
       "knn": 0.9034782608695652,
       "naiveBayes": 0.66,
@@ -41,7 +42,7 @@ test('a change in the values comes with a new version', async () => {
       "sampledSvm": 0.9373913043478261,
       "sampledSvmOnSample": 0.9978251413658112,
       "testedRows": 958,
-      "version": "2 (knn 1, random-forest 1, naive-bayes 1, svm 1)",
+      "version": "2 (knn 1, random-forest 1, boosting 1, naive-bayes 1, svm 1)",
     }
   `);
 });
