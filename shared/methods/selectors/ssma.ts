@@ -1,9 +1,8 @@
 import { searchSeconds } from '../../numeric/neighbours/cost.ts';
-import { neighboursAmong } from '../../numeric/neighbours/neighbour-lists.ts';
 import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { rowsOf } from '../../numeric/neighbours/row-sets.ts';
 import { type ScoredSubset, scoreSubset } from '../../numeric/neighbours/scored-subset.ts';
-import { allRows, type LabelledPoints } from '../../numeric/points.ts';
+import type { LabelledPoints } from '../../numeric/points.ts';
 import type { Random } from '../../numeric/random.ts';
 import { integer } from '../parameters.ts';
 import { defineSelector } from './selector.ts';
@@ -38,39 +37,38 @@ function searchLocally(
   const members = rowsOf(isKept);
   using index = new RowIndex(train, members);
   const { y } = train;
-  // Each row's nearest member, and then its second.
-  const { rows: nearest } = neighboursAmong(train, members, allRows(train.rows), 2);
-  // By member: the rows whose nearest it is, and those made right less those made wrong if it goes.
-  const [followers, gains] = [new Int32Array(train.rows), new Int32Array(train.rows)];
-  const count = (row: number, sign: number): void => {
-    const [first, second] = [nearest[2 * row], nearest[2 * row + 1]];
-    if (first === NO_ROW) return;
-    followers[first] += sign;
-    gains[first] += sign * (Number(second !== NO_ROW && y[second] === y[row]) - Number(y[first] === y[row]));
+  // By member, the rows whose nearest it is: those that it gets wrong, and those that it gets right.
+  const followers = new Map(Array.from(members, (member) => [member, [[], []] as number[][]]));
+  const follow = (row: number, member: number): void => {
+    followers.get(member)?.[Number(y[member] === y[row])].push(row);
   };
-  const drop = (member: number): void => {
-    index.remove(member);
-    for (let at = nearest.indexOf(member); at >= 0; at = nearest.indexOf(member, at + 1)) {
-      const row = at >> 1;
-      count(row, -1);
-      const found = index.nearest(row, 2);
-      for (let rank = 0; rank < 2; rank++) nearest[2 * row + rank] = rank < found ? index.found[rank] : NO_ROW;
-      count(row, 1);
-    }
+  const nearestBut = (row: number, absent: number): number => {
+    const found = index.nearest(row, 2);
+    const rank = Number(index.found[0] === absent);
+    return rank < found ? index.found[rank] : NO_ROW;
   };
-  for (let row = 0; row < train.rows; row++) count(row, 1);
+  /** Whether the rows made right less those made wrong reach the threshold. It stops once they cannot. */
+  const canGo = (member: number, [wrong, right]: number[][]): boolean => {
+    const staysOrTurnsWrong = (row: number): boolean => y[nearestBut(row, member)] !== y[row];
+    let slack = wrong.length - threshold;
+    for (const row of [...wrong, ...right]) if (slack < 0 || (staysOrTurnsWrong(row) && --slack < 0)) return false;
+    return slack >= 0;
+  };
+  for (let row = 0; row < train.rows; row++) follow(row, start.nearest[row]);
 
   let changed = 0;
   for (let size = start.size, untried = size; untried > 0 && size > 1; ) {
     const slot = random.below(untried--);
     const member = members[slot];
     [members[slot], members[untried]] = [members[untried], member];
-    changed += followers[member];
-    if (gains[member] < threshold) continue;
+    const own = followers.get(member) as number[][];
+    changed += own[0].length + own[1].length;
+    if (!canGo(member, own)) continue;
+    for (const row of own.flat()) follow(row, nearestBut(row, member));
     isKept[member] = 0;
     members[untried] = members[--size];
     untried = size;
-    drop(member);
+    index.remove(member);
   }
   return [scoreSubset(train, isKept, [start]), changed];
 }

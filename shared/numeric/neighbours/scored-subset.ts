@@ -39,12 +39,19 @@ export function scoreSubset(train: LabelledPoints, isKept: Uint8Array, sources: 
   for (const member of members) {
     if (sources.length === 0 || sources.some((source) => source.isKept[member])) continue;
     const toMember = index.measure(member, everyRow);
-    for (let row = 0; row < rows; row++) if (toMember[row] <= distances[row]) nearest[row] = NO_ROW;
+    for (let row = 0; row < rows; row++) {
+      if (toMember[row] > distances[row] || row === member) continue;
+      if (toMember[row] < distances[row] || member < nearest[row]) nearest[row] = member;
+      distances[row] = toMember[row];
+    }
   }
   let errors = 0;
   for (let row = 0; row < rows; row++) {
     if (nearest[row] === NO_ROW || !isKept[nearest[row]]) {
-      const isFound = index.nearest(row, 1) > 0;
+      // A source's nearest that is kept bounds the search.
+      let limit = Infinity;
+      for (const source of sources) if (isKept[source.nearest[row]]) limit = Math.min(limit, source.distances[row]);
+      const isFound = index.nearest(row, 1, row, limit) > 0;
       nearest[row] = isFound ? index.found[0] : NO_ROW;
       distances[row] = isFound ? index.distances[0] : Infinity;
     }
