@@ -1,5 +1,5 @@
 # The best classic filters, today's baselines and guided, at five budgets, with and without label noise.
-# The protocol is the default one. Folds and grids are small, so that a laptop runs it.
+# The protocol is the default one. Each classifier has one fixed setting, since a grid would cost five times as much.
 name: frontier
 folds: 3
 noise: [0, 0.2]
@@ -27,13 +27,13 @@ selectors:
   - ssma
 classifiers:
   - 1nn
-  - { method: knn, k: [3, 7, 15] }
+  - { method: knn, k: 5 }
   - naive-bayes
   - glm
   - c4.5
   - { method: random-forest, trees: 50 }
   - { method: boosting, trees: 30, minLeafRows: 2 }
-  - { method: svm, C: 10, gamma: [0.5, 5] }
+  - { method: svm, C: 10, gamma: 1 }
 # Those of the comparison's 40 with at least 400 rows and fewer than 5,500. guided was developed on none of them.
 datasets:
   - keel:balance
