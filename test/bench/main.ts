@@ -7,6 +7,7 @@ import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
 import { estimates, slowPlugin } from './dispatch.ts';
 import { formats } from './formats.ts';
+import { guidedCost, guidedMillion } from './guided-cost.ts';
 import { launch } from './launch.ts';
 import { shrinkTimes } from './shrink-times.ts';
 import { baselines, everyClassifier, stages } from './stages.ts';
@@ -32,6 +33,9 @@ const PARTS = {
   advise: script('advise.ts'),
   shrink: shrinkTimes,
   'shrink-quality': script('shrink-quality.ts'),
+  guided: guidedCost,
+  'guided-million': guidedMillion,
+  'guided-quality': script('guided-quality.ts'),
   suspects: script('suspects.ts'),
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),

@@ -18,6 +18,7 @@ selectors:
   - ib2
   - { method: random, keep: 0.3, label: random-0.3 }
   - { method: random, keep: 0.1, label: random-0.1 }
+  - { method: guided, keep: 0.1, label: guided-0.1 }
 classifiers:
   - 1nn
   - knn
