@@ -48,7 +48,7 @@ const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PAR
 const unknown = wanted.find((name) => !(name in PARTS));
 if (unknown || !hasReference) {
   const noReference =
-    'Set PROTOSIFT_REFERENCE to the folder with the datasets and the Python peers (see docs/performance.md).';
+    'Set PROTOSIFT_REFERENCE to the folder with the datasets and the Python peers (see docs/results/performance.md).';
   console.error(unknown ? unknownName('benchmark', unknown, Object.keys(PARTS)) : noReference);
   process.exit(2);
 }

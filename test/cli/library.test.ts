@@ -9,8 +9,8 @@ import { dataFolder } from '../support/data-files.ts';
 const { path, write } = dataFolder();
 const STUDY = { datasets: ['builtin:iris'], selectors: ['none'], classifiers: ['1nn'], folds: 2 };
 
-describe('docs/library.md', () => {
-  const page = readFileSync('docs/library.md', 'utf8');
+describe('docs/reference/library.md', () => {
+  const page = readFileSync('docs/reference/library.md', 'utf8');
   const examples = [...page.matchAll(/```js\n(.*?)```\s+```text\n(.*?)```/gs)];
   const noHandlers = `process.exitCode = ['SIGINT', 'SIGTERM', 'uncaughtException'].filter((name) => process.listenerCount(name)).length;`;
   mkdirSync(join(path, 'node_modules'));

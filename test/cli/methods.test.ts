@@ -43,7 +43,7 @@ function parameterTable(caption, methods) {
   return markdownTable(textTable(caption, ['methods', ...PARAMETER_TITLES], rows));
 }
 
-test('docs/methods.md is what the registries say', async () => {
+test('docs/reference/methods.md is what the registries say', async () => {
   const selectorRows = listedSelectors.map((method) => [method.name, method.family, method.about, sourceOf(method)]);
   const classifierRows = listedClassifiers.map((method) => [method.name, method.about, sourceOf(method)]);
   const page = `<!-- Made from the registries by: npx vitest run test/cli/methods -u -->
@@ -62,5 +62,5 @@ ${parameterTable('In a study, a list of values makes one selector for each.', li
 
 ${markdownTable(textTable('A classifier learns from what the selector left.', ['name', 'what it is', 'source'], classifierRows))}
 ${parameterTable('A list of values, here or in a study, is a tuning grid.', listedClassifiers)}`;
-  await expect(page).toMatchFileSnapshot('../../docs/methods.md');
+  await expect(page).toMatchFileSnapshot('../../docs/reference/methods.md');
 });

@@ -24,7 +24,7 @@ async function succeed(args, cwd = folder.path) {
 it.skipIf(!python)(
   "the guide's study reaches tables and figures, with the same bytes on a cluster",
   async () => {
-    const page = readFileSync('docs/own-selector.md', 'utf8');
+    const page = readFileSync('docs/guide/own-selector.md', 'utf8');
     for (const [, text, name] of page.matchAll(/```\w+\n(# (\S+)\n[^`]*)```/g)) writeFileSync(at(name), text);
     expect(readFileSync(at('margin.yaml'), 'utf8').split('\n').length).toBeLessThan(40);
     for (const [, command] of page.matchAll(/^protosift ([^>\n]*)/gm)) await succeed(command.trim().split(' '));

@@ -1,4 +1,4 @@
-// Prints the tables of docs/comparison.md, and fails if the run is further from the paper's Table 3 than allowed.
+// Prints the tables of docs/results/comparison.md, and fails if the run is further from the paper's Table 3 than allowed.
 // Usage: PROTOSIFT_REFERENCE=DIR npx tsx test/conformance/against-comparison-paper.ts RUN_FOLDER
 import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';

@@ -1,4 +1,4 @@
-// Writes the tables of docs/meta-learning.md and docs/advise.md from a finished run of the meta-learning study.
+// Writes the tables of docs/results/meta-learning.md and docs/reference/advise.md from a finished run of the meta-learning study.
 // It fails if CNN, IB2, ENN or RENN falls short of the paper's relation in Case A.
 // Usage: PROTOSIFT_REFERENCE=DIR npx tsx test/conformance/meta-learning-tables.ts RUN_FOLDER; npm run format
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -124,10 +124,10 @@ function fill(page, parts) {
   );
 }
 
-fill('meta-learning.md', {
+fill('results/meta-learning.md', {
   'case A': caseTable('A', 5),
   'case B': caseTable('B', 6),
   'meta-models': metaModelTable(),
   outlier: await outlierTable(),
 });
-fill('advise.md', { validation: validationTable() });
+fill('reference/advise.md', { validation: validationTable() });

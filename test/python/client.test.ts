@@ -27,7 +27,9 @@ describe.concurrent('the Python client', () => {
   });
 
   it.skipIf(!withImblearn)("prints what the manual's example shows, with no warning", async () => {
-    const [, code, stdout] = /```python\n(.*?)```\s+```text\n(.*?)```/s.exec(readFileSync('docs/python.md', 'utf8'));
+    const [, code, stdout] = /```python\n(.*?)```\s+```text\n(.*?)```/s.exec(
+      readFileSync('docs/guide/python.md', 'utf8'),
+    );
     expect(await run(withImblearn, '-c', code)).toEqual({ stdout, stderr: '' });
   });
 

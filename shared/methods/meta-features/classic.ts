@@ -5,7 +5,7 @@ import { rawDataOf } from './raw-data.ts';
 import { informationFeatures, momentFeatures, sizeFeatures } from './statistics.ts';
 import { treeFeatures } from './tree-shape.ts';
 
-/** The 54 features of Set 1 in Blachnik (2017), which names them without defining them: see docs/meta-features.md. */
+/** The 54 features of Set 1 in Blachnik (2017), which names them without defining them: see docs/reference/meta-features.md. */
 export const classic: FeatureSet = {
   name: 'classic',
   version: 1,

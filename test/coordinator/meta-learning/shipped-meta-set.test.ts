@@ -16,7 +16,7 @@ import { hasReference, referencePath } from '../../support/reference.ts';
 const metaSet = shippedMetaSet();
 const studyOf = (name) => parse(readFileSync(builtInStudyFile(name), 'utf8'));
 
-describe('the shipped meta-set (docs/advise.md says how to rebuild it)', () => {
+describe('the shipped meta-set (docs/reference/advise.md says how to rebuild it)', () => {
   test('was computed by the present version of every method', () => {
     expect(Object.keys(metaSet.versions).sort()).toEqual([
       'boosting',
