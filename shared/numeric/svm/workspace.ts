@@ -2,9 +2,9 @@ import { KernelPool, type Workspace } from '../kernels/pool.ts';
 
 /** Arrays are passed as addresses. `assembly/svm-*.ts` describe each function. */
 interface SvmKernel {
-  useRows(firstCount: number, secondCount: number, columns: number, points: number, tiles: number): void;
-  useDistanceCache(table: number, firstTable: number, secondTable: number, room: number, bytes: number): void;
-  useOwnClassCache(room: number, bytes: number): void;
+  usePair(first: number, second: number): void;
+  useOwnClassCache(columns: number, room: number, bytes: number): void;
+  useOtherClassCache(first: number, second: number, room: number, bytes: number): void;
   useKernelCache(tables: number, room: number, bytes: number): void;
   useGamma(gamma: number): void;
   useWorkingMatrix(address: number): void;

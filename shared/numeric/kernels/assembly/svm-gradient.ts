@@ -1,6 +1,5 @@
 import { doubleAt, intAt, setDouble, setInt, setSingle, widened } from './arrays';
-import { rowCount } from './svm-distances';
-import { kernelRow } from './svm-rows';
+import { kernelRow, rowCount } from './svm-rows';
 
 // The rows that wait for a pass over the gradient, and their weights.
 const SMALL_ROWS = memory.data(8 * 4, 16);

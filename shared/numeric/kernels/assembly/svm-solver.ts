@@ -3,8 +3,8 @@
 // As there, I_up holds the rows whose alpha can rise, and I_low those whose alpha can fall.
 
 import { doubleAt, intAt, setDouble, setInt, setSingle } from './arrays';
-import { rowCount } from './svm-distances';
 import { subtractRows } from './svm-gradient';
+import { rowCount } from './svm-rows';
 import { ALPHAS, CAPACITY, loadMembers, MEMBERS, optimiseMembers } from './svm-smo';
 
 /** A little under the promised 0.001, which leaves room for rounding in the gradient. */

@@ -2,8 +2,8 @@
 // A state is the address of a pair's alphas, which their gradient follows.
 
 import { doubleAt, setDouble, setInt } from './arrays';
-import { rowCount } from './svm-distances';
 import { subtractRows } from './svm-gradient';
+import { rowCount } from './svm-rows';
 import { bounds } from './svm-solver';
 
 let termRows: usize = 0;
