@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { unknownName } from '../../shared/errors.ts';
+import { peerPython } from '../support/python.ts';
 import { hasReference } from '../support/reference.ts';
 import { commands, everySelector, readers } from './commands.ts';
 import { estimates, slowPlugin } from './dispatch.ts';
@@ -11,20 +12,21 @@ import { guidedCost, guidedMillion } from './guided-cost.ts';
 import { launch } from './launch.ts';
 import { shrinkTimes } from './shrink-times.ts';
 import { baselines, everyClassifier, stages } from './stages.ts';
-import { settings, sweeps, yardstick } from './sweeps.ts';
+import { nested, settings, sweeps, yardstick } from './sweeps.ts';
 
-/** A part that misses its target does not keep the others from running. */
-const script = (name) => () => {
-  const args = [...process.execArgv, join(import.meta.dirname, name)];
+const script = (name, ...more) => () => {
+  const args = [...process.execArgv, join(import.meta.dirname, name), ...more];
   if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
 };
 
 const PARTS = {
   yardstick,
+  nested,
   sweeps,
   settings,
   stages,
   baselines,
+  boosting: () => script('../conformance/against-lightgbm.ts', peerPython('all'))(),
   classifiers: everyClassifier,
   selectors: everySelector,
   readers,
@@ -53,4 +55,12 @@ if (unknown || !hasReference) {
   process.exit(2);
 }
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
-for (const name of wanted) await PARTS[name]();
+for (const name of wanted) {
+  // A part that fails does not keep the others from running.
+  try {
+    await PARTS[name]();
+  } catch (error) {
+    console.error(`The part ${name} failed:`, error);
+    process.exitCode = 1;
+  }
+}

@@ -25,9 +25,15 @@ def k_means(train, _):
         KMeans(max(1, round(0.1 * len(rows))), init="random", n_init=1, max_iter=100, tol=0, random_state=0).fit(rows)
 
 
+def logistic(tolerance):
+    model = make_pipeline(StandardScaler(), LogisticRegression(tol=tolerance, max_iter=10_000))
+    return lambda train, test: model.fit(*train).score(*test)
+
+
 STAGES = {
     **sweep.CLASSIFIERS["tuned"],
-    "glm": lambda train, test: make_pipeline(StandardScaler(), LogisticRegression(max_iter=10_000)).fit(*train).score(*test),
+    "glm": logistic(1e-4),
+    "glm, peer as tight": logistic(1e-5),
     "enn": lambda train, _: sweep.SELECTORS["enn"](train),
     "renn": lambda train, _: RepeatedEditedNearestNeighbours(sampling_strategy="all", kind_sel="mode").fit_resample(*train),
     "tomek": lambda train, _: TomekLinks(sampling_strategy="all").fit_resample(*train),

@@ -40,6 +40,7 @@ function ourStages() {
     selector.select(train, defaultsOf(selector.parameters), { random: random() });
   return [
     ...specs.map(({ method, grid }) => [method, classifierStage(findClassifier(method), grid)]),
+    ['glm, peer as tight', classifierStage(findClassifier('glm'))],
     ...['enn', 'renn', 'tomek', 'k-means'].map((name) => [name, selectorStage(findSelector(name))]),
   ];
 }

@@ -32,10 +32,11 @@ function largestGap(out, { accuracy }) {
 }
 
 /** The yardstick's grid in both tools: whole processes, all cores, an empty output folder. Ours is the median of three. */
-function besidePython(label, names) {
+function besidePython(label, names, tuning = 'best-of-grid') {
   const files = names.map(keelFile);
-  const ours = median(3, () => run(studyOn(files)));
-  const theirs = timeProcess(peerPython(), [referencePath('peers/sweep.py'), 'tuned', ...files]);
+  const ours = median(3, () => run(studyOn(files, { tuning })));
+  const script = tuning === 'nested' ? [join(import.meta.dirname, 'nested.py'), referencePath('peers')] : [referencePath('peers/sweep.py'), 'tuned'];
+  const theirs = timeProcess(peerPython(), [...script, ...files]);
   return {
     datasets: label,
     'protosift, s': ours.seconds,
@@ -47,6 +48,10 @@ function besidePython(label, names) {
 
 export function yardstick() {
   printTable('The yardstick', [besidePython(YARDSTICK.join(', '), YARDSTICK)]);
+}
+
+export function nested() {
+  printTable('The yardstick with nested tuning', [besidePython(YARDSTICK.join(', '), YARDSTICK, 'nested')]);
 }
 
 export function sweeps() {

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { hasReference, referencePath } from './reference.ts';
 
-/** An interpreter with NumPy, scikit-learn and imbalanced-learn. It needs the reference material. */
-export function peerPython() {
-  return execFileSync(referencePath('peers', 'python-env'), { encoding: 'utf8' }).trim();
+/** An interpreter with NumPy, scikit-learn and imbalanced-learn, or with 'all' every peer. It needs the reference material. */
+export function peerPython(...flags) {
+  return execFileSync(referencePath('peers', 'python-env'), flags, { encoding: 'utf8' }).trim();
 }
 
 /** The first interpreter that has these modules: PROTOSIFT_PYTHON, the peers', or the usual one. */

@@ -1,8 +1,9 @@
 import { setSoftmax } from '../../numeric/class-scores.ts';
+import { sumDeviations, sumSquaredDeviations } from '../../numeric/column-sums.ts';
 import { minimise } from '../../numeric/logistic/lbfgs.ts';
 import { LogisticLoss } from '../../numeric/logistic/loss.ts';
 import { dot } from '../../numeric/logistic/matrices.ts';
-import { argMax, type Points } from '../../numeric/points.ts';
+import { allRows, argMax, type Points } from '../../numeric/points.ts';
 import { number } from '../parameters.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -11,30 +12,12 @@ const TOLERANCE = 1e-5;
 /** A column whose deviation is a smaller share of its mean varies by rounding alone. */
 const LEAST_SPREAD = 1e-12;
 
-/** Summed as offsets from the first row, which makes the mean of a constant column exact. */
-function columnMeans({ rows, columns, x }: Points): Float64Array {
-  const offsets = new Float64Array(columns);
-  for (let row = 1; row < rows; row++) {
-    for (let column = 0; column < columns; column++) offsets[column] += x[row * columns + column] - x[column];
-  }
-  return offsets.map((sum, column) => x[column] + sum / rows);
-}
-
-function columnDeviations({ rows, columns, x }: Points, means: Float64Array): Float64Array {
-  const squares = new Float64Array(columns);
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) {
-      const gap = x[row * columns + column] - means[column];
-      squares[column] += gap * gap;
-    }
-  }
-  return squares.map((sum) => Math.sqrt(sum / rows));
-}
-
 /** Makes the function that turns rows into a column of ones, followed by the standardised columns that vary in `train`. */
 function standardiser(train: Points): (points: Points) => Points {
-  const means = columnMeans(train);
-  const deviations = columnDeviations(train, means);
+  const rows = allRows(train.rows);
+  // Summed as offsets from the first row, which makes the mean of a constant column exact.
+  const means = sumDeviations(train, rows, train.x).map((sum, column) => train.x[column] + sum / train.rows);
+  const deviations = sumSquaredDeviations(train, rows, means).map((sum) => Math.sqrt(sum / train.rows));
   const varying = [...means.keys()].filter((column) => deviations[column] > LEAST_SPREAD * Math.abs(means[column]));
   return (points) => standardised(points, Int32Array.from(varying), means, deviations);
 }

@@ -1,4 +1,5 @@
 import { setSoftmax } from '../../numeric/class-scores.ts';
+import { sumDeviations, sumSquaredDeviations } from '../../numeric/column-sums.ts';
 import { argMax, type LabelledPoints, rowsByClass } from '../../numeric/points.ts';
 import { defineClassifier } from './classifier.ts';
 
@@ -13,48 +14,9 @@ interface Gaussian {
   peak: number;
 }
 
-/** Rows are added four at a time, in their order, which spares three in four loads and stores of the sums. */
-function columnSums({ x, columns }: LabelledPoints, rows: Int32Array): Float64Array {
-  const sums = new Float64Array(columns);
-  let index = 0;
-  for (; index + 4 <= rows.length; index += 4) {
-    const a = rows[index] * columns;
-    const b = rows[index + 1] * columns;
-    const c = rows[index + 2] * columns;
-    const d = rows[index + 3] * columns;
-    for (let column = 0; column < columns; column++) {
-      sums[column] = sums[column] + x[a + column] + x[b + column] + x[c + column] + x[d + column];
-    }
-  }
-  for (; index < rows.length; index++) {
-    for (let column = 0; column < columns; column++) sums[column] += x[rows[index] * columns + column];
-  }
-  return sums;
-}
-
-function square(value: number): number {
-  return value * value;
-}
-
-/** Two rows at a time, for the same reason. */
-function squaredDeviations({ x, columns }: LabelledPoints, rows: Int32Array, mean: Float64Array): Float64Array {
-  const squares = new Float64Array(columns);
-  for (let index = 0; index < rows.length; index += 2) {
-    const paired = index + 1 < rows.length;
-    const a = rows[index] * columns;
-    const b = paired ? rows[index + 1] * columns : a;
-    for (let column = 0; column < columns; column++) {
-      const centre = mean[column];
-      const sum = squares[column] + square(x[a + column] - centre);
-      squares[column] = paired ? sum + square(x[b + column] - centre) : sum;
-    }
-  }
-  return squares;
-}
-
 export function fitGaussian(points: LabelledPoints, rows: Int32Array, label: number): Gaussian {
-  const mean = columnSums(points, rows).map((sum) => sum / rows.length);
-  const squares = squaredDeviations(points, rows, mean);
+  const mean = sumDeviations(points, rows, new Float64Array(points.columns)).map((sum) => sum / rows.length);
+  const squares = sumSquaredDeviations(points, rows, mean);
   const precision = squares.map((sum) => 1 / Math.max(sum / Math.max(rows.length - 1, 1), LEAST_VARIANCE));
   const peak = precision.reduce((sum, value) => sum + Math.log(value) / 2, Math.log(rows.length));
   return { label, mean, precision, peak };
