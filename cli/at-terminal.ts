@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { SweepOptions, Watcher } from '../api/sweep/settings.ts';
 import { type Conclusion, type PreparedSweep, sweep, sweepDetached } from '../api/sweep/sweep.ts';
 import { describeProgress, type RunStatus } from '../coordinator/dispatch/run-status.ts';
@@ -45,12 +46,21 @@ export function printDetached({ id, state, tended }: RunStatus, log: Log): void 
   log.info(`Watch it with "protosift status ${id}", and fetch it with "protosift collect ${id}".`);
 }
 
+/**
+ * In every thread Node 20 optimises hundreds of functions that a sweep hardly runs, on the
+ * cores that the sweep needs. Later versions lack this flag. A library must not set it, since it holds for the process.
+ */
+function optimiseLater(): void {
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=600000');
+}
+
 export async function sweepAtTerminal(
   prepared: PreparedSweep,
   options: SweepOptions & { dashboard?: number | true },
   log: Log,
 ): Promise<void> {
   if (options.detach) return printDetached(await sweepDetached(prepared, options, log), log);
+  optimiseLater();
   const advice = `Stored results are kept: run the same command again${options.recompute ? ', without --recompute,' : ''} to resume, or "protosift report ${prepared.out}" for the results so far.`;
   const watched = (watch?: Watcher['watch']): Promise<Conclusion> =>
     withWatcher(log, advice, (watcher) => sweep(prepared, options, { ...watcher, watch }));

@@ -12,7 +12,8 @@ export function sumDeviations({ x, columns }: Points, rows: Int32Array, centre: 
     const d = rows[index + 3] * columns;
     for (let column = 0; column < columns; column++) {
       const mid = centre[column];
-      sums[column] = sums[column] + (x[a + column] - mid) + (x[b + column] - mid) + (x[c + column] - mid) + (x[d + column] - mid);
+      sums[column] =
+        sums[column] + (x[a + column] - mid) + (x[b + column] - mid) + (x[c + column] - mid) + (x[d + column] - mid);
     }
   }
   for (const row of rows.subarray(index)) {

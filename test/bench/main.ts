@@ -14,10 +14,12 @@ import { shrinkTimes } from './shrink-times.ts';
 import { baselines, everyClassifier, stages } from './stages.ts';
 import { nested, settings, sweeps, yardstick } from './sweeps.ts';
 
-const script = (name, ...more) => () => {
-  const args = [...process.execArgv, join(import.meta.dirname, name), ...more];
-  if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
-};
+const script =
+  (name, ...more) =>
+  () => {
+    const args = [...process.execArgv, join(import.meta.dirname, name), ...more];
+    if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+  };
 
 const PARTS = {
   yardstick,

@@ -71,7 +71,7 @@ async function compareStages(title, ours, datasets, peerTimesOf) {
   const rows = [];
   for (const [name, stage] of ours) {
     // A sweep runs each stage thousands of times, so its code is compiled by then.
-    for (const fold of folds.slice(0, 2)) await leastMs(stage, fold);
+    for (const fold of folds) await leastMs(stage, fold);
     const row = { stage: name };
     for (const [place, fold] of folds.entries()) {
       const ms = await leastMs(stage, fold);

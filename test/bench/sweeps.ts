@@ -35,7 +35,10 @@ function largestGap(out, { accuracy }) {
 function besidePython(label, names, tuning = 'best-of-grid') {
   const files = names.map(keelFile);
   const ours = median(3, () => run(studyOn(files, { tuning })));
-  const script = tuning === 'nested' ? [join(import.meta.dirname, 'nested.py'), referencePath('peers')] : [referencePath('peers/sweep.py'), 'tuned'];
+  const script =
+    tuning === 'nested'
+      ? [join(import.meta.dirname, 'nested.py'), referencePath('peers')]
+      : [referencePath('peers/sweep.py'), 'tuned'];
   const theirs = timeProcess(peerPython(), [...script, ...files]);
   return {
     datasets: label,
