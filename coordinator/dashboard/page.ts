@@ -79,7 +79,7 @@ export function dashboardPage(): string {
 <title>protosift</title>
 <style>${PAGE_STYLE}${STYLE}</style>
 <h1>protosift</h1><p id="notice" role="alert" hidden></p>
-<main><div id="runs"><p>Starting.</p></div><div id="outputs"></div><div id="failures"></div><div id="ranks"></div><div id="workers"></div></main>
+<main><div id="count"></div><div id="runs"><p>Starting.</p></div><div id="outputs"></div><div id="failures"></div><div id="ranks"></div><div id="workers"></div></main>
 <script>${morph};${PAGE_SCRIPT}${SCRIPT}</script>
 </html>
 `;

@@ -99,7 +99,7 @@ function failurePanel({ id, name, folder, failures }: WatchedRun): string {
     const { replay, retry } = failureCommands(folder ?? id, failure);
     const blocks: Block[] = [
       { kind: 'code', text: failureDetail(failure) },
-      'To run it in the foreground, and to compute all failed results again:',
+      `To run it in the foreground${folder ? '' : ' (add --plugin STUDY if it calls a plug-in)'}, and to compute all failed results again:`,
       { kind: 'code', text: `${replay}\n${retry}` },
     ];
     return htmlBlock({ kind: 'section', id: `failure-${failure.id}`, title, folded: true, blocks }, 3);
@@ -136,7 +136,9 @@ function outputsPanel({ id, results }: WatchedRun, { fleet, outputsAt }: View): 
 /** The HTML of each panel, by its id. */
 export function panelsOf(view: View, hasOutage: boolean): Record<string, string> {
   const { runs, chosen, analysis, fleet } = view;
+  const active = runs.filter(({ state }) => state === 'active').length;
   const common = {
+    count: runs.length > 1 ? `${runs.length} runs, ${active} active` : '',
     runs: runs.map((run) => runRow(run, run === chosen, hasOutage)).join('\n') || '<p>No run yet.</p>',
     workers: fleet ? section('Workers', fleetBlocks(fleet)) : '',
   };
