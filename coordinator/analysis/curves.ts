@@ -35,6 +35,8 @@ export interface Curves {
   /** The ranks and tests of the areas, over the budgets that the ranked curves share. */
   areas?: Ranking & { budgets: string[]; baseline?: string };
   leftOut: LeftOut[];
+  /** Whether most selectors lie on them, so that they are what the study is about. */
+  areMain: boolean;
 }
 
 /** What the labels have in common without their budgets: `mine(k=3)` of `mine(k=3, keep=0.1)`, `A` of `A-0.1`. */
@@ -139,7 +141,8 @@ export function budgetCurves(
       const reason = isAmong(sharing, name) ? 'keeps far more rows on the same budgets' : 'shares too few budgets';
       return { kind: 'curve', name, reason };
     });
-  if (ranked.length < 2) return { lines, leftOut };
+  const areMain = 2 * sum(lines.map(({ points }) => points.length)) > selectors.length;
+  if (ranked.length < 2) return { lines, leftOut, areMain };
 
   const named = ranked.find(({ name }) =>
     lines.some((line) => line.name === name && line.points.some(({ selector }) => selector === settings.baseline)),
@@ -148,5 +151,10 @@ export function budgetCurves(
   const ranking = rankMethods(areaTable(table, ranked), { ...settings, baseline }, maxPairs);
   const order = [...ranking.order, ...lines.map(({ name }) => name)];
   lines.sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
-  return { lines, areas: { ...ranking, budgets: ranked[0].points.map(({ budget }) => budget), baseline }, leftOut };
+  return {
+    lines,
+    areas: { ...ranking, budgets: ranked[0].points.map(({ budget }) => budget), baseline },
+    leftOut,
+    areMain,
+  };
 }

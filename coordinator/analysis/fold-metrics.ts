@@ -13,8 +13,9 @@ export interface Criterion {
   positive: number;
 }
 
-function valueIn([actual, correct, predicted, sets, areas]: ClassCounts, { metric, positive }: Criterion): number {
-  return metric === 'auc' ? meanAuc(sets, areas) : metricOf[metric](actual, correct, predicted, positive);
+/** Called for every cell of every fold, where taking the counts apart by destructuring would show. */
+function valueIn(counts: ClassCounts, { metric, positive }: Criterion): number {
+  return metric === 'auc' ? meanAuc(counts[3], counts[4]) : metricOf[metric](counts[0], counts[1], counts[2], positive);
 }
 
 function countsOf({ actual, correct, predicted, auc }: Counts, cell: number): ClassCounts {
@@ -51,7 +52,8 @@ export function pooled(folds: ClassCounts[]): ClassCounts {
   const total = folds[0].map((counts) => counts.map(() => 0)) as ClassCounts;
   for (const fold of folds) {
     for (let part = 0; part < total.length; part++) {
-      for (let label = 0; label < total[part].length; label++) total[part][label] += fold[part][label];
+      const sums = total[part];
+      for (let label = 0; label < sums.length; label++) sums[label] += fold[part][label];
     }
   }
   return total;

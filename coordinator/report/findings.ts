@@ -169,7 +169,7 @@ export function classifierTable(analysis: Analysis): Block[] {
   if (measures.length < 2) return [];
   const { baseline } = analysis.manifest.analysis;
   const hasBaseline = measures.some((measure) => contrastsOf(measure).length > 0);
-  const hasCurves = measures.some(({ curves }) => curves?.areas);
+  const hasCurves = measures.some(({ curves }) => curves?.areMain && curves.areas);
   const titles = [
     'classifier',
     'best curve',
@@ -229,15 +229,17 @@ export function findings(analysis: Analysis): Record<'headlines' | 'answer' | 'f
     });
   const baseline = spoken(measure, settings.baseline ?? '');
   const isCompared = contrastsOf(measure).length > 0;
+  const areMain = measure.curves?.areMain;
   const items = (write: (list: Lister) => string[]) =>
     abridged((list) => write(list).filter(Boolean).map(opening)).map((sentence) => ({ ...sentence, scope }));
   return {
-    headlines: items((list) => [curveSentence(measure, list), bestSentence(measure, metric, list)]),
+    headlines: items((list) => [areMain ? curveSentence(measure, list) : '', bestSentence(measure, metric, list)]),
     answer: items((list) =>
       isCompared ? [adviceSentence(measure, metric, baseline), significanceSentence(measure, baseline, list)] : [],
     ),
     further: items((list) => [
       frontSentence(measure, metric, list),
+      areMain ? '' : curveSentence(measure, list),
       randomSentence(measure, rankedClassifiers(analysis), list),
       ...measure.controls.slice(0, MAX_CONTROLS).map((control) => controlSentence(control, settings)),
       timeSentence(measure),

@@ -71,9 +71,11 @@ export function htmlBlock(block: Block, level: number, page?: FilePage): string 
   const aside = (text?: string) => (text ? ` <small>${escapeHtml(text)}</small>` : '');
   switch (block.kind) {
     case 'table': {
-      const panels = (page ? printPanels(block, PAPER_EMS) : []).filter((panel) => panel !== block);
+      // On paper, a table of words alone wraps to fit.
+      const isProse = block.columns.every(({ isText }) => isText);
+      const panels = (page && !isProse ? printPanels(block, PAPER_EMS) : []).filter((panel) => panel !== block);
       const onPaper = panels.map((panel) => tableElement(panel)).join('');
-      return `<figure class="table">${captionOf(block)}<div class="scroll">${tableElement(block, page)}</div>${onPaper && `<div class="on-paper">${onPaper}</div>`}</figure>`;
+      return `<figure class="table${isProse ? ' prose' : ''}">${captionOf(block)}<div class="scroll">${tableElement(block, page)}</div>${onPaper && `<div class="on-paper">${onPaper}</div>`}</figure>`;
     }
     case 'list':
       return `<ul>${block.items.map((item) => `<li>${phrase(item)}${aside(item.scope)}</li>`).join('\n')}</ul>`;

@@ -104,7 +104,7 @@ function budgetTable(measure: Measure, { lines }: Curves, settings: AnalysisSett
 
 /** The picture that says most about a measure. Nothing for one without selectors to compare. */
 export function leadingFigure(measure: Measure, settings: AnalysisSettings): Figure[] {
-  if (measure.curves) return [curveFigure(measure, measure.curves, settings)];
+  if (measure.curves?.areMain) return [curveFigure(measure, measure.curves, settings)];
   return measure.tradeOffs.length > 1 ? [tradeOffFigure(measure, 'mean', settings)] : [];
 }
 
@@ -115,20 +115,21 @@ const differenceFormat = (settings: AnalysisSettings) => ({
 
 function curveBlocks(measure: Measure, settings: AnalysisSettings, withFigures: boolean): Block[] {
   if (!measure.curves) return [];
-  const { areas, leftOut } = measure.curves;
+  const { areas, leftOut, areMain } = measure.curves;
   const subject = { name: `curves ${measure.name}`, title: `curves of ${measure.title}` };
   return [
+    ...(withFigures && !areMain ? [curveFigure(measure, measure.curves, settings)] : []),
     ...curveTable(measure, settings),
     ...leftOut.map(({ name, reason }) => `The curve of ${name} is not ranked: it ${reason}.`),
     budgetTable(measure, measure.curves, settings),
-    ...(areas && withFigures ? rankingFigures(subject, areas, settings, differenceFormat(settings)) : []),
+    ...(areas && areMain && withFigures ? rankingFigures(subject, areas, settings, differenceFormat(settings)) : []),
   ];
 }
 
 function furtherFigures(measure: Measure, settings: AnalysisSettings): Block[] {
   const time = timeFigure(measure, settings);
   return [
-    ...(measure.curves ? [tradeOffFigure(measure, 'mean', settings)] : []),
+    ...(measure.curves?.areMain ? [tradeOffFigure(measure, 'mean', settings)] : []),
     tradeOffFigure(measure, 'rank', settings),
     ...(time ? [time] : []),
     ...rankingFigures(measure, measure, settings, differenceFormat(settings)),
@@ -150,7 +151,7 @@ export function measureBlocks(measure: Measure, settings: AnalysisSettings, with
     folded('Per dataset', datasetTables(measure, subjectOf(measure, settings), settings.baseline)),
   ].filter((block): block is Block => Boolean(block));
   const curves = curveBlocks(measure, settings, withFigures);
-  return measure.curves?.areas
-    ? [...curves, folded('Each budget as a selector', bySelector)]
-    : [...curves, ...bySelector];
+  if (measure.curves?.areMain && measure.curves.areas)
+    return [...curves, folded('Each budget as a selector', bySelector)];
+  return curves.length > 0 ? [...bySelector, folded('Budget curves', curves)] : bySelector;
 }

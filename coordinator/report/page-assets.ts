@@ -84,7 +84,8 @@ pre { background: var(--stripe); padding: .8rem; overflow-x: auto; font-size: .8
   td a { text-decoration: none }
   .chart { margin: 1rem 0 }
   .chart svg { min-width: 0; max-height: 220mm }
-  .chart, tr { break-inside: avoid }
+  .prose td > div { width: auto; min-width: 7em; max-width: none !important }
+  .chart, thead, tr { break-inside: avoid }
   h2, h3, h4, summary, .table figcaption { break-after: avoid }
   pre { white-space: pre-wrap }
 }

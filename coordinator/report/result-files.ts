@@ -26,12 +26,14 @@ const SCORE_COLUMNS = [
 ];
 type ScoreFields = Partial<Record<(typeof SCORE_COLUMNS)[number], CsvRow[number]>>;
 
-const scoreCells = (fields: ScoreFields): CsvRow => SCORE_COLUMNS.map((column) => fields[column]);
+/** A row's fields start as a copy of this, which keeps them in the order of the columns. */
+const BLANK: ScoreFields = Object.fromEntries(SCORE_COLUMNS.map((column) => [column, undefined]));
 
-const noiseFields = (removal?: NoiseRemoval): ScoreFields => ({
-  'noise-precision': removal?.precision,
-  'noise-recall': removal?.recall,
-});
+function setSelection(fields: ScoreFields, compression?: number, removal?: NoiseRemoval): void {
+  fields.compression = compression;
+  fields['noise-precision'] = removal?.precision;
+  fields['noise-recall'] = removal?.recall;
+}
 
 /** A file that grows by one dataset at a time. */
 interface DatasetFile {
@@ -51,27 +53,20 @@ const scoresFile: DatasetFile = {
   *rows(manifest, dataset, results, bySelector) {
     const { selectors, classifiers } = manifest;
     const positive = dataset.classes[positiveOf(manifest, dataset, results) ?? -1];
-    for (const [selector, { compression, scores }] of bySelector.entries()) {
-      for (const [classifier, score] of scores.entries()) {
+    for (const [selector, own] of bySelector.entries()) {
+      for (const [classifier, score] of own.scores.entries()) {
         if (score.status === 'not-asked') continue;
-        const known = score.status === 'complete' ? score : undefined;
-        const removed = known?.selected?.compression ?? compression;
-        yield [
-          dataset.name,
-          selectors[selector].label,
-          classifiers[classifier].label,
-          ...scoreCells({
-            ...known?.metrics,
-            compression: isMeasured(removed) ? removed.value : undefined,
-            parameters:
-              known && describeParams(cellsOf(selectors[selector], classifiers[classifier])[commonest(known.cells)]),
-            'empty-folds': known?.emptyFolds,
-            status: score.status,
-            positive,
-            noise: dataset.noise ?? 0,
-            ...noiseFields(selectionFor(bySelector[selector], classifier).noise),
-          }),
-        ];
+        const fields: ScoreFields = { ...BLANK, status: score.status, positive, noise: dataset.noise ?? 0 };
+        const { compression, noise } = selectionFor(own, classifier);
+        setSelection(fields, isMeasured(compression) ? compression.value : undefined, noise);
+        if (isMeasured(score)) {
+          Object.assign(fields, score.metrics);
+          fields.parameters = describeParams(
+            cellsOf(selectors[selector], classifiers[classifier])[commonest(score.cells)],
+          );
+          fields['empty-folds'] = score.emptyFolds;
+        }
+        yield [dataset.name, selectors[selector].label, classifiers[classifier].label, ...Object.values(fields)];
       }
     }
   },
@@ -82,6 +77,7 @@ const foldsFile: DatasetFile = {
   *rows(manifest, dataset, results, bySelector) {
     const { selectors, classifiers, protocol, analysis } = manifest;
     const positive = positiveOf(manifest, dataset, results) ?? -1;
+    const blank: ScoreFields = { ...BLANK, positive: dataset.classes[positive], noise: dataset.noise ?? 0 };
     const known = METRICS.filter((metric) =>
       metric === 'auc' ? protocol.classScores : positive >= 0 || !isOfPositiveClass(metric),
     );
@@ -93,39 +89,25 @@ const foldsFile: DatasetFile = {
         // Under best-of-grid a fold's cell is not known until all the folds are.
         const choosesAlone =
           (protocol.tuning === 'nested' && known.includes(analysis.metric)) || cellNames[classifier].length === 1;
+        const names: CsvRow = [dataset.name, selectors[selector].label, classifiers[classifier].label];
         for (const [index, fold] of results.folds.entries()) {
           const outcome = fold.scores[selector][classifier];
-          const selection = varies ? undefined : fold.selections[selector];
           const record = isResult(outcome) ? outcome : undefined;
           let cell = score.status === 'complete' ? score.cells[index] : undefined;
           if (record && choosesAlone) cell ??= nestedCell(record, { metric: analysis.metric, positive });
-          const fields: ScoreFields = {
-            compression: isResult(selection) ? compressionOf(selection) : undefined,
-            'empty-folds': record && (record.empty ? 1 : 0),
-            status: outcome?.kind === 'failure' ? 'failed' : 'pending',
-            positive: dataset.classes[positive],
-            noise: dataset.noise ?? 0,
-            ...noiseFields(isResult(selection) ? noiseRemoval([selection]) : undefined),
-          };
+          let selection = varies ? undefined : fold.selections[selector];
+          const fields = { ...blank };
+          fields.status = outcome?.kind === 'failure' ? 'failed' : 'pending';
+          fields['empty-folds'] = record && (record.empty ? 1 : 0);
           if (record && cell !== undefined) {
             for (const metric of known) fields[metric] = cellMetric(record.outer, cell, { metric, positive });
             fields.parameters = cellNames[classifier][cell];
             fields['empty-folds'] = Number(isEmptyAt(record, cell));
-            const variant = variantAt(record, cell);
-            if (variant)
-              Object.assign(fields, noiseFields(noiseRemoval([variant.selection])), {
-                compression: compressionOf(variant.selection),
-              });
             fields.status = 'complete';
+            selection ??= variantAt(record, cell)?.selection;
           }
-          yield [
-            dataset.name,
-            selectors[selector].label,
-            classifiers[classifier].label,
-            fold.repeat,
-            fold.fold,
-            ...scoreCells(fields),
-          ];
+          if (isResult(selection)) setSelection(fields, compressionOf(selection), noiseRemoval([selection]));
+          yield names.concat(fold.repeat, fold.fold, Object.values(fields));
         }
       }
     }

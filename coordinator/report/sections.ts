@@ -108,7 +108,7 @@ export function resultSections(analysis: Analysis): Section[] {
       ...(notes.length > 0 ? [section('Cautions', [{ kind: 'list', items: notes }, ...noteDetails(analysis)])] : []),
     ]),
     // Budgets are best compared as curves, which the ranks of every single budget would push out of sight.
-    ...(leading?.curves?.areas ? [main, ranks] : [ranks, main]),
+    ...(leading?.curves?.areMain ? [main, ranks] : [ranks, main]),
     section('Each selector', leading ? profiles(analysis, leading) : []),
     section('Each measure', otherMeasures(analysis, leading)),
     section('When selection pays', paying.length > 0 ? [paybackTable(analysis, paying)] : []),

@@ -10,7 +10,10 @@ import { rankTable } from './rank-table.ts';
 export function summaryOf(analysis: RunAnalysis): (string | TextTable)[] {
   const blocks = analysis.levels.flatMap((level) => {
     const leading = leadingMeasure(level);
-    const tables = [rankTable(level), ...(leading ? curveTable(leading, level.manifest.analysis) : [])];
+    const tables = [
+      rankTable(level),
+      ...(leading?.curves?.areMain ? curveTable(leading, level.manifest.analysis) : []),
+    ];
     return [...tables.map((table) => atLevel(table, level)), ...caveats(level)];
   });
   return [...blocks, partialNotice(analysis)].filter(Boolean);

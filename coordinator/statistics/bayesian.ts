@@ -31,25 +31,34 @@ function drawWeights(count: number): Float64Array[] {
   });
 }
 
-/** For each value and, last, for the prior's 0: how many of the ascending values sum with it to less than `limit`. */
-function countSumsBelow(ascending: Float64Array, limit: number): Int32Array {
-  const counts = new Int32Array(ascending.length + 1);
+/**
+ * The pairs of ascending values that sum to less than some limit: each value from `starts[step]` up to the next start
+ * pairs so with the first `counts[step]` values, and the prior's 0 with the first `withPrior`.
+ */
+interface Pairs {
+  starts: Int32Array;
+  counts: Int32Array;
+  withPrior: number;
+}
+
+function pairsBelow(ascending: Float64Array, limit: number): Pairs {
+  const [starts, counts]: number[][] = [[], []];
   let count = ascending.length;
   for (const [index, value] of ascending.entries()) {
     while (count > 0 && value + ascending[count - 1] >= limit) count--;
-    counts[index] = count;
+    if (count === counts.at(-1)) continue;
+    starts.push(index);
+    counts.push(count);
   }
-  counts[ascending.length] = ascending.filter((value) => value < limit).length;
-  return counts;
+  const withPrior = ascending.filter((value) => value < limit).length;
+  return { starts: Int32Array.of(...starts, ascending.length), counts: Int32Array.from(counts), withPrior };
 }
 
-/** The weight of all pairs that `counts` covers, except the prior paired with itself. */
-function pairWeight(counts: Int32Array, sums: Float64Array): number {
-  const size = counts.length - 1;
-  let weight = 2 * sums[size + 1] * sums[counts[size]];
-  // The counts only fall.
-  for (let index = 0; index < size && counts[index] > 0; index++)
-    weight += (sums[index + 1] - sums[index]) * sums[counts[index]];
+/** Their weight in one draw, without the prior paired with itself. */
+function pairWeight({ starts, counts, withPrior }: Pairs, sums: Float64Array, prior: number): number {
+  let weight = 2 * prior * sums[withPrior];
+  for (let step = 0; step < counts.length; step++)
+    weight += (sums[starts[step + 1]] - sums[starts[step]]) * sums[counts[step]];
   return weight;
 }
 
@@ -62,15 +71,15 @@ export function bayesianSignedRank(differences: readonly number[], rope: number)
   if (lastDrawn?.count !== count) lastDrawn = { count, weights: drawWeights(count) };
   const { weights } = lastDrawn;
   const ascending = Float64Array.from(differences).sort();
-  const belowRope = countSumsBelow(ascending, -2 * rope - TIE);
-  const notAboveRope = countSumsBelow(ascending, 2 * rope + TIE);
+  const belowRope = pairsBelow(ascending, -2 * rope - TIE);
+  const notAboveRope = pairsBelow(ascending, 2 * rope + TIE);
 
   let better = 0;
   let worse = 0;
   for (const sums of weights) {
     const prior = sums[count + 1];
-    const left = pairWeight(belowRope, sums);
-    const middle = pairWeight(notAboveRope, sums) + prior * prior - left;
+    const left = pairWeight(belowRope, sums, prior);
+    const middle = pairWeight(notAboveRope, sums, prior) + prior * prior - left;
     const right = (sums[count] + prior) * (sums[count] + prior) - middle - left;
     if (right > middle && right > left) better++;
     else if (left > middle) worse++;

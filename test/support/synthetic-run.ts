@@ -111,7 +111,7 @@ export function crowdedRun() {
     ...variants((k) => `отбор-эталонов-по-ближайшим-соседям(k=${k})`),
     ...variants((k) => `Łączenie-sąsiadów-źródłowych-${k}`),
     ...variants((k) => `επιλογή-${k}`),
-    ...variants((k) => `近傍選択-${k}`),
+    ...variants((k) => `ընտրանի-${k}`),
   ];
   return syntheticRun({
     name: 'сравнение',

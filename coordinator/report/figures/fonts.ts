@@ -1,17 +1,33 @@
 import { createRequire } from 'node:module';
-import { type Font, openSync } from 'fontkit';
+import { type Font, type GlyphRun, openSync } from 'fontkit';
 import { InputError, messageOf } from '../../../shared/errors.ts';
 
 const BUILT_IN = '@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf';
 
+const MOST_LAYOUTS = 10_000;
+
 const opened = new Map<string, Font>();
 
+/** Every figure shows the same words and numbers, and shaping them is much of the work of a PDF. */
+function rememberingLayouts(font: Font): Font {
+  const runs = new Map<string, GlyphRun>();
+  const layout = (text: string): GlyphRun => {
+    const run = runs.get(text) ?? font.layout(text);
+    if (runs.size < MOST_LAYOUTS) runs.set(text, run);
+    // PDFKit scales the positions that it is given.
+    return Object.create(run, { positions: { value: run.positions.map((position) => ({ ...position })) } });
+  };
+  return Object.create(font, { layout: { value: layout } });
+}
+
 function open(file: string): Font {
+  const known = opened.get(file);
+  if (known) return known;
   try {
-    const font = opened.get(file) ?? openSync(file);
+    const font = openSync(file);
     if ('fonts' in font) throw new Error('it is a collection of fonts');
-    opened.set(file, font);
-    return font;
+    opened.set(file, rememberingLayouts(font));
+    return open(file);
   } catch (error) {
     throw new InputError(`PROTOSIFT_FONT must name a .ttf or .otf file: ${messageOf(error)}`, { file });
   }

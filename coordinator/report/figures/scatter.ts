@@ -115,7 +115,10 @@ export function scatterFigure(scatter: Scatter): Figure {
   }));
   const frame = { x: 2, y: -6, x2: width + margin.right - 2, y2: height - 1 };
   for (const [index, { box, leader }] of placeLabels(labels, frame, markers, lines).entries()) {
-    texts.push({ x: box.x + 1.5, y: (box.y + box.y2) / 2, text: labels[index].text });
+    // It holds on to the end that is nearer to its point, should the reader's font be narrower.
+    const { text, point } = labels[index];
+    const anchor = box.x2 < point.x ? { x: box.x2 - 1.5, align: 'right' as const } : { x: box.x + 1.5 };
+    texts.push({ ...anchor, y: (box.y + box.y2) / 2, text });
     if (leader) lines.push({ ...leader, colour: COLOURS.grey, width: 0.6 });
   }
 

@@ -113,6 +113,13 @@ describe("a method's budgets", () => {
     ]);
   });
 
+  test('lead the report only where most selectors lie on curves', async () => {
+    const methods = { random: [0.1, 0.5], mine: [0.1, 0.5] };
+    const singles = { a: [0.3], b: [0.3], c: [0.3], d: [0.3] };
+    const found = [await curvesOf(methods, () => 0.8), await curvesOf({ ...methods, ...singles }, () => 0.8)];
+    expect(found.map(({ areMain }) => areMain)).toEqual([true, false]);
+  });
+
   test('gain nothing from a finer or a wider grid', async () => {
     const { areas, leftOut } = await curvesOf(
       { random: [0.1, 0.5], mine: [0.1, 0.2, 0.5, 0.9], apart: [0.6, 0.7] },
