@@ -66,6 +66,10 @@ def fresh_estimator(call: Call) -> Estimator:
             if name.split("__")[-1] == "random_state" and value is None
         ]
         estimator.set_params(**dict.fromkeys(unseeded, call.seed))
+        # It would print up to a hundred lines a fit.
+        is_lightgbm = type(estimator).__module__.startswith("lightgbm")
+        if is_lightgbm and not {"verbose", "verbosity"} & set(estimator.get_params()):
+            estimator.set_params(verbose=-1)
     return cast(Estimator, estimator)
 
 
