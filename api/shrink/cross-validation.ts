@@ -3,10 +3,12 @@ import { isResult } from '../../coordinator/analysis/scores.ts';
 import type { RunFolder } from '../../coordinator/results/run-folder.ts';
 import { measureLoss, scoreAt } from '../../coordinator/shrinking/loss.ts';
 import { type Fit, REFERENCE, type Stage, type Trial } from '../../coordinator/shrinking/search.ts';
-import { median } from '../../coordinator/statistics/sums.ts';
+import { median, sum } from '../../coordinator/statistics/sums.ts';
 import type { ResolvedStudy } from '../../coordinator/study/resolve.ts';
 import { resolveSelectors } from '../../coordinator/study/selectors.ts';
 import { argumentSource } from '../../coordinator/study/study-source.ts';
+import { mostFolds } from '../../shared/data/folds.ts';
+import type { Table } from '../../shared/data/table.ts';
 import { OperationError } from '../../shared/errors.ts';
 import { silentLog } from '../../shared/log.ts';
 import { findClassifier } from '../../shared/methods/classifiers/registry.ts';
@@ -33,8 +35,7 @@ export interface Setting {
   study: ResolvedStudy;
   folder: RunFolder;
   criteria: Criterion[];
-  /** The table's independent rows, or groups. */
-  units: number;
+  table: Table;
   /** The classes that a selector keeps whole. */
   protect: string[];
   /** They serve all rounds, so that threads and plug-ins start once. */
@@ -87,12 +88,14 @@ export class CrossValidation {
   }
 
   async evaluate(stage: Stage, methods: string[], keeps: number[]): Promise<Trial[]> {
-    const { criteria, units } = this.#setting;
+    const { criteria, table } = this.#setting;
     const { folds } = this.#designOf(stage);
     const asked = methods.flatMap((method) => keeps.map((keep) => ({ method, keep })));
     const selectors = asked.map(({ method, keep }) => this.selector(method, { keep }));
     const [unselected, ...selected] = await this.#sweep(stage, [this.#resolve('none'), ...selectors]);
     const full = this.#required(unselected);
+    const testedRows = sum(full.slice(0, folds).flatMap(({ outer }) => outer.actual));
+    const units = (testedRows * mostFolds({ groups: table.groups }, table.rows)) / table.rows;
     return selected.flatMap((records, index) => {
       if (!records) return [];
       const measured = criteria.map((criterion) => measureLoss(full, records, criterion, { folds, units }));
@@ -123,13 +126,17 @@ export class CrossValidation {
 
   /** By selector: each fold's record, or nothing if one failed. */
   async #sweep(stage: Stage | 'tuning', selectors: SelectorSpec[]): Promise<(ScoreRecord[] | undefined)[]> {
-    const { study, folder, slots, signal, onProgress } = this.#setting;
+    const { study, table, folder, slots, signal, onProgress } = this.#setting;
     const { protocol, datasets } = study.manifest;
     const design = this.#designOf(stage);
+    // Early blocks of time have little to train on, and say little of the whole table: only the later ones count.
+    const isForward = datasets[0].split === 'time';
+    const early = isForward ? Math.min(design.folds - 1, mostFolds(table, table.rows) - design.folds) : 0;
+    const cut = early + design.folds;
     const content = {
       ...study.manifest,
-      protocol: { ...protocol, ...design },
-      datasets: [{ ...datasets[0], folds: design.folds }],
+      protocol: { ...protocol, ...design, folds: cut },
+      datasets: [{ ...datasets[0], folds: cut }],
       selectors,
       classifiers: [this.classifier],
     };
@@ -142,7 +149,7 @@ export class CrossValidation {
       { slots },
       { log: silentLog, stop: signal, onStatus: ({ fraction }) => onProgress?.(start + span * fraction, stage) },
     );
-    const { folds } = await results.readDataset(0);
+    const folds = (await results.readDataset(0)).folds.filter(({ fold }) => fold >= early);
     return selectors.map((_, selector) => {
       const outcomes = folds.flatMap(({ selections, scores }) => [selections[selector], scores[selector][0]]);
       const failure = outcomes.find((outcome) => outcome?.kind === 'failure');

@@ -71,9 +71,8 @@ export async function shrinkTable(
   const positive = positiveClass(dataset, analysis.positive, sizes);
   const slots = await createSlots(silentLog, study.plugins, threads);
   const setting = {
-    ...{ study, slots, signal, onProgress },
+    ...{ study, table, slots, signal, onProgress },
     criteria: (metric ? [metric] : USUAL_METRICS).map((name) => ({ metric: name, positive })),
-    units: table.groups ? new Set(table.groups).size : table.rows,
     protect: table.classes.filter((_, label) => isProtected[label]),
   };
 

@@ -1,9 +1,9 @@
 import { argMax } from '../../shared/numeric/points.ts';
 import { type Loss, type MeasuredLoss, smoothed, withInterval } from './loss.ts';
 
-/** What the others are set against. It competes too. */
+/** What the others are set against. It is chosen where it does as well. */
 export const REFERENCE = 'random';
-const METHODS = ['guided', 'twinning', REFERENCE];
+const METHODS = ['guided', 'twinning'];
 
 const LEAST_ROWS = 15;
 /** The first round goes up to about this many rows. */
@@ -48,12 +48,14 @@ export interface Finding {
   chosen?: Candidate;
   /** The smallest random sample that does as well. */
   random?: Candidate;
-  /** Where nothing was chosen: the best of the largest candidates. */
+  /** The largest candidate, where none held. */
   closest?: Candidate;
   curves: Curve[];
 }
 
 const worst = ({ losses }: Candidate, end: 'loss' | 'high'): number => Math.max(...losses.map((loss) => loss[end]));
+
+const within = (limit: number) => (candidate: Candidate) => worst(candidate, 'high') <= limit;
 
 function leastLoss(candidates: Candidate[]): Candidate | undefined {
   return candidates[argMax(candidates.map((candidate) => -worst(candidate, 'loss')))];
@@ -100,9 +102,10 @@ export class Search {
     const best = search.chosen ?? search.closest;
     if (!best) return { curves: this.#curves };
     const index = this.#sizes.indexOf(best.keep);
-    const holds = (candidate: Candidate) => worst(candidate, 'high') <= limit;
-    const { chosen, closest } = await this.#climb('confirming', [best.method], [index - 3, index + 3], holds);
-    return chosen ? this.#besideRandom(chosen, limit) : { closest, curves: this.#curves };
+    const { chosen, closest } = await this.#climb('confirming', [best.method], [index - 3, index + 3], within(limit));
+    const random = await this.#smallestRandom(chosen ?? best, limit);
+    const isRandomEnough = random && random.keep < (chosen?.keep ?? 1);
+    return { chosen: isRandomEnough ? random : chosen, random, closest, curves: this.#curves };
   }
 
   async bestSet(keep: number): Promise<Finding> {
@@ -114,17 +117,15 @@ export class Search {
       );
       return candidates;
     };
-    const best = leastLoss(await tried('searching', METHODS));
+    const best = leastLoss(await tried('searching', [...METHODS, REFERENCE]));
     const [chosen] = best ? await tried('confirming', [best.method]) : [];
-    return chosen ? this.#besideRandom(chosen, worst(chosen, 'high')) : { curves: this.#curves };
+    if (!chosen || chosen.method === REFERENCE) return { chosen, random: chosen, curves: this.#curves };
+    return { chosen, random: await this.#smallestRandom(chosen, worst(chosen, 'high')), curves: this.#curves };
   }
 
-  async #besideRandom(chosen: Candidate, limit: number): Promise<Finding> {
-    if (chosen.method === REFERENCE) return { chosen, random: chosen, curves: this.#curves };
-    const index = this.#sizes.filter((keep) => keep < chosen.keep).length;
-    const holds = (candidate: Candidate) => worst(candidate, 'high') <= limit;
-    const { chosen: random } = await this.#climb('comparing', [REFERENCE], [index - 2, index + 4], holds);
-    return { chosen, random, curves: this.#curves };
+  async #smallestRandom(near: Candidate, limit: number): Promise<Candidate | undefined> {
+    const index = this.#sizes.filter((keep) => keep < near.keep).length;
+    return (await this.#climb('comparing', [REFERENCE], [index - 2, index + 4], within(limit))).chosen;
   }
 
   /** A size is judged once both of its neighbours have been tried. */

@@ -119,6 +119,14 @@ describe('shrink', () => {
       expect((await shrink(await data, { ...quick, rows: 20 })).losses[0].before).toBeLessThan(65);
   });
 
+  it('tests on the latest blocks of time', async () => {
+    const days = Array.from({ length: 200 }, (_, day) => `${day},${day / 7},${'ab'[Math.floor(day / 20) % 2]}`);
+    const data = await loadDataset(write('days.csv', `day,x,class\n${days.join('\n')}\n`), { timeColumn: 'day' });
+    // Each of the last five blocks has another class than its nearest earlier row.
+    const { losses, classes } = await shrink(data, { ...quick, rows: 50 });
+    expect([losses[0].before, classes[0].recallBefore]).toEqual([0, 0]);
+  });
+
   it.each([
     [{ rows: 10, maxLoss: 1 }, 'not both'],
     [{ rows: 294 }, 'from 2, one for each class, to 293'],
