@@ -100,7 +100,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   await save?.(reduction);
   if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
   if (json) {
-    const columns = read.table.attributes.map((attribute) => attribute.name);
+    const columns = read.attributeColumns;
     console.log(
       JSON.stringify({ ...reduction, rows: rows && Array.from(rows, (row) => read.sourceRows[row]), columns }),
     );

@@ -8,10 +8,11 @@ import re
 import sys
 import tempfile
 import unicodedata
+import zipfile
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeGuard, TypeVar, cast
+from typing import TYPE_CHECKING, TypedDict, TypeGuard, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,18 @@ Labels = TypeVar("Labels")
 
 # Only None, NaN and their like are missing: "NA" may be a class.
 READ_AS_IT_IS = ["--missing=<missing>", "--similar-labels=keep"]
-ARGUMENT_NAMES = {"--group-column": "groups=", "--time-column": "times=", "--for": "classifier="}
+ARGUMENT_NAMES = {
+    **{f"--{name.replace('_', '-')}": f"{name}=" for name in ("ignore", "numeric", "nominal", "max_loss", "rows")},
+    **{"--group-column": "groups=", "--time-column": "times=", "--for": "classifier="},
+}
+
+
+class ColumnOptions(TypedDict, total=False):
+    """Columns by name; those of an array are x1, x2 and so on."""
+
+    ignore: Sequence[str]
+    numeric: Sequence[str]
+    nominal: Sequence[str]
 
 
 def is_frame(value: object) -> TypeGuard[pd.DataFrame]:
@@ -54,16 +66,9 @@ def _cells(column: object) -> list[object]:
 
 
 def spelling(value: object) -> str:
-    """The name that the command gives this class."""
+    """The name that the command gives this class or category."""
     text = re.sub("[\0\u200b\ufeff]", "", unicodedata.normalize("NFC", str(value)))
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", " ".join(text.split()))
-
-
-def _natural_key(value: object) -> tuple[float, str]:
-    """The command's order of categories, on which the order of encoded columns depends."""
-    text = spelling(value)
-    number = float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text) else math.inf
-    return number, re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
 
 
 def _vector(given: object, name: str, rows: int) -> Array:
@@ -82,76 +87,94 @@ def _vector(given: object, name: str, rows: int) -> Array:
     return values
 
 
+def _spelled(cells: Sequence[object]) -> tuple[Array, dict[str, object]]:
+    """The cells as text, empty where missing, and the value that each text stands for."""
+    names = {cell: "" if cell is None else spelling(cell) for cell in dict.fromkeys(cells)}
+    return np.array([names[cell] for cell in cells], str), {name: cell for cell, name in reversed(names.items())}
+
+
 class Data:
-    def __init__(self, X: object, y: object, groups: object = None, times: object = None) -> None:
+    def __init__(
+        self, X: object, y: object, columns: ColumnOptions, groups: object = None, times: object = None
+    ) -> None:
         self.X, self.y = X, y
-        # By the position of a nominal column: the values that its codes stand for.
-        self.symbols: dict[int, list[object]] = {}
-        matrix = self._matrix()
-        rows, self.width = matrix.shape
+        self.arrays: dict[str, Array] = {}
+        # By the position of a column of text: the value that each text stands for.
+        self.symbols: dict[int, dict[str, object]] = {}
+        rows, self.width = self._add_features()
         self.labels = _vector(y, "y", rows)
-        self.classes: dict[str, object] = {}
-        self.arrays = {"X": matrix, "y": self._spelled_labels()}
-        self.flags = [*READ_AS_IT_IS, *(f"--nominal=x{position + 1}" for position in self.symbols)]
+        if self.labels.dtype.kind in "iu":
+            sent = self.labels
+            self.classes: dict[str, object] = {str(label): label for label in np.unique(sent)}
+        else:
+            sent, self.classes = _spelled(self.labels.tolist())
+        label_name = self._add("y", sent)
+        self.flags = [*READ_AS_IT_IS, *([] if self.arrays.get("X", sent).ndim == 2 else [f"--class={label_name}"])]
+        for option, names in columns.items():
+            if option not in ColumnOptions.__annotations__:
+                raise TypeError(f"unexpected keyword argument {option!r}")
+            self.flags += [f"--{option}={name}" for name in np.atleast_1d(np.array(names, str))]
         if groups is not None:
-            self.arrays["groups"] = np.unique(_vector(groups, "groups", rows).astype(str), return_inverse=True)[1]
-            self.flags.append("--group-column=groups")
+            codes = np.unique(_vector(groups, "groups", rows).astype(str), return_inverse=True)[1]
+            self.flags.append(f"--group-column={self._add('groups', codes)}")
         if times is not None:
             values = _vector(times, "times", rows)
             if isinstance(values[0], str):
                 raise InputError("times must be numbers or dates, and not text")
-            self.arrays["times"] = np.unique(values, return_inverse=True)[1]
-            self.flags.append("--time-column=times")
+            self.flags.append(f"--time-column={self._add('times', np.unique(values, return_inverse=True)[1])}")
 
     def ask(self, command: str, arguments: Sequence[str]) -> Mapping[str, object]:
         with tempfile.TemporaryDirectory(prefix="protosift-") as folder:
             file = str(Path(folder, "data.npz"))
-            np.savez(file, **self.arrays)  # type: ignore[arg-type]
-            whole = [command, file, "--json", *self.flags, *arguments]
-            output = call(whole, lambda line: self._reworded(line.replace(file, "data")))
+            # np.savez would take a column called "file" for its own argument.
+            with zipfile.ZipFile(file, "w") as archive:
+                for name, array in self.arrays.items():
+                    with archive.open(f"{name}.npy", "w", force_zip64=True) as stream:
+                        np.save(stream, array, allow_pickle=False)
+            output = call([command, file, "--json", *self.flags, *arguments], lambda line: _reworded(line, file))
         return cast(Mapping[str, object], json.loads(output.stdout))
 
     def labels_named(self, names: Sequence[str]) -> Array:
         return np.array([self.classes[name] for name in names], self.labels.dtype)
 
-    def _reworded(self, line: str) -> str:
-        line = re.sub(r"--[\w-]+", lambda flag: ARGUMENT_NAMES.get(flag[0], flag[0]), line)
-        names = list(self.X.columns) if is_frame(self.X) else range(self.width)
-        columns = {f'"x{position + 1}"': f'"{name}"' for position, name in enumerate(names)}
-        return re.sub(r'"x\d+"', lambda name: columns.get(name[0], name[0]), line)
+    def _add(self, name: str, array: Array) -> str:
+        while name in self.arrays:
+            name += "_"
+        self.arrays[name] = array
+        return name
 
-    def _spelled_labels(self) -> Array:
-        cells = self.labels.tolist()
-        names = {label: spelling(label) for label in set(cells)}
-        self.classes = {names[label]: label for label in sorted(names, key=str, reverse=True)}
-        return self.labels if self.labels.dtype.kind in "iu" else np.array([names[cell] for cell in cells], str)
-
-    def _matrix(self) -> Array:
+    def _add_features(self) -> tuple[int, ...]:
         X = self.X
         if hasattr(X, "toarray"):
             raise InputError("X is sparse; pass X.toarray()")
-        if is_frame(X) and not all(dtype == np.float64 for dtype in X.dtypes):
-            columns: list[object] = [X.iloc[:, position] for position in range(X.shape[1])]
+        table = X if is_frame(X) else np.asarray(X, object if isinstance(X, list) else None)
+        if table.ndim != 2 or table.size == 0:
+            raise InputError(f"X must have rows and columns, but has the shape {table.shape}")
+        if isinstance(table, np.ndarray) and table.dtype.kind in "iuf":
+            self._add("X", table)
+        elif isinstance(table, np.ndarray):
+            for position, column in enumerate(table.T):
+                self._add_column(f"x{position + 1}", column)
         else:
-            array = np.asarray(X, object if isinstance(X, list) else None)
-            if array.ndim != 2 or array.size == 0:
-                raise InputError(f"X must have rows and columns, but has the shape {array.shape}")
-            if array.dtype.kind in "iuf":
-                return array
-            columns = list(array.T)
-        return np.column_stack([self._numbers(position, column) for position, column in enumerate(columns)])
+            for name, series in table.items():
+                self._add_column(str(name), series)
+        return table.shape
 
-    def _numbers(self, position: int, column: object) -> Array:
+    def _add_column(self, name: str, column: object) -> None:
         dtype = column.dtype if is_series(column) else np.asarray(column).dtype
         if dtype.kind in "Mmc":
-            name = column.name if is_series(column) else position
             raise InputError(f'column "{name}" holds {dtype}; turn it into real numbers, or leave it out')
         if is_series(column) and dtype.kind in "iuf":
-            return column.to_numpy(float, na_value=np.nan)
+            self._add(name, column.to_numpy(float, na_value=np.nan))
+            return
         cells = _cells(column)
-        distinct = set(cells) - {None}
-        if dtype.name == "object" and all(isinstance(cell, Real) and not isinstance(cell, bool) for cell in distinct):
-            return np.array(cells, float)
-        self.symbols[position] = sorted(distinct, key=_natural_key)
-        codes: dict[object, float] = {symbol: code for code, symbol in enumerate(self.symbols[position])}
-        return np.array([codes.get(cell, np.nan) for cell in cells], float)
+        kinds = {type(cell) for cell in cells if cell is not None}
+        if dtype.name == "object" and bool not in kinds and all(issubclass(kind, Real) for kind in kinds):
+            self._add(name, np.array(cells, float))
+        else:
+            texts, self.symbols[len(self.arrays)] = _spelled(cells)
+            self._add(name, texts)
+
+
+def _reworded(line: str, file: str) -> str:
+    return re.sub(r"--[\w-]+", lambda flag: ARGUMENT_NAMES.get(flag[0], flag[0]), line.replace(file, "data"))

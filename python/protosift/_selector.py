@@ -6,7 +6,7 @@ from typing import TypedDict, cast
 import numpy as np
 
 from ._command import as_text, flags, settings
-from ._data import Data, Features, Labels, Rows, is_frame, is_series, take
+from ._data import ColumnOptions, Data, Features, Labels, Rows, is_frame, is_series, spelling, take
 
 
 class Prototype(TypedDict):
@@ -59,25 +59,24 @@ class Selector:
         }
         if isinstance(own.get("protect"), (tuple, set)):
             own["protect"] = [as_text(label) for label in cast(Sequence[object], own["protect"])]
-        data = Data(X, y)
+        columns = {name: own.pop(name) for name in ColumnOptions.__annotations__ if name in own}
+        data = Data(X, y, cast(ColumnOptions, columns))
         result = data.ask("select", [*flags(options), *settings(own)])
         if "rows" not in result:
-            prototypes, columns = cast(list[Prototype], result["prototypes"]), cast(list[str], result["columns"])
-            return cast(tuple[Features, Labels], _constructed(data, prototypes, columns))
+            prototypes, used = cast(list[Prototype], result["prototypes"]), cast(list[int], result["columns"])
+            return cast(tuple[Features, Labels], _constructed(data, prototypes, used))
         self.sample_indices_ = np.array(result["rows"], np.intp)
         return take(X, self.sample_indices_), take(y, self.sample_indices_)
 
 
-def _constructed(data: Data, prototypes: Sequence[Prototype], columns: Sequence[str]) -> tuple[object, object]:
+def _constructed(data: Data, prototypes: Sequence[Prototype], positions: Sequence[int]) -> tuple[object, object]:
     """New rows have a new index, and fractions even where a column held whole numbers."""
     X, y, symbols = data.X, data.y, data.symbols
-    # A column without values is not among `columns`.
-    positions = [int(name.removeprefix("x")) - 1 for name in columns]
     matrix = np.full((len(prototypes), data.width), np.nan, object if symbols else float)
     for row, prototype in enumerate(prototypes):
         for position, value in zip(positions, prototype["values"], strict=True):
             if value is not None:
-                matrix[row, position] = symbols[position][int(value)] if position in symbols else value
+                matrix[row, position] = symbols[position][spelling(value)] if position in symbols else value
     labels = data.labels_named([prototype["label"] for prototype in prototypes])
     new_X: object = matrix
     if is_frame(X):

@@ -2,12 +2,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Literal, cast
+from typing import TYPE_CHECKING, Generic, Literal, cast
 
 import numpy as np
 
 from ._command import flags, settings
-from ._data import Data, Features, Labels, Rows, spelling, take
+from ._data import ColumnOptions, Data, Features, Labels, Rows, spelling, take
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Outcome = Literal["shrunk", "nothing-to-drop", "too-few-rows"]
 
@@ -44,6 +47,7 @@ def shrink(
     copies: Literal["together", "apart"] | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    **columns: Unpack[ColumnOptions],
 ) -> Shrunk[Features, Labels]:
     """
     The smallest training set that costs the classifier at most `max_loss` points (by default 1), or the best one of
@@ -53,7 +57,7 @@ def shrink(
     others = {"copies": copies, "seed": seed, "threads": threads}
     named = [] if positive is None else [f"--positive={spelling(positive)}"]
     arguments = [*flags(search), *flags(others), *named, *settings(parameters or {})]
-    report = Data(X, y, groups, times).ask("shrink", arguments)
+    report = Data(X, y, columns, groups, times).ask("shrink", arguments)
     kept = np.array(report["rows"], np.intp)
     outcome, compression = cast(Outcome, report["outcome"]), cast(float, report["compression"])
     return Shrunk(take(X, kept), take(y, kept), kept, outcome, compression, report)

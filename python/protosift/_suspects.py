@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._command import flags
-from ._data import Array, Data, Rows, is_frame
+from ._data import Array, ColumnOptions, Data, Rows, is_frame
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import Unpack
 
 
 class Suspect(TypedDict):
@@ -51,9 +52,10 @@ def suspects(
     copies: Literal["together", "apart"] | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    **columns: Unpack[ColumnOptions],
 ) -> Suspects:
     """Ranks the rows whose label is more likely wrong than right, or `all` rows."""
-    data = Data(X, y, groups)
+    data = Data(X, y, columns, groups)
     result = data.ask("suspects", flags({"all": all, "copies": copies, "seed": seed, "threads": threads}))
     found = cast(list[Suspect], result["suspects"])
     rows = np.array([suspect["row"] for suspect in found], np.intp)

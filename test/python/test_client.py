@@ -82,6 +82,13 @@ class Client(unittest.TestCase):
         with mock.patch.dict(os.environ, PATH=""), self.assertRaisesRegex(protosift.NotInstalledError, "npm"):
             Selector("none").fit(X, y)
 
+    def test_a_column_that_names_groups_is_noticed(self):
+        X, y = table()
+        X = X.rename(columns={"size": "x", "light": "y"}).assign(patient=[f"p{row % 30}" for row in range(len(y))])
+        with self.assertRaisesRegex(protosift.InputError, '"patient".*groups='):
+            protosift.shrink(X, y)
+        self.assertEqual(len(protosift.suspects(X, y, groups=X.patient, ignore=["patient"], threads=1)), 0)
+
     def test_what_cannot_be_sent_is_refused(self):
         X, y = table()
         for given, message in [

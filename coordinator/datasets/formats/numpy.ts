@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
 import { InputError } from '../../../shared/errors.ts';
-import { counted, quotedList } from '../../../shared/wording.ts';
+import { counted, quoted, quotedList } from '../../../shared/wording.ts';
 import type { ReadOptions } from '../read-options.ts';
 import { CHUNK_BYTES, decode, orDamaged, readBytes } from './bytes.ts';
 import { columnarSource, type WholeColumn } from './columnar.ts';
@@ -27,8 +27,23 @@ function labelColumn({ columns, ...npy }: NpyArray, file: string): WholeColumn {
   throw new InputError(`it has ${columns.length} columns, but must have one label for each row`, { file });
 }
 
-/** The arrays `X` and `y`. Any other with one value for each row can split the rows, but is no input. */
-export function npzSource(file: string): Promise<Source> {
+/** A data frame, saved as one array for each column. */
+async function frameSource(file: string, names: string[], read: (name: string) => Promise<NpyArray>): Promise<Source> {
+  const columns: WholeColumn[] = [];
+  for (const name of names) {
+    const { columns: found, dtype } = await read(name);
+    if (found.length !== 1 || found[0].length !== (columns[0]?.values ?? found[0]).length)
+      throw new InputError(`it has no matrix X, and ${quoted(name)} is no column with a value for each row`, { file });
+    columns.push({ name, values: found[0], isCategorical: /^[US]/.test(dtype) });
+  }
+  return columnarSource(file, columns);
+}
+
+/**
+ * The arrays `X` and `y`. Any other with one value for each row can split the rows, but is no input.
+ * Where there is no matrix and `class` names an array, each array is a column.
+ */
+export function npzSource(file: string, options: ReadOptions): Promise<Source> {
   return orDamaged(file, 'an .npz file', async () => {
     const entries = new Map((await zipEntries(file)).map((entry) => [entry.name.replace(/\.npy$/, ''), entry]));
     const read = (name: string): Promise<NpyArray> => {
@@ -39,6 +54,9 @@ export function npzSource(file: string): Promise<Source> {
       });
     };
     const matrixName = entries.has('X') ? 'X' : 'x';
+    const mayBeFrame = entries.has(String(options.class));
+    if (mayBeFrame && !(entries.has(matrixName) && (await read(matrixName)).rowShape.length > 0))
+      return frameSource(file, [...entries.keys()], read);
     const y = labelColumn(await read('y'), `${file}/y.npy`);
     const X = await read(matrixName);
     const others: WholeColumn[] = [];

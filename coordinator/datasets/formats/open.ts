@@ -101,7 +101,7 @@ export async function openFile(path: string, options: ReadOptions, { forFolds = 
   }
   if (/\.npy$/i.test(path)) return (await import('./numpy.ts')).npySource(path, options);
   if (options.labels !== undefined) throw new InputError('`labels` is only for an .npy file', { file: path });
-  if (/\.npz$/i.test(path)) return (await import('./numpy.ts')).npzSource(path);
+  if (/\.npz$/i.test(path)) return (await import('./numpy.ts')).npzSource(path, options);
   if (/\.(parquet|pq)$/i.test(path)) return (await import('./parquet.ts')).parquetSource(path);
   const name = forFolds && !options.test ? foldFileOf(path)?.name : undefined;
   const set = name ? pathsIn(dirname(path)).filter((other) => foldFileOf(other)?.name === name) : [];
