@@ -10,6 +10,7 @@ import { estimates, slowPlugin } from './dispatch.ts';
 import { formats } from './formats.ts';
 import { guidedCost, guidedMillion } from './guided-cost.ts';
 import { launch } from './launch.ts';
+import { pythonClient } from './python-client.ts';
 import { shrinkTimes } from './shrink-times.ts';
 import { baselines, everyClassifier, stages } from './stages.ts';
 import { nested, settings, sweeps, yardstick } from './sweeps.ts';
@@ -41,6 +42,7 @@ const PARTS = {
   'guided-million': guidedMillion,
   'guided-quality': script('guided-quality.ts'),
   suspects: script('suspects.ts'),
+  python: pythonClient,
   bridge: script('bridge.ts'),
   cluster: script('cluster.ts'),
   launch,

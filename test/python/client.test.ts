@@ -1,21 +1,13 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { packageFile, packageVersion } from '../../shared/package-files.ts';
+import { packageVersion } from '../../shared/package-files.ts';
 import { dataFolder } from '../support/data-files.ts';
-import { pythonWith } from '../support/python.ts';
+import { clientEnvironment, pythonWith } from '../support/python.ts';
 
-const { path } = dataFolder();
-symlinkSync(packageFile('dist/cli.js'), join(path, 'protosift'));
-const env = {
-  ...process.env,
-  PATH: path + delimiter + process.env.PATH,
-  PYTHONPATH: resolve('python'),
-  PYTHONDONTWRITEBYTECODE: '1',
-  XDG_CACHE_HOME: dataFolder().path,
-};
+const env = clientEnvironment(dataFolder().path);
 const cwd = dataFolder().path;
 const run = (python, ...args) => promisify(execFile)(python, args, { env, cwd });
 
