@@ -65,4 +65,4 @@ for (const name of names) {
 remove();
 const means = totals.map((total) => total / names.length);
 print('mean', ...means.map((mean, index) => mean.toFixed(index < 2 ? 3 : 1)), ...Array(5).fill(''));
-if (means[0] < means[1] + 0.03 || means[2] > means[4] / 2) process.exitCode = 1;
+if (means[0] < means[1] + 0.03 || means[2] > means[3] / 2) process.exitCode = 1;

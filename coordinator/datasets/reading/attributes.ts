@@ -55,7 +55,7 @@ export function attributesOf(
 
   // A code such as -999 is missing however it is spelled.
   const codes = (columns[0]?.options.missing ?? []).map((word) => plainNumber(String(word), '.'));
-  if (codes.length === 0) return attributes;
+  if (codes.every(Number.isNaN)) return attributes;
   return attributes.map((attribute) =>
     attribute.kind === 'numeric'
       ? { ...attribute, values: attribute.values.map((value) => (codes.includes(value) ? NaN : value)) }

@@ -139,7 +139,7 @@ describe.skipIf(!python)('a Python plug-in', () => {
     const { status, stderr } = await run(writeStudy('stops', ['{python: late.py}']), '--python', python);
     expect(stderr).toMatch(message);
     expect(status).toBe(1);
-    expect(readFileSync(join(path, 'stops.yaml.out/results.jsonl'), 'utf8')).not.toContain('failure');
+    expect(readFileSync(join(path, 'stops.yaml.out/store/results.journal'), 'utf8')).not.toContain('failure');
   });
 
   it('may use temporary files, and is not given results that an indirect package of another version computed', async () => {
@@ -168,6 +168,6 @@ def select(X, y):
     const { status, stderr } = await run(writeStudy('broken', ['{python: sound.py}']), '--python', wrapper);
     expect(stderr).toMatch(/cannot be loaded by .*python\.sh[\s\S]*ended with status 9/);
     expect(status).toBe(1);
-    expect(readFileSync(join(path, 'broken.yaml.out/results.jsonl'), 'utf8')).not.toContain('failure');
+    expect(readFileSync(join(path, 'broken.yaml.out/store/results.journal'), 'utf8')).not.toContain('failure');
   });
 });
