@@ -10,6 +10,9 @@ export const CONFIDENCE = 0.8;
 /** Where no test row shows a loss, one worth this many rows is still missed one time in ten: -ln 0.1. */
 const UNSEEN_ROWS = 2.3;
 
+/** One set's loss departs from its method's mean by about this share of it, however many rows test it. */
+const SET_DEVIATION = 0.25;
+
 /** In points, which are hundredths of the metric. A negative loss is a gain. */
 export interface Loss {
   metric: Metric;
@@ -64,13 +67,14 @@ export function smoothed(smaller: MeasuredLoss, own: MeasuredLoss, larger = own)
 }
 
 /**
- * Student's interval. Folds are its units, so it takes in groups, time and the luck of each fold's selection.
+ * Student's interval for the loss of one more set. Folds are its units, so it takes in groups and time.
  * Repeats test the same rows again: they steady the estimate and its spread, but count as no further folds.
  */
 export function withInterval({ metric, before, loss, byFold, folds, units }: MeasuredLoss): Loss {
   const repeats = byFold.length / folds;
   const spreads = Array.from({ length: repeats }, (_, at) => deviation(byFold.slice(at * folds, (at + 1) * folds)));
-  const standardError = rootMeanSquare(spreads) / Math.sqrt(folds);
+  const [spread, ofOneSet] = [rootMeanSquare(spreads), SET_DEVIATION * loss];
+  const standardError = Math.sqrt((spread * spread) / folds + ofOneSet * ofOneSet);
   const seen = studentQuantile((1 - CONFIDENCE) / 2, repeats * (folds - 1)) * standardError;
   const unseen = (100 * UNSEEN_ROWS) / units;
   const margin = Math.sqrt(seen * seen + unseen * unseen);

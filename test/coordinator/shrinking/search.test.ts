@@ -35,10 +35,11 @@ function simulated(truth, noise = 0, seed = 1) {
 }
 
 describe('a loss', () => {
-  it("has SciPy's 80% interval for paired differences", () => {
+  it("has SciPy's 80% interval for paired differences, widened by the luck of one set", () => {
     const reduced = foldsOf([352, 356, 348, 360, 344].map((right) => [right, 360]));
     const { before, loss, low, high } = withInterval(lossOf(reduced, Infinity));
-    expect([before, loss, low, high]).toEqual([90, 1, 0.457929, 1.542071].map((value) => expect.closeTo(value, 4)));
+    const margin = Math.hypot(0.542071, 1.533206 / 4);
+    expect([before, loss, low, high]).toEqual([90, 1, 1 - margin, 1 + margin].map((value) => expect.closeTo(value, 4)));
   });
 
   it('is not certain just because no test row shows it', () => {
@@ -47,7 +48,7 @@ describe('a loss', () => {
 });
 
 describe('the search', () => {
-  const curves = (method, keep) => (method === 'guided' ? 0.038 : 0.19) / keep;
+  const curves = (method, keep) => (method === 'guided' ? 0.03 : 0.16) / keep;
 
   it('finds the smallest size within the limit, and what random sampling needs', async () => {
     const { search, asked } = simulated(curves);
@@ -83,6 +84,6 @@ describe('the search', () => {
 
   it('at a given size picks the method that loses least', async () => {
     const { chosen, random } = await simulated(curves).search.bestSet(0.1);
-    expect([chosen.method, chosen.losses[0].loss, random.keep]).toEqual(['guided', expect.closeTo(0.38), sizes.at(-1)]);
+    expect([chosen.method, chosen.losses[0].loss, random.keep]).toEqual(['guided', expect.closeTo(0.3), sizes.at(-1)]);
   });
 });
