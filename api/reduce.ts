@@ -1,7 +1,7 @@
 import { decodePoints, type Prototype } from '../coordinator/datasets/decoding.ts';
 import { prepareSplit } from '../coordinator/datasets/splitting.ts';
 import { protectionFault } from '../coordinator/study/selectors.ts';
-import { DEFAULT_ENCODING, type EncodingSettings } from '../shared/data/encoding.ts';
+import { DEFAULT_ENCODING, type EncodingSettings, encodedWidth } from '../shared/data/encoding.ts';
 import { INNER_FOLDS, studyFolds } from '../shared/data/folds.ts';
 import type { Table } from '../shared/data/table.ts';
 import { encodeWhole } from '../shared/data/whole-dataset.ts';
@@ -13,7 +13,11 @@ import type { Protocol, SelectorSpec } from '../shared/study/manifest.ts';
 import { variantsOf } from '../shared/study/variants.ts';
 import { Fold } from '../worker/evaluation/fold.ts';
 import { TrainingSet } from '../worker/evaluation/training-set.ts';
+import { defaultThreadCount } from '../worker/pool/thread-count.ts';
 import type { LoneSelector } from './lone-selector.ts';
+
+/** With fewer encoded values, starting threads takes longer than they save. */
+const LEAST_SHARED_VALUES = 500_000;
 
 export interface ReduceOptions {
   seed?: number;
@@ -22,6 +26,8 @@ export interface ReduceOptions {
   /** False hands the selector the rows in the table's order. */
   shuffle?: boolean;
   nominal?: EncodingSettings['nominal'];
+  /** By default one a core. They change no result. */
+  threads?: number;
   progress?: (fraction: number) => void;
 }
 
@@ -68,6 +74,13 @@ async function tune(
   return { spec: variants[best], chosen: spec.candidates[best].values };
 }
 
+async function threadsFor(table: Table, nominal: EncodingSettings['nominal'], count = defaultThreadCount()) {
+  const values = table.rows * encodedWidth(table, { ...DEFAULT_ENCODING, nominal });
+  if (count === 1 || values < LEAST_SHARED_VALUES) return undefined;
+  const { SelectionThreads } = await import('../worker/pool/selection-threads.ts');
+  return new SelectionThreads(count);
+}
+
 /** Runs a selector on all rows of a table. */
 export async function reduceTable(
   table: Table,
@@ -78,15 +91,21 @@ export async function reduceTable(
   const fault = protectionFault(lone.spec, [{ name: 'data', classes: table.classes }]);
   if (fault) throw new InputError(fault);
   const { spec, chosen } = await tune(table, lone, seed);
+  const threads = await threadsFor(table, nominal, options.threads);
   const { points, order, encoding } = encodeWhole(table, seed, {
     nominal,
     scale: scale ? 'range' : 'none',
     shuffled: shuffle,
+    shared: threads !== undefined,
   });
-  const train = new TrainingSet(points, { table, rows: order, address: { seed } }, { methods: lone.methods, progress });
-  const { selection, points: left } = await train.reduce(spec);
+  const train = new TrainingSet(
+    points,
+    { table, rows: order, address: { seed } },
+    { methods: lone.methods, progress, threads },
+  );
+  const selection = await train.select(spec).finally(() => threads?.close());
 
-  const labels = left.y;
+  const labels = isKeptRows(selection) ? selection.map((point) => points.y[point]) : selection.y;
   const [before, after] = [table.labels, labels].map((y) => classSizes(y, table.classes.length));
   return {
     ...(isKeptRows(selection)

@@ -3,6 +3,7 @@ import type { Prototype } from '../coordinator/datasets/decoding.ts';
 import type { ClassifierInput, SelectorInput } from '../coordinator/study/schema.ts';
 import type { Params } from '../shared/methods/parameters.ts';
 import type { Dataset } from './datasets.ts';
+import { THREADS } from './limits.ts';
 import { resolveLoneSelector } from './lone-selector.ts';
 import { checkedOptions } from './options.ts';
 import { type ClassReduction, type ReduceOptions, reduceTable } from './reduce.ts';
@@ -31,9 +32,10 @@ const selectOptionsSchema = z.strictObject({
   shuffle: z.boolean().optional(),
   for: z.unknown().optional(),
   python: z.string().optional(),
+  threads: z.int().min(THREADS.min).max(THREADS.max).optional(),
 });
 
-/** Runs one selector on all rows, in this thread. It is written as in a study: `'enn'` or `{ method: 'enn', k: 5 }`. */
+/** Runs one selector on all rows. It is written as in a study: `'enn'` or `{ method: 'enn', k: 5 }`. */
 export async function select(
   { table, sourceRows }: Dataset,
   selector: SelectorInput,

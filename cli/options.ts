@@ -37,7 +37,7 @@ export function seconds(text: string): number {
 }
 
 export function threadsOption(): Option {
-  return new Option('--threads <n>', 'how many results are computed at once (default: one a core)').argParser(
+  return new Option('--threads <n>', 'how many threads compute (default: one a core)').argParser(
     wholeNumber(THREADS.min, THREADS.max),
   );
 }

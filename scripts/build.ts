@@ -17,6 +17,10 @@ const ENTRY_POINTS = {
 };
 const ASSEMBLY = 'shared/numeric/kernels/assembly';
 const KERNEL_FLAGS = ['-O3', '--runtime', 'stub', '--enable', 'simd', '--noAssert', '--use', 'abort='];
+/** For a kernel called `shared-NAME`, whose instances on several threads are given one memory. */
+const SHARED_FLAGS = '--enable threads --importMemory --sharedMemory --initialMemory 1 --maximumMemory 65536'.split(
+  ' ',
+);
 
 /** Each `NAME.kernel.ts` becomes `dist/kernels/NAME.wasm`. The compiler is slow, so unchanged sources are skipped. */
 async function buildKernels(): Promise<void> {
@@ -27,7 +31,8 @@ async function buildKernels(): Promise<void> {
   const asc = await import('assemblyscript/asc');
   for (const source of globSync(`${ASSEMBLY}/*.kernel.ts`)) {
     const target = `dist/kernels/${basename(source, '.kernel.ts')}.wasm`;
-    const { error, stderr } = await asc.main([source, '--outFile', target, ...KERNEL_FLAGS]);
+    const flags = [...KERNEL_FLAGS, ...(basename(source).startsWith('shared-') ? SHARED_FLAGS : [])];
+    const { error, stderr } = await asc.main([source, '--outFile', target, ...flags]);
     if (error) throw new Error(stderr.toString());
   }
   writeFileSync(stamp, '');

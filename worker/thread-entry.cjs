@@ -6,3 +6,9 @@ exports.runJob = async (job) => (await loading).default(job);
 
 /** @param {import('./evaluation/member-job.ts').MemberJob} job */
 exports.runMember = async (job) => (await loading).runMember(job);
+
+/** @param {import('../shared/numeric/neighbours/search-jobs.ts').SearchJob} job */
+exports.runSearchJob = async (job) => (await loading).runSearchJob(job);
+
+/** @param {import('./evaluation/selecting.ts').PartJob} job */
+exports.selectPart = async (job) => (await loading).selectPart(job);

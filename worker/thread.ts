@@ -13,7 +13,9 @@ import { methodsWith } from './evaluation/methods.ts';
 import { setTimeLimit } from './plugins/time-limit.ts';
 import { failureRecord, type Job, type JobReply } from './pool/job.ts';
 
+export { runSearchJob } from '../shared/numeric/neighbours/search-jobs.ts';
 export { runMember } from './evaluation/member-job.ts';
+export { selectPart } from './evaluation/part-job.ts';
 
 /** A call takes steps until this much time has passed, so that tiny ones share a round trip and a long one stands out. */
 const SLICE_MS = 25;

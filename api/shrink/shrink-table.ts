@@ -96,7 +96,7 @@ export async function shrinkTable(
     ? validation.selector(chosen.method, wanted ? { rows: wanted } : { keep: chosen.keep })
     : study.manifest.selectors[0];
   const lone = { spec, classifier, methods: methodsWith(study.plugins) };
-  const reduction = await reduceTable(table, lone, { seed: protocol.seed, nominal: NOMINAL, progress });
+  const reduction = await reduceTable(table, lone, { seed: protocol.seed, nominal: NOMINAL, threads, progress });
   const rows = Array.from(reduction.rows as Int32Array, (row) => sourceRows[row]);
   const rowsOf = ({ keep }: Candidate): number =>
     Math.round(sum(sizes.map((size, label) => (isProtected[label] ? size : keep * size))));

@@ -7,7 +7,7 @@ import type { Table } from '../../shared/data/table.ts';
 import { InputError } from '../../shared/errors.ts';
 import { quotedList } from '../../shared/wording.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
-import { collect, pythonOption, wholeNumber } from '../options.ts';
+import { collect, pythonOption, threadsOption, wholeNumber } from '../options.ts';
 import { type ReadFlags, readWithFlags, withReadOptions } from '../read-options.ts';
 
 interface SelectFlags extends ReadFlags {
@@ -23,6 +23,7 @@ interface SelectFlags extends ReadFlags {
   scale: boolean;
   shuffle: boolean;
   seed: number;
+  threads?: number;
 }
 
 async function summaryOf(method: string, { classes, rows, chosen = {} }: Reduction): Promise<string> {
@@ -72,7 +73,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const { reduceTable } = await import('../../api/reduce.ts');
 
   const { createProgress } = await import('../progress.ts');
-  const { out, plot, indices, json, seed, scale, shuffle } = flags;
+  const { out, plot, indices, json, seed, scale, shuffle, threads } = flags;
   if (flags.test) throw new InputError('select reduces one file, and tests nothing; leave out --test');
   if (flags.plotColumns && !plot) throw new InputError('--plot-columns needs --plot');
   if (out && plot && resolve(out) === resolve(plot)) throw new InputError('--out and --plot name the same file');
@@ -92,6 +93,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
     seed,
     scale,
     shuffle,
+    threads,
     progress: bar.update,
   }).finally(bar.stop);
 
@@ -129,6 +131,7 @@ export function addSelectCommand(program: Command): void {
     .option('--plot-columns <x,y>', 'the two attributes to draw (default: the first two)', (text) => text.split(','))
     .option('--no-scale', 'take numbers as they are, instead of scaled to [0, 1]')
     .option('--no-shuffle', 'give the selector the rows in file order')
+    .addOption(threadsOption())
     .option('--seed <number>', 'for the shuffle and any random choices', wholeNumber(0), 1);
   withReadOptions(command).action(select);
 }

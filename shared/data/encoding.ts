@@ -1,4 +1,5 @@
 import { classSizes, type LabelledPoints, presentClasses } from '../numeric/points.ts';
+import { sharedArray } from '../numeric/shared-arrays.ts';
 import { type Attribute, MISSING_SYMBOL, type NominalAttribute, type NumericAttribute, type Table } from './table.ts';
 
 export const NOMINAL_ENCODINGS = ['class-rates', 'one-hot'] as const;
@@ -113,9 +114,10 @@ function scaleToUnitLength(x: Float64Array, columns: number): void {
   }
 }
 
-export function encodeRows(table: Table, encoding: Encoding, rows: Int32Array): LabelledPoints {
+/** Other threads can read `shared` points without a copy. */
+export function encodeRows(table: Table, encoding: Encoding, rows: Int32Array, shared = false): LabelledPoints {
   const columns = encoding.columns.length;
-  const x = new Float64Array(rows.length * columns);
+  const x = shared ? sharedArray(Float64Array, rows.length * columns) : new Float64Array(rows.length * columns);
   encoding.columns.forEach(({ origin, unit, unscaled }, column) => {
     if (unit === 0) return;
     for (let index = 0; index < rows.length; index++)

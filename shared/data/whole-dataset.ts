@@ -14,10 +14,10 @@ export interface WholeDataset {
 export function encodeWhole(
   table: Table,
   seed: number,
-  { shuffled = true, ...settings }: Partial<EncodingSettings> & { shuffled?: boolean } = {},
+  { shuffled = true, shared, ...settings }: Partial<EncodingSettings> & { shuffled?: boolean; shared?: boolean } = {},
 ): WholeDataset {
   const order = allRows(table.rows);
   const encoding = fitEncoding(table, order, settings);
   if (shuffled) shuffle(order, randomStream({ seed }, 'shuffle'));
-  return { points: encodeRows(table, encoding, order), order, encoding };
+  return { points: encodeRows(table, encoding, order, shared), order, encoding };
 }

@@ -1,6 +1,6 @@
 import { unitsOf } from '../../shared/data/folds.ts';
 import type { Table } from '../../shared/data/table.ts';
-import { reducedSet, type Selection } from '../../shared/methods/selectors/selector.ts';
+import { reducedSet, type Selection, sizeOf } from '../../shared/methods/selectors/selector.ts';
 import type { LabelledPoints } from '../../shared/numeric/points.ts';
 import type { StreamAddress } from '../../shared/numeric/random.ts';
 import { selectorId } from '../../shared/study/keys.ts';
@@ -24,7 +24,7 @@ export interface Origin {
   address: StreamAddress;
 }
 
-export interface Supplies extends Pick<Resources, 'progress'> {
+export interface Supplies extends Pick<Resources, 'progress' | 'threads'> {
   methods: Methods;
   stored?(id: string): PackedSelection | undefined;
 }
@@ -58,14 +58,20 @@ export class TrainingSet {
 
   async reduce(spec: SelectorSpec): Promise<ReducedSet> {
     if (this.#latest?.spec === spec) return this.#latest;
+    const start = performance.now();
+    const selection = await this.select(spec);
+    this.#latest = { spec, selection, points: reducedSet(this.points, selection), ms: performance.now() - start };
+    return this.#latest;
+  }
+
+  /** Without a copy of the kept rows. */
+  async select(spec: SelectorSpec): Promise<Selection> {
     const id = curveId(spec);
     if (this.#curve?.id !== id) this.#curve = { id, selecting: new Selecting(this.#resources) };
-    const start = performance.now();
     const matchedRows = spec.match && this.#sizes.get(selectorId(spec.match));
     const selection = await this.#curve.selecting.select(spec, this.#scope, matchedRows);
-    this.#latest = { spec, selection, points: reducedSet(this.points, selection), ms: performance.now() - start };
-    this.#sizes.set(selectorId(spec), this.#latest.points.rows);
-    return this.#latest;
+    this.#sizes.set(selectorId(spec), sizeOf(selection));
+    return selection;
   }
 
   pack(selection: Selection): PackedSelection {

@@ -10,7 +10,11 @@ const HEAP_MB = 2_048;
 const CLOSE_MS = 2_000;
 
 /** `name` is an export of thread-entry.cjs. */
-export function threadPool<Task, Reply>(name: 'runJob' | 'runMember', threads: number, log: Log): Piscina<Task, Reply> {
+export function threadPool<Task, Reply>(
+  name: 'runJob' | 'runMember' | 'runSearchJob',
+  threads: number,
+  log: Log,
+): Piscina<Task, Reply> {
   const pool = new Piscina<Task, Reply>({
     filename: packageFile('dist/thread-entry.cjs'),
     name,

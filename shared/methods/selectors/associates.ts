@@ -1,13 +1,13 @@
 import { Ballot } from '../../numeric/neighbours/ballot.ts';
-import { DEEP_LISTS, type NeighbourLists, neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
+import { DEEP_LISTS, neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
 import { type Progress, reportRow } from '../../numeric/neighbours/progress.ts';
-import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { type NeighbourLists, NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { maskOf, rowsOf } from '../../numeric/neighbours/row-sets.ts';
 import type { LabelledPoints } from '../../numeric/points.ts';
 
 /** Lists long enough that most removals are made good without a search. */
-export function reserveLists(train: LabelledPoints, k: number, progress?: Progress): NeighbourLists {
-  return neighbourLists(train, Math.max(DEEP_LISTS, 2 * k), progress);
+export function reserveDepth(k: number): number {
+  return Math.max(DEEP_LISTS, 2 * k);
 }
 
 /** A shrinking set of members, and for each the judges that have it among their k nearest: its associates. */
@@ -27,7 +27,7 @@ export class Associates {
 
   /** The starting members are also the judges. */
   constructor(train: LabelledPoints, members: Int32Array, k: number, removedRowsJudge: boolean) {
-    const reserves = reserveLists(train, k);
+    const reserves = neighbourLists(train, reserveDepth(k));
     const depth = Math.min(k + 1, reserves.depth);
     this.#train = train;
     this.#k = k;

@@ -1,8 +1,9 @@
 import { enemiesOf, enemiesWithin } from '../../numeric/neighbours/enemies.ts';
+import { neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
 import { openEndedStage, type Progress, stage } from '../../numeric/neighbours/progress.ts';
 import { maskOf, sortedBy } from '../../numeric/neighbours/row-sets.ts';
 import { allRows, type LabelledPoints } from '../../numeric/points.ts';
-import { Associates, reserveLists } from './associates.ts';
+import { Associates, reserveDepth } from './associates.ts';
 import { editedRows } from './enn.ts';
 import { searches, votingNeighbours } from './neighbour-based.ts';
 import { defineSelector, type Selector } from './selector.ts';
@@ -22,10 +23,11 @@ function defineDrop(name: string, about: string, work: number, reduce: Sweeps): 
       venue: 'Machine Learning 38(3), 257-286',
     },
     parameters: { k: votingNeighbours },
+    neighbours: ({ k }) => reserveDepth(k),
     cost: searches(work),
     select(train, { k }, { progress }) {
       // Asked for first, so that the noise filters find their shorter lists in these.
-      reserveLists(train, k, stage(progress, 0, 0.3));
+      neighbourLists(train, reserveDepth(k), stage(progress, 0, 0.3));
       return reduce(train, k, stage(progress, 0.3, 1));
     },
   });

@@ -35,6 +35,7 @@ export const enn = defineSelector({
     venue: 'IEEE Transactions on Systems, Man, and Cybernetics 2(3), 408-421',
   },
   parameters: { k: votingNeighbours },
+  neighbours: ({ k }) => k,
   cost: searches(1),
   select: (train, { k }, { progress }) => editedRows(train, k, progress),
 });
@@ -46,6 +47,7 @@ export const renn = defineSelector({
   about: 'Repeats ENN until it removes nothing.',
   citation: tomek1976,
   parameters: { k: votingNeighbours },
+  neighbours: ({ k }) => k,
   cost: searches(1.5),
   select(train, { k }, { progress }) {
     const depth = Math.min(k, neighbourLists(train, k, stage(progress, 0, 0.8)).depth);
@@ -90,6 +92,7 @@ export const allKnn = defineSelector({
   },
   conflict: ({ kMin, kMax, variant }) =>
     firstK(kMin, variant) > kMax ? `kMax must be at least ${firstK(kMin, variant)}, the first k tested` : undefined,
+  neighbours: ({ kMax }) => kMax,
   cost: searches(1),
   select(train, { kMin, kMax, variant }, { progress }) {
     const { depth, rows } = neighbourLists(train, kMax, progress);

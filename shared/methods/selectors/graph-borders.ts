@@ -1,8 +1,8 @@
 import { squaredDistance } from '../../numeric/neighbours/distance.ts';
 import { enemiesOf } from '../../numeric/neighbours/enemies.ts';
-import { DEEP_LISTS, type NeighbourLists, neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
+import { DEEP_LISTS, neighbourLists } from '../../numeric/neighbours/neighbour-lists.ts';
 import { type Progress, reportRow, stage } from '../../numeric/neighbours/progress.ts';
-import { RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { type NeighbourLists, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { groupByClass } from '../../numeric/neighbours/row-sets.ts';
 import { allRows, type LabelledPoints, type Points } from '../../numeric/points.ts';
 

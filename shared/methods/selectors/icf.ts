@@ -17,6 +17,7 @@ export const icf = defineSelector({
     venue: 'Data Mining and Knowledge Discovery 6(2), 153-172',
   },
   parameters: { k: votingNeighbours },
+  neighbours: ({ k }) => k,
   cost: searches(3),
   select(train, { k }, { progress }) {
     let members = editedRows(train, k, openEndedStage(progress, 0));

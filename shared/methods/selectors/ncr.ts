@@ -19,6 +19,7 @@ export const ncr = defineSelector({
     venue: 'Proceedings of the 8th Conference on Artificial Intelligence in Medicine in Europe, 63-66',
   },
   parameters: { k: votingNeighbours },
+  neighbours: ({ k }) => k,
   cost: searches(1),
   select(train, { k }, { progress }) {
     const minority = minorityClass(train);

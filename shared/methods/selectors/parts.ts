@@ -2,7 +2,7 @@ import { stratifiedFolds } from '../../data/fold-rules.ts';
 import { joinPoints, rowsByClass } from '../../numeric/points.ts';
 import { integer } from '../parameters.ts';
 import { outputAfter } from './chain.ts';
-import { defineSelector, isKeptRows, reducedSet, type Selection } from './selector.ts';
+import { defineSelector, isKeptRows, reducedSet } from './selector.ts';
 
 export const parts = defineSelector({
   name: 'parts',
@@ -24,11 +24,9 @@ export const parts = defineSelector({
   async select(train, { size }, { inputs: [input], random, progress }) {
     const count = Math.ceil(train.rows / size);
     if (count === 1) return input.after();
-    const selections: Selection[] = [];
-    for (const part of rowsByClass(stratifiedFolds(train.y, train.classCount, count, random), count)) {
-      selections.push(await input.within(part, random.seed()));
-      progress?.(selections.length / count);
-    }
+    const samples = rowsByClass(stratifiedFolds(train.y, train.classCount, count, random), count);
+    const seeded = samples.map((sample) => ({ sample, seed: random.seed() }));
+    const selections = await input.withinEach(seeded, progress);
     if (selections.every(isKeptRows)) return Int32Array.from(selections.flatMap((rows) => [...rows])).sort();
     return joinPoints(selections.map((selection) => reducedSet(train, selection)));
   },

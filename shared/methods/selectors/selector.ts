@@ -19,6 +19,13 @@ export interface Input {
   after(earlier?: Selection): Promise<Selection>;
   /** Selects from a sample, with a budget in proportion. */
   within(sample: Int32Array, seed: number): Promise<Selection>;
+  /** The same for each of several samples that share no row. They may be worked on at once. */
+  withinEach(parts: readonly Part[], progress?: (fraction: number) => void): Promise<Selection[]>;
+}
+
+export interface Part {
+  sample: Int32Array;
+  seed: number;
 }
 
 /** The classifier that a selector was given. */
@@ -68,6 +75,8 @@ export interface Selector<Declared extends Parameters = Parameters> extends Meth
   family: SelectorFamily;
   /** Why these values cannot go together, if they cannot. */
   conflict?(params: ValuesOf<Declared>): string | undefined;
+  /** The depth of the `neighbourLists` that it starts with, so that they can be found beforehand. */
+  neighbours?(params: ValuesOf<Declared>): number;
   /** Rough seconds on one core, without its inputs. It orders and batches tasks, and changes no result. */
   cost(shape: Shape, params: ValuesOf<Declared>): number;
   /** How many times it runs each input, or fits its guide, and on what share of the rows. By default once, on all. */

@@ -21,6 +21,7 @@ export const tomek = defineSelector({
     venue: 'IEEE Transactions on Systems, Man, and Cybernetics 6(11), 769-772',
   },
   parameters: {},
+  neighbours: () => 1,
   cost: searches(1),
   select(train, _, { progress }) {
     const isLinked = isInTomekLink(train, progress);

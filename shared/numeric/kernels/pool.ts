@@ -4,8 +4,22 @@ import { Arena, type KernelMemory } from './arena.ts';
 // Node's type declarations leave WebAssembly out.
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
-  Instance: new (module: object) => { exports: unknown };
+  Instance: new (module: object, imports: object) => { exports: unknown };
+  Memory: new (limits: { initial: number; maximum: number; shared: true }) => KernelMemory;
 };
+
+const modules = new Map<string, object>();
+
+/** A new instance of `assembly/NAME.kernel.ts`. A kernel called `shared-NAME` needs a `sharedKernelMemory`. */
+export function instantiate<Exports>(name: string, memory?: KernelMemory): Exports {
+  const module = modules.get(name) ?? new WebAssembly.Module(readPackageFile(`dist/kernels/${name}.wasm`));
+  modules.set(name, module);
+  return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+}
+
+export function sharedKernelMemory(): KernelMemory {
+  return new WebAssembly.Memory({ initial: 1, maximum: 65_536, shared: true });
+}
 
 type Instance<Exports> = Exports & { memory: KernelMemory };
 
@@ -40,7 +54,6 @@ export class KernelPool<Exports> {
   readonly #name: string;
   readonly #keptBytes: number;
   readonly #idle: { deref(): Instance<Exports> | undefined }[] = [];
-  #module?: object;
 
   constructor(name: string, { keptBytes = 0 } = {}) {
     this.#name = name;
@@ -49,14 +62,9 @@ export class KernelPool<Exports> {
 
   /** Its memory may hold old values. A workspace that is never disposed of costs a new instance, and nothing worse. */
   borrow(): Workspace<Exports> {
-    return new Workspace(this.#idle.pop()?.deref() ?? this.#instantiate(), (instance) => {
+    return new Workspace(this.#idle.pop()?.deref() ?? instantiate<Instance<Exports>>(this.#name), (instance) => {
       const isKept = instance.memory.buffer.byteLength <= this.#keptBytes;
       this.#idle.push(isKept ? { deref: () => instance } : new WeakRef(instance));
     });
-  }
-
-  #instantiate(): Instance<Exports> {
-    this.#module ??= new WebAssembly.Module(readPackageFile(`dist/kernels/${this.#name}.wasm`));
-    return new WebAssembly.Instance(this.#module).exports as Instance<Exports>;
   }
 }

@@ -1,6 +1,6 @@
 import { allRows, type LabelledPoints } from '../points.ts';
-import { type NeighbourLists, neighboursAmong } from './neighbour-lists.ts';
-import { NO_ROW } from './row-index.ts';
+import { neighboursAmong } from './neighbour-lists.ts';
+import { type NeighbourLists, NO_ROW } from './row-index.ts';
 
 const NO_CLASS = -1;
 

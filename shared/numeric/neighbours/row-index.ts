@@ -3,6 +3,12 @@ import { BATCH, loadPoints, neighbourPool } from './workspace.ts';
 
 export const NO_ROW = -1;
 
+/** Row i's nearest other rows start at `rows[i * depth]`, nearest first. `NO_ROW` pads a list that is too short. */
+export interface NeighbourLists {
+  depth: number;
+  rows: Int32Array;
+}
+
 /** When a search of the tree scores more than this share of the members, scoring all of them in batches is faster. */
 const BATCH_FROM_SHARE = 0.7;
 
@@ -37,6 +43,11 @@ export class RowIndex implements Disposable {
 
   get size(): number {
     return this.#size;
+  }
+
+  /** The share of the members that the tree did not rule out in the last lone search. */
+  get scannedShare(): number {
+    return this.#workspace.kernel.scannedShare();
   }
 
   /** A row can be added once only. */
@@ -88,7 +99,7 @@ export class RowIndex implements Disposable {
     const { kernel } = this.#workspace;
     const wanted = Math.min(k, this.found.length + 1);
     take(firstQuery, this.nearest(rows[0], k));
-    if (kernel.scannedShare() <= BATCH_FROM_SHARE) {
+    if (this.scannedShare <= BATCH_FROM_SHARE) {
       for (let at = 1; at < rows.length; at++) take(firstQuery + at, this.nearest(rows[at], k));
       return;
     }

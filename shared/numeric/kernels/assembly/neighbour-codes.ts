@@ -4,13 +4,13 @@
 // Rounding moves a row by at most sqrt(columns) / 2, so by the triangle inequality the distance between two codes is
 // within sqrt(columns) of the scaled true distance. Codes therefore rule rows out; only `distance` ranks them.
 
+import { ROUNDER } from './arithmetic';
+
 /** The two radii add up to less than sqrt(2^31), so no squared distance between codes overflows. */
 const ROW_RADIUS: f64 = 15000;
 const QUERY_RADIUS: f64 = 30000;
 /** Covers the rounding of the doubles themselves, which is many orders of magnitude smaller. */
 const SPARE_SLACK: f64 = 0.01;
-/** Adding 1.5 * 2^52 rounds a double to a whole number, and leaves that in the low bits. */
-const ROUNDER: f64 = 6755399441055744;
 const CENTRE_SAMPLE = 64;
 /** The norm of a query that is too far out to have a code. */
 export const NO_CODE = -1;
@@ -22,7 +22,7 @@ let values: usize = 0;
 let centre: usize = 0;
 let codes: usize = 0;
 let norms: usize = 0;
-let scale: f64 = 0;
+export let scale: f64 = 0;
 let slack: f64 = 0;
 
 export function valuesOf(row: i32): usize {
@@ -144,15 +144,7 @@ export function encode(row: i32): void {
   store<i32>(norms + (row << 2), hasCode ? <i32>norm : NO_CODE);
 }
 
-/** Takes the rows at `valuesAt`. All arrays have room for more rows, the queries from outside. */
-export function attachRows(
-  rows: i32,
-  width: i32,
-  valuesAt: usize,
-  centreAt: usize,
-  codesAt: usize,
-  normsAt: usize,
-): void {
+export function attachRows(width: i32, valuesAt: usize, centreAt: usize, codesAt: usize, normsAt: usize): void {
   columns = width;
   pairs = (width + 1) >> 1;
   values = valuesAt;
@@ -160,12 +152,25 @@ export function attachRows(
   codes = codesAt;
   norms = normsAt;
   slack = Math.sqrt(<f64>width) + SPARE_SLACK;
+}
 
+export function fitCentre(rows: i32): void {
   for (let column = 0; column < columns; column++) store<f64>(centre + (column << 3), centreOf(column, rows));
-  let widest: f64 = 0;
-  for (let row = 0; row < rows; row++) widest = Math.max(widest, distanceToCentre(row));
+}
+
+/** The largest squared distance from the centre to one of the first so many rows. */
+export function extentOf(rows: i32): f64 {
+  let extent: f64 = 0;
+  for (let row = 0; row < rows; row++) extent = Math.max(extent, distanceToCentre(row));
+  return extent;
+}
+
+export function fitScale(extent: f64): void {
   // Near the ends of the doubles' range, squares overflow or vanish and the bound fails: do without codes.
-  scale = widest > 1e-200 && widest < 1e200 ? ROW_RADIUS / Math.sqrt(widest) : 0;
+  scale = extent > 1e-200 && extent < 1e200 ? ROW_RADIUS / Math.sqrt(extent) : 0;
+}
+
+export function encodeRows(rows: i32): void {
   for (let row = 0; row < rows; row++) encode(row);
 }
 

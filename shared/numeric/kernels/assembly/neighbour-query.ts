@@ -25,10 +25,12 @@ const ALL = 0;
 /** From this many neighbours on, it pays to shortlist members before measuring any. */
 const SHORTLIST_FROM = 3;
 const WANTED_PER_PILE = 10;
-const leastScores = memory.data(SCORES_BYTES, 16);
-const fourRows = memory.data(16);
-const fourDistances = memory.data(32, 16);
 
+// Threads may share the memory, so even these few bytes are not static.
+export let panelScores: usize = 0;
+let leastScores: usize = 0;
+let fourDistances: usize = 0;
+let fourRows: usize = 0;
 let foundRows: usize = 0;
 let foundRanks: usize = 0;
 let foundDistances: usize = 0;
@@ -45,6 +47,14 @@ let worstRank = 0;
 /** Only a score below `scoreLimit` can be near enough, and one below `sureScore` is. */
 export let scoreLimit = 0;
 let sureScore = 0;
+
+/** Takes 304 bytes. */
+export function attachScratch(at: usize): void {
+  panelScores = at;
+  leastScores = panelScores + SCORES_BYTES;
+  fourDistances = leastScores + SCORES_BYTES;
+  fourRows = fourDistances + 32;
+}
 
 export function attachResults(rowsAt: usize, ranksAt: usize, distancesAt: usize, sortedSlotsAt: usize): void {
   foundRows = rowsAt;

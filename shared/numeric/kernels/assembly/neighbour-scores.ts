@@ -7,7 +7,7 @@ import { codeOf, pairs } from './neighbour-codes';
 import { halfBytes, LINE_BYTES, panelAt, panelCount, SCORES_BYTES } from './neighbour-tree';
 
 /** The offset of a line in half a panel, and that pair of columns from the codes of two queries. Zeros need no term. */
-const TERM_BYTES = 12;
+export const TERM_BYTES = 12;
 
 let termLists: usize = 0;
 let table: usize = 0;
@@ -28,11 +28,12 @@ export function tableRow(place: i32): usize {
 
 /** Makes two rows the queries at places `2 * couple` and the next. A lone query is given twice. */
 export function listTerms(couple: i32, row: i32, otherRow: i32): void {
-  const code = codeOf(row);
-  const otherCode = codeOf(otherRow);
-  const terms = termsAt(couple);
+  inline.always(writeTerms(termsAt(couple), codeOf(row), codeOf(otherRow), pairs));
+}
+
+export function writeTerms(terms: usize, code: usize, otherCode: usize, pairCount: i32): void {
   let term = terms + TERM_BYTES;
-  for (let at = 0, end = pairs << 2, line = LINE_BYTES; at < end; at += 4, line += LINE_BYTES) {
+  for (let at = 0, end = pairCount << 2, line = LINE_BYTES; at < end; at += 4, line += LINE_BYTES) {
     const pair = load<i32>(code + at);
     const otherPair = load<i32>(otherCode + at);
     store<i32>(term, line);
@@ -82,7 +83,7 @@ export function scorePanel(front: usize, terms: usize, scores: usize): v128 {
   return i32x4.min_s(leastFront, leastBack);
 }
 
-function scoreHalfForCouple(half: usize, terms: usize, scores: usize, otherScores: usize): void {
+export function scoreHalfForCouple(half: usize, terms: usize, scores: usize, otherScores: usize): void {
   let a = v128.load(half);
   let b = v128.load(half, 16);
   let c = v128.load(half, 32);

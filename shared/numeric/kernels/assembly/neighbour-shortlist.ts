@@ -8,7 +8,7 @@ export let shortlisted = 0;
 let slots: usize = 0;
 let scores: usize = 0;
 
-/** Both arrays have room for four more entries than there are rows. */
+/** Both arrays have room for four more entries than can be listed. */
 export function attachShortlist(slotsAt: usize, scoresAt: usize): void {
   slots = slotsAt;
   scores = scoresAt;

@@ -78,6 +78,12 @@ export function plant(rows: usize, count: i32): void {
   rebuild();
 }
 
+/** In place of `plant`, for a tree that another thread has built in the same memory. */
+export function adopt(count: i32): void {
+  slots = count;
+  treePanels = slots / PANEL_SLOTS;
+}
+
 export function add(row: i32): void {
   setMember(slots, row, nextRank++);
   fillSlot(slots++);
@@ -112,18 +118,21 @@ function emptyHalf(half: usize): void {
   memory.fill(half + LINE_BYTES, 0, pairs * LINE_BYTES);
 }
 
-/** Stores |p|^2 and -2p, to which a query adds its products. */
 function fillSlot(slot: i32): void {
   const row = rowAt(slot);
-  const code = codeOf(row);
   const lane = laneOf(slot);
   if ((slot & 31) === 0) {
     emptyHalf(lane);
     emptyHalf(lane + halfBytes());
   }
   store<i32>(slotOfRow + (row << 2), slot);
-  store<i32>(lane, normOf(row));
-  for (let at = code, end = code + (pairs << 2), line = lane + LINE_BYTES; at < end; at += 4, line += LINE_BYTES) {
+  inline.always(fillLane(lane, normOf(row), codeOf(row), pairs));
+}
+
+/** Stores |p|^2 and -2p, to which a query adds its products. */
+export function fillLane(lane: usize, norm: i32, code: usize, pairCount: i32): void {
+  store<i32>(lane, norm);
+  for (let at = code, end = code + (pairCount << 2), line = lane + LINE_BYTES; at < end; at += 4, line += LINE_BYTES) {
     v128.store32_lane(line, i16x8.shl(i16x8.neg(v128.load32_zero(at)), 1), 0);
   }
 }

@@ -8,6 +8,7 @@ import {
   examineOpening,
   finish,
   matters,
+  panelScores,
   precedes,
   query,
   scoreLimit,
@@ -15,13 +16,12 @@ import {
 import { listTerms, scorePanel, tableRow, termsAt } from './neighbour-scores';
 import { leafPanels, nodeAt, PANEL_SLOTS, panelAt, panelCount, SCORES_BYTES, treePanels } from './neighbour-tree';
 
-export { attachRows, encode } from './neighbour-codes';
-export { attachResults, measureFrom } from './neighbour-query';
+export { attachRows, encode, encodeRows, extentOf, fitCentre, fitScale } from './neighbour-codes';
+export { attachResults, attachScratch, measureFrom } from './neighbour-query';
 export { attachScores, listTerms, scoreBatch } from './neighbour-scores';
 export { attachShortlist } from './neighbour-shortlist';
-export { add, attachTree, plant, remove, rowAt } from './neighbour-tree';
+export { add, adopt, attachTree, plant, remove, rowAt } from './neighbour-tree';
 
-const scores = memory.data(SCORES_BYTES, 16);
 let scannedPanels = 0;
 
 /** Lists the `k` nearest members no further than `limit`, nearest first, and returns their number. */
@@ -102,6 +102,7 @@ function open(first: i32, end: i32): void {
 
 function scan(first: i32, end: i32): void {
   const terms = termsAt(0);
+  const scores = panelScores;
   scannedPanels += end - first;
   for (let panel = first; panel < end; panel++) {
     const least = inline.always(scorePanel(panelAt(panel), terms, scores));
