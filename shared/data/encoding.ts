@@ -114,15 +114,25 @@ function scaleToUnitLength(x: Float64Array, columns: number): void {
   }
 }
 
+/** Columns become rows a block at a time, so that both what is read and what is written stay in the processor's cache. */
+const BLOCK_COLUMNS = 8;
+const BLOCK_ROWS = 256;
+
 /** Other threads can read `shared` points without a copy. */
 export function encodeRows(table: Table, encoding: Encoding, rows: Int32Array, shared = false): LabelledPoints {
   const columns = encoding.columns.length;
   const x = shared ? sharedArray(Float64Array, rows.length * columns) : new Float64Array(rows.length * columns);
-  encoding.columns.forEach(({ origin, unit, unscaled }, column) => {
+  const fill = (column: number, first: number, end: number): void => {
+    const { origin, unit, unscaled } = encoding.columns[column];
     if (unit === 0) return;
-    for (let index = 0; index < rows.length; index++)
-      x[index * columns + column] = (unscaled(rows[index]) - origin) / unit;
-  });
+    for (let index = first; index < end; index++) x[index * columns + column] = (unscaled(rows[index]) - origin) / unit;
+  };
+  for (let left = 0; left < columns; left += BLOCK_COLUMNS) {
+    for (let first = 0; first < rows.length; first += BLOCK_ROWS) {
+      for (let column = left; column < Math.min(columns, left + BLOCK_COLUMNS); column++)
+        fill(column, first, Math.min(rows.length, first + BLOCK_ROWS));
+    }
+  }
   if (encoding.unitLength) scaleToUnitLength(x, columns);
   return { rows: rows.length, columns, x, y: rows.map((row) => table.labels[row]), classCount: table.classes.length };
 }
