@@ -69,9 +69,9 @@ describe('memory', () => {
 
   it('bounds the threads, and what cannot fit on one is refused with what would', async () => {
     expect(threadsThatFit(await layoutWith({ classifiers: ['1nn'] }, { ...wide, rows: 100_000 }))).toBe(4);
-    totalmem.mockReturnValueOnce(2 ** 33);
+    totalmem.mockReturnValueOnce(2 ** 32);
     const nested = await layoutWith({ classifiers: ['knn'] }, {}, wide);
-    expect(() => threadsThatFit(nested)).toThrow(/needs about 16.8 GB .* has 8.0 GB; about 100,000 rows would fit/);
+    expect(() => threadsThatFit(nested)).toThrow(/needs about 10.1 GB .* has 4.0 GB; about 84,000 rows would fit/);
   });
 
   it("refuses a study that passes a kernel's bound, and the size that it names passes", async () => {

@@ -27,6 +27,31 @@ interface Holdout {
   testRows: Int32Array;
 }
 
+/** Past this size of the encoded training rows, one inner fold at a time is held, and is encoded again for each use. */
+export const HELD_FOLD_BYTES = 64 << 20;
+
+type EncodedSplit = Record<keyof Split, LabelledPoints>;
+
+interface FoldOptions {
+  stored?: StoredSelections;
+  noise?: number;
+  heldFoldBytes?: number;
+}
+
+/** Points that hold no values of their own. Work that is cached under them lasts while the values come and go. */
+function onDemand(encoded: () => LabelledPoints): LabelledPoints {
+  const { rows, columns, y, classCount } = encoded();
+  return {
+    rows,
+    columns,
+    y,
+    classCount,
+    get x() {
+      return encoded().x;
+    },
+  };
+}
+
 /** One outer fold of a dataset, with the inner folds of its training part. */
 export class Fold {
   readonly outer: Holdout;
@@ -38,7 +63,9 @@ export class Fold {
   readonly #stored?: StoredSelections;
   readonly #trainRows: Int32Array;
   readonly #wholeEncoding?: Encoding;
+  readonly #isLarge: boolean;
   #inner?: Holdout[];
+  #held?: { split: Split; encoded: EncodedSplit };
 
   constructor(
     table: Table,
@@ -46,7 +73,7 @@ export class Fold {
     position: { repeat: number; fold: number },
     protocol: Protocol,
     methods: Methods,
-    { stored, noise }: { stored?: StoredSelections; noise?: number } = {},
+    { stored, noise, heldFoldBytes = HELD_FOLD_BYTES }: FoldOptions = {},
   ) {
     const address = { seed: protocol.seed, ...position };
     const split = splitAt(folds, position.fold, randomStream(address, 'shuffle'));
@@ -58,13 +85,18 @@ export class Fold {
     if (protocol.preprocess === 'whole-dataset')
       this.#wholeEncoding = fitEncoding(this.#table, allRows(table.rows), protocol.encoding);
     this.#trainRows = split.train;
-    this.outer = this.#encode(split, address, (id) => stored?.get(id)?.kept);
+    const encoded = this.#encode(split);
+    this.#isLarge = encoded.train.x.byteLength > heldFoldBytes;
+    this.outer = this.#holdout(split, encoded, address, { stored: (id) => stored?.get(id)?.kept });
   }
 
   /** Each is encoded and selected afresh, and tested on unselected rows: a reduced set is no sample of the data. */
   inner(): Holdout[] {
     this.#inner ??= innerSplits(this.#table, this.#trainRows, this.outer.train.address).map((split, index) =>
-      this.#encode(split, split.address, (id) => this.#stored?.get(id)?.innerKept?.[index]),
+      this.#holdout(split, this.#isLarge ? this.#encodeOnDemand(split) : this.#encode(split), split.address, {
+        stored: (id) => this.#stored?.get(id)?.innerKept?.[index],
+        holdsReduced: !this.#isLarge,
+      }),
     );
     return this.#inner;
   }
@@ -107,16 +139,33 @@ export class Fold {
     return counts;
   }
 
-  #encode({ train, test }: Split, address: StreamAddress, stored: Supplies['stored']): Holdout {
+  #encode({ train, test }: Split): EncodedSplit {
     const encoding = this.#wholeEncoding ?? fitEncoding(this.#table, train, this.#protocol.encoding);
+    return { train: encodeRows(this.#table, encoding, train), test: encodeRows(this.#table, encoding, test) };
+  }
+
+  #encodeOnDemand(split: Split): EncodedSplit {
+    const encoded = (): EncodedSplit => {
+      if (this.#held?.split === split) return this.#held.encoded;
+      // First, so that its memory can be collected while the next is made.
+      this.#held = undefined;
+      this.#held = { split, encoded: this.#encode(split) };
+      return this.#held.encoded;
+    };
+    return { train: onDemand(() => encoded().train), test: onDemand(() => encoded().test) };
+  }
+
+  #holdout(
+    split: Split,
+    { train, test }: EncodedSplit,
+    address: StreamAddress,
+    supplies: Omit<Supplies, 'methods'>,
+  ): Holdout {
+    const origin = { table: this.#table, rows: split.train, address };
     return {
-      train: new TrainingSet(
-        encodeRows(this.#table, encoding, train),
-        { table: this.#table, rows: train, address },
-        { methods: this.#methods, stored },
-      ),
-      test: encodeRows(this.#table, encoding, test),
-      testRows: test,
+      train: new TrainingSet(train, origin, { ...supplies, methods: this.#methods }),
+      test,
+      testRows: split.test,
     };
   }
 }

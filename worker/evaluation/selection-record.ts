@@ -46,7 +46,7 @@ export async function selectionRecord(
   const isStored = wasStored || isWorthStoring(spec, reduced);
   const innerKept = [];
   for (const inner of hasInner ? fold.inner() : []) {
-    const { selection } = await inner.train.reduce(spec);
+    const selection = await inner.train.select(spec);
     if (isStored) innerKept.push(inner.train.pack(selection));
   }
   return {

@@ -27,6 +27,8 @@ export interface Origin {
 export interface Supplies extends Pick<Resources, 'progress' | 'threads'> {
   methods: Methods;
   stored?(id: string): PackedSelection | undefined;
+  /** False copies the kept rows again for each use. */
+  holdsReduced?: boolean;
 }
 
 /**
@@ -39,15 +41,17 @@ export class TrainingSet {
   readonly #origin: Origin;
   readonly #resources: Resources;
   readonly #scope: Scope;
+  readonly #holdsReduced: boolean;
   readonly #sizes = new Map<string, number>();
   #latest?: ReducedSet & { spec: SelectorSpec };
   #curve?: { id: string; selecting: Selecting };
 
-  constructor(points: LabelledPoints, origin: Origin, { stored, ...supplies }: Supplies) {
+  constructor(points: LabelledPoints, origin: Origin, { stored, holdsReduced = true, ...supplies }: Supplies) {
     const { table, rows, address } = origin;
     this.points = points;
     this.address = address;
     this.#origin = origin;
+    this.#holdsReduced = holdsReduced;
     this.#scope = { points, units: unitsOf(table, rows), address, base: { rows: points.rows, share: 1 }, path: '' };
     const recall = (id: string): Selection | undefined => {
       const packed = stored?.(id);
@@ -58,10 +62,12 @@ export class TrainingSet {
 
   async reduce(spec: SelectorSpec): Promise<ReducedSet> {
     if (this.#latest?.spec === spec) return this.#latest;
+    this.#latest = undefined;
     const start = performance.now();
     const selection = await this.select(spec);
-    this.#latest = { spec, selection, points: reducedSet(this.points, selection), ms: performance.now() - start };
-    return this.#latest;
+    const reduced = { spec, selection, points: reducedSet(this.points, selection), ms: performance.now() - start };
+    if (this.#holdsReduced) this.#latest = reduced;
+    return reduced;
   }
 
   /** Without a copy of the kept rows. */

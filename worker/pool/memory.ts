@@ -6,6 +6,7 @@ import { classifiers } from '../../shared/methods/classifiers/registry.ts';
 import { MOST_KERNEL_BYTES } from '../../shared/numeric/kernels/arena.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import { type DatasetSpec, isNoSelection } from '../../shared/study/manifest.ts';
+import { HELD_FOLD_BYTES } from '../evaluation/fold.ts';
 
 /** Beside what a thread holds: reduced sets, the kernels' own copies, and garbage. */
 const WORKING_COPIES = 2.5;
@@ -49,7 +50,9 @@ export function threadsThatFit({ manifest, steps }: RunLayout): number {
   const largest = manifest.datasets.reduce((a, b) => (bytesOfCopy(b) > bytesOfCopy(a) ? b : a));
   const isNested = steps.some((step) => 'hasInner' in step && step.hasInner);
   // Each inner fold encodes all training rows afresh.
-  const copies = 1 + (isNested ? INNER_FOLDS * (1 - 1 / Math.max(largest.folds, 2)) : 0);
+  const trainShare = 1 - 1 / Math.max(largest.folds, 2);
+  const heldFolds = trainShare * bytesOfCopy(largest) > HELD_FOLD_BYTES ? 1 : INNER_FOLDS;
+  const copies = 1 + (isNested ? heldFolds * trainShare : 0);
   const tableBytes = Float64Array.BYTES_PER_ELEMENT * largest.rows * largest.attributes;
   const threadBytes = (copies + WORKING_COPIES) * bytesOfCopy(largest);
   if (tableBytes + copies * bytesOfCopy(largest) <= memory)

@@ -30,6 +30,29 @@ const otherRows = {
   })),
 };
 
+it('scores the same, and selects no more often, when it holds one inner fold at a time', async () => {
+  const { manifest } = await resolved({
+    selectors: ['none', 'drop3', { method: 'k-center', keep: [0.2, 0.5] }, 'k-means'],
+    classifiers: ['knn', 'svm'],
+  });
+  const scored = async (heldFoldBytes) => {
+    let calls = 0;
+    const selector = (spec) => {
+      const found = builtInMethods.selector(spec);
+      return { ...found, select: (...given) => ++calls && found.select(...given) };
+    };
+    const methods = { ...builtInMethods, selector };
+    const fold = new Fold(table, folds, { repeat: 0, fold: 0 }, manifest.protocol, methods, { heldFoldBytes });
+    const [{ points }, next] = fold.inner().map(({ train }) => train);
+    const isHeld = [points.x, next.points.x].includes(points.x);
+    const scores = [];
+    for (const spec of manifest.selectors)
+      for (const classifier of manifest.classifiers) scores.push(await fold.score(spec, classifier, true));
+    return { scores, calls, isHeld };
+  };
+  expect(await scored(0)).toEqual({ ...(await scored(Infinity)), isHeld: false });
+});
+
 describe('with the folds held fixed', () => {
   it('changing test rows or labels changes nothing that any selector is given or keeps', async () => {
     const { manifest } = await resolved({ selectors: selectors.map(({ name }) => name) });
