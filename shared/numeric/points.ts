@@ -25,11 +25,11 @@ export function takeRows(points: LabelledPoints, rows: ArrayLike<number>): Label
   const { columns, classCount } = points;
   const x = new Float64Array(rows.length * columns);
   const y = new Int32Array(rows.length);
-  for (let place = 0; place < rows.length; place++) {
-    const from = rows[place] * columns;
-    if (columns >= WIDE_ROW) x.set(points.x.subarray(from, from + columns), place * columns);
-    else for (let column = 0; column < columns; column++) x[place * columns + column] = points.x[from + column];
-    y[place] = points.y[rows[place]];
+  for (let index = 0; index < rows.length; index++) {
+    const from = rows[index] * columns;
+    if (columns >= WIDE_ROW) x.set(points.x.subarray(from, from + columns), index * columns);
+    else for (let column = 0; column < columns; column++) x[index * columns + column] = points.x[from + column];
+    y[index] = points.y[rows[index]];
   }
   return { rows: rows.length, columns, x, y, classCount };
 }
@@ -67,9 +67,9 @@ export function rowsByClass(y: Int32Array, classCount: number): Int32Array[] {
   return groups;
 }
 
-/** The place of the largest value; the lowest place wins a tie, as the lowest class wins a tied vote. */
+/** The index of the largest value; the lowest index wins a tie, as the lowest class wins a tied vote. */
 export function argMax(values: ArrayLike<number>): number {
   let best = 0;
-  for (let place = 1; place < values.length; place++) if (values[place] > values[best]) best = place;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
   return best;
 }

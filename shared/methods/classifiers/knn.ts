@@ -1,7 +1,7 @@
 import { setShares } from '../../numeric/class-scores.ts';
-import { Ballot } from '../../numeric/neighbours/ballot.ts';
 import { searchSeconds } from '../../numeric/neighbours/cost.ts';
 import { RowIndex } from '../../numeric/neighbours/row-index.ts';
+import { NeighbourVote } from '../../numeric/neighbours/vote.ts';
 import { allRows, classSizes, type LabelledPoints, type Points } from '../../numeric/points.ts';
 import type { Citation, Shape } from '../method.ts';
 import { integer } from '../parameters.ts';
@@ -19,13 +19,13 @@ function predictForEach(ks: readonly number[], train: LabelledPoints, test: Poin
   const depth = ks.reduce((most, k) => Math.max(most, k), 1);
   const predictions = ks.map(() => new Int32Array(test.rows));
   using index = new RowIndex(train, allRows(train.rows));
-  const ballot = new Ballot(train);
+  const vote = new NeighbourVote(train);
   const winners = new Int32Array(train.rows);
   index.nearestToPoints(test, depth, (row, count) => {
-    ballot.open();
+    vote.open();
     for (let rank = 0; rank < count; rank++) {
-      ballot.cast(index.found[rank]);
-      winners[rank] = ballot.winner;
+      vote.cast(index.found[rank]);
+      winners[rank] = vote.winner;
     }
     for (let cell = 0; cell < ks.length; cell++) predictions[cell][row] = winners[Math.min(ks[cell], count) - 1];
     if (!scores) return;

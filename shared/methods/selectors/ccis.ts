@@ -1,8 +1,8 @@
 import { type Arrows, arrowsOf, arrowsWithin, isReached } from '../../numeric/neighbours/arrows.ts';
-import { errorsUnder } from '../../numeric/neighbours/ballot.ts';
 import { stage } from '../../numeric/neighbours/progress.ts';
 import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { maskOf, rowsOf, sortedBy } from '../../numeric/neighbours/row-sets.ts';
+import { errorsUnder } from '../../numeric/neighbours/vote.ts';
 import { allRows, type LabelledPoints, presentClasses, rowsByClass } from '../../numeric/points.ts';
 import { flag } from '../parameters.ts';
 import { searches } from './neighbour-based.ts';

@@ -2,13 +2,13 @@ import { openEndedStage, type Progress, reportRow, stage } from '../../numeric/n
 import { NO_ROW, RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { rowsOf } from '../../numeric/neighbours/row-sets.ts';
 import type { LabelledPoints } from '../../numeric/points.ts';
-import { Guides } from './guides.ts';
+import { NearestPrototypes } from './nearest-prototypes.ts';
 import { searches } from './neighbour-based.ts';
 import { defineSelector } from './selector.ts';
 
 /** The rows that enter the condensed set in at most `passes` passes, in their order of entry. */
 function condense(train: LabelledPoints, passes: number, progress: Progress): number[] {
-  const guides = new Guides(train);
+  const nearest = new NearestPrototypes(train);
   const isMember = new Uint8Array(train.rows);
   const entered: number[] = [];
   let recent: number[] = [];
@@ -20,8 +20,8 @@ function condense(train: LabelledPoints, passes: number, progress: Progress): nu
     for (let row = 0; row < train.rows; row++) {
       reportRow(passProgress, row, train.rows);
       if (isMember[row]) continue;
-      guides.update(row, index);
-      if (guides.isRight(row)) continue;
+      nearest.update(row, index);
+      if (nearest.isRight(row)) continue;
       isMember[row] = 1;
       index.add(row);
       recent.push(row);
@@ -81,26 +81,26 @@ export const rnn = defineSelector({
     const { y } = train;
     const members = condense(train, Infinity, stage(progress, 0, 0.7));
     using index = new RowIndex(train, members);
-    const guideWithout = (row: number, absent: number): number =>
+    const nearestWithout = (row: number, absent: number): number =>
       index.nearest(row, 1, absent) > 0 ? index.found[0] : NO_ROW;
     const followers: number[][] = [];
     for (const member of members) followers[member] = [];
-    for (let row = 0; row < train.rows; row++) followers[guideWithout(row, NO_ROW)].push(row);
+    for (let row = 0; row < train.rows; row++) followers[nearestWithout(row, NO_ROW)].push(row);
 
     const isKept = new Uint8Array(train.rows);
     for (const member of members) {
-      const heirs: number[] = [];
+      const replacements: number[] = [];
       const isNeeded = followers[member].some((row) => {
-        const heir = guideWithout(row, member);
-        heirs.push(heir);
-        return heir === NO_ROW || (y[row] === y[member] && y[row] !== y[heir]);
+        const replacement = nearestWithout(row, member);
+        replacements.push(replacement);
+        return replacement === NO_ROW || (y[row] === y[member] && y[row] !== y[replacement]);
       });
       if (isNeeded) {
         isKept[member] = 1;
         continue;
       }
       index.remove(member);
-      for (const [place, heir] of heirs.entries()) followers[heir].push(followers[member][place]);
+      for (const [at, replacement] of replacements.entries()) followers[replacement].push(followers[member][at]);
     }
     return rowsOf(isKept);
   },

@@ -1,8 +1,8 @@
-import { Ballot } from '../../numeric/neighbours/ballot.ts';
 import { neighbourLists, neighboursAmong } from '../../numeric/neighbours/neighbour-lists.ts';
 import { type Progress, stage } from '../../numeric/neighbours/progress.ts';
 import { NO_ROW } from '../../numeric/neighbours/row-index.ts';
 import { rowsOf } from '../../numeric/neighbours/row-sets.ts';
+import { NeighbourVote } from '../../numeric/neighbours/vote.ts';
 import { allRows, type LabelledPoints } from '../../numeric/points.ts';
 import type { Citation } from '../method.ts';
 import { choice, integer } from '../parameters.ts';
@@ -19,8 +19,8 @@ const tomek1976: Citation = {
 /** The rows whose `k` neighbours elect their class. */
 export function editedRows(train: LabelledPoints, k: number, progress?: Progress): Int32Array {
   const lists = neighbourLists(train, k, progress);
-  const ballot = new Ballot(train);
-  return allRows(train.rows).filter((row) => ballot.isRight(lists, row, k));
+  const vote = new NeighbourVote(train);
+  return allRows(train.rows).filter((row) => vote.isRight(lists, row, k));
 }
 
 export const enn = defineSelector({
@@ -51,12 +51,12 @@ export const renn = defineSelector({
   cost: searches(1.5),
   select(train, { k }, { progress }) {
     const depth = Math.min(k, neighbourLists(train, k, stage(progress, 0, 0.8)).depth);
-    const ballot = new Ballot(train);
+    const vote = new NeighbourVote(train);
     const isKept = new Uint8Array(train.rows).fill(1);
     const voters = new Int32Array(train.rows * depth);
     const lostVoter = (row: number): boolean => {
-      for (let place = row * depth; place < (row + 1) * depth; place++) {
-        if (voters[place] !== NO_ROW && !isKept[voters[place]]) return true;
+      for (let at = row * depth; at < (row + 1) * depth; at++) {
+        if (voters[at] !== NO_ROW && !isKept[voters[at]]) return true;
       }
       return false;
     };
@@ -65,8 +65,8 @@ export const renn = defineSelector({
     for (let doubtful = kept; doubtful.length > 0; doubtful = kept.filter(lostVoter)) {
       const lists = neighboursAmong(train, kept, doubtful, depth);
       for (const row of doubtful) {
-        if (!ballot.isRight(lists, row, k)) isKept[row] = 0;
-        for (let place = row * depth; place < (row + 1) * depth; place++) voters[place] = lists.rows[place];
+        if (!vote.isRight(lists, row, k)) isKept[row] = 0;
+        for (let at = row * depth; at < (row + 1) * depth; at++) voters[at] = lists.rows[at];
       }
       kept = rowsOf(isKept);
     }
@@ -96,15 +96,15 @@ export const allKnn = defineSelector({
   cost: searches(1),
   select(train, { kMin, kMax, variant }, { progress }) {
     const { depth, rows } = neighbourLists(train, kMax, progress);
-    const ballot = new Ballot(train);
+    const vote = new NeighbourVote(train);
     // Every k beyond the number of other rows gives the same vote.
     const last = Math.min(kMax, depth);
     const first = Math.min(firstK(kMin, variant), last);
     return allRows(train.rows).filter((row) => {
-      ballot.open(variant === 'authors' ? train.y[row] : undefined);
+      vote.open(variant === 'authors' ? train.y[row] : undefined);
       for (let k = 1; k <= last; k++) {
-        ballot.cast(rows[row * depth + k - 1]);
-        if (k >= first && ballot.winner !== train.y[row]) return false;
+        vote.cast(rows[row * depth + k - 1]);
+        if (k >= first && vote.winner !== train.y[row]) return false;
       }
       return true;
     });

@@ -3,7 +3,7 @@ import { openEndedStage, reportRow } from '../../numeric/neighbours/progress.ts'
 import { RowIndex } from '../../numeric/neighbours/row-index.ts';
 import { groupByClass, rowsOf } from '../../numeric/neighbours/row-sets.ts';
 import { allRows, type Points } from '../../numeric/points.ts';
-import { Guides } from './guides.ts';
+import { NearestPrototypes } from './nearest-prototypes.ts';
 import { searches } from './neighbour-based.ts';
 import { defineSelector } from './selector.ts';
 
@@ -13,7 +13,7 @@ function nearestToMean(points: Points, group: Int32Array): number {
   for (const row of group) for (let column = 0; column < columns; column++) sums[column] += x[row * columns + column];
   const mean = { rows: 1, columns, x: sums.map((sum) => sum / group.length) };
   const distances = Float64Array.from(group, (row) => squaredDistance(points, row, mean, 0));
-  return group[distances.reduce((best, distance, place) => (distance < distances[best] ? place : best), 0)];
+  return group[distances.reduce((best, distance, index) => (distance < distances[best] ? index : best), 0)];
 }
 
 export const fcnn = defineSelector({
@@ -30,7 +30,7 @@ export const fcnn = defineSelector({
   parameters: {},
   cost: searches(1),
   select(train, _, { progress }) {
-    const guides = new Guides(train);
+    const nearest = new NearestPrototypes(train);
     const isMember = new Uint8Array(train.rows);
     const classes = groupByClass(allRows(train.rows), train);
     let batch = Int32Array.from(classes.values(), (group) => nearestToMean(train, group));
@@ -42,11 +42,11 @@ export const fcnn = defineSelector({
       for (let row = 0; row < train.rows; row++) {
         reportRow(roundProgress, row, train.rows);
         if (isMember[row]) continue;
-        guides.update(row, newcomers);
-        if (guides.isRight(row)) continue;
-        const rival = nearestMistakes.get(guides.rows[row]);
-        if (rival === undefined || guides.distances[row] < guides.distances[rival]) {
-          nearestMistakes.set(guides.rows[row], row);
+        nearest.update(row, newcomers);
+        if (nearest.isRight(row)) continue;
+        const rival = nearestMistakes.get(nearest.rows[row]);
+        if (rival === undefined || nearest.distances[row] < nearest.distances[rival]) {
+          nearestMistakes.set(nearest.rows[row], row);
         }
       }
       batch = Int32Array.from(nearestMistakes.values());

@@ -60,9 +60,9 @@ class EdgeSearch {
     // A row that is not measured stays infinitely far, and blocks nothing yet.
     const fromA = this.#fromA.fill(Infinity);
     const distances = this.#index.measure(a, enemies);
-    for (let place = 0; place < enemies.length; place++) fromA[enemies[place]] = distances[place];
-    for (let place = 0; place < enemies.length; place++) {
-      const b = enemies[place];
+    for (let at = 0; at < enemies.length; at++) fromA[enemies[at]] = distances[at];
+    for (let at = 0; at < enemies.length; at++) {
+      const b = enemies[at];
       const favourite = favourites[b];
       if (fromA[favourite] === Infinity) fromA[favourite] = squaredDistance(this.#train, a, this.#train, favourite);
       if (blocks(isGabriel, fromA[favourite], favouriteDistances[b], fromA[b])) continue;
@@ -74,10 +74,10 @@ class EdgeSearch {
     const { depth, rows } = this.#lists;
     const fromA = this.#fromA;
     const fromB = this.#listedDistances;
-    for (let place = b * depth; place < (b + 1) * depth; place++) {
-      if (!blocks(this.#isGabriel, fromA[rows[place]], fromB[place], fromA[b])) continue;
-      this.#favourites[b] = rows[place];
-      this.#favouriteDistances[b] = fromB[place];
+    for (let at = b * depth; at < (b + 1) * depth; at++) {
+      if (!blocks(this.#isGabriel, fromA[rows[at]], fromB[at], fromA[b])) continue;
+      this.#favourites[b] = rows[at];
+      this.#favouriteDistances[b] = fromB[at];
       return true;
     }
     return false;
@@ -87,14 +87,13 @@ class EdgeSearch {
     if (this.#isBlockedBy(this.#lastBlocker, a, b, length)) return true;
     const { depth, rows } = this.#lists;
     // Every blocker is nearer to a than b is.
-    for (let place = a * depth; place < (a + 1) * depth; place++) {
-      if (this.#listedDistances[place] >= length) return false;
-      if (this.#isBlockedBy(rows[place], a, b, length)) return true;
+    for (let at = a * depth; at < (a + 1) * depth; at++) {
+      if (this.#listedDistances[at] >= length) return false;
+      if (this.#isBlockedBy(rows[at], a, b, length)) return true;
     }
     if (this.#isBlockedBy(this.#nearestToMiddle(a, b), a, b, length)) return true;
     const count = this.#index.within(a, length);
-    for (let place = 0; place < count; place++)
-      if (this.#isBlockedBy(this.#index.found[place], a, b, length)) return true;
+    for (let at = 0; at < count; at++) if (this.#isBlockedBy(this.#index.found[at], a, b, length)) return true;
     return false;
   }
 

@@ -1,6 +1,6 @@
 import { type Arrows, arrowsOf, arrowsWithin, isReached } from '../../numeric/neighbours/arrows.ts';
-import { errorsUnder } from '../../numeric/neighbours/ballot.ts';
 import { openEndedStage } from '../../numeric/neighbours/progress.ts';
+import { errorsUnder } from '../../numeric/neighbours/vote.ts';
 import { allRows, classSizes, type LabelledPoints, presentClasses } from '../../numeric/points.ts';
 import type { Citation } from '../method.ts';
 import { choice, number, type ValuesOf } from '../parameters.ts';

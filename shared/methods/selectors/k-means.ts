@@ -96,7 +96,7 @@ export function clusterClasses(
 ): LabelledPoints {
   const { columns, classCount } = train;
   const prototypes = takeRows(train, starts[0]);
-  const places = rowsByClass(prototypes.y, classCount);
+  const indices = rowsByClass(prototypes.y, classCount);
   let rowsDone = 0;
   rowsByClass(train.y, classCount).forEach((rows, label) => {
     if (rows.length === 0) return;
@@ -105,8 +105,8 @@ export function clusterClasses(
       .map((start) => start.filter((row) => train.y[row] === label))
       .map((start) => lloyd(members, takeRows(train, start), maxIterations))
       .reduce((best, run) => (run.scatter < best.scatter ? run : best));
-    places[label].forEach((place, centre) => {
-      prototypes.x.set(centres.subarray(centre * columns, (centre + 1) * columns), place * columns);
+    indices[label].forEach((index, centre) => {
+      prototypes.x.set(centres.subarray(centre * columns, (centre + 1) * columns), index * columns);
     });
     rowsDone += rows.length;
     progress?.(rowsDone / train.rows);

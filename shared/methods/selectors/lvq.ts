@@ -110,7 +110,7 @@ export function learnPrototypes<Params extends LvqParams>(
 
 function squaredLength(values: Float64Array): number {
   let sum = 0;
-  for (let place = 0; place < values.length; place++) sum += values[place] * values[place];
+  for (let index = 0; index < values.length; index++) sum += values[index] * values[index];
   return sum;
 }
 

@@ -31,7 +31,7 @@ export const mss = defineSelector({
     const keepFirstCover = (row: number, localSet: Int32Array, size: number): void => {
       if (enemies.distances[row] === 0) return;
       let first = turnOf[row];
-      for (let place = 0; place < size; place++) first = Math.min(first, turnOf[localSet[place]]);
+      for (let at = 0; at < size; at++) first = Math.min(first, turnOf[localSet[at]]);
       isKept[order[first]] = 1;
     };
     forEachLocalSet(train, rows, enemies, keepFirstCover, stage(progress, 0.3, 1));

@@ -11,8 +11,8 @@ const REACH = 32;
 export function findBulk(points: Points): { row: number; radius: number } {
   const half = Math.floor(points.rows / 2);
   const count = Math.min(SAMPLED_PAIRS, half);
-  const pairs = Array.from({ length: count }, (_, place) => {
-    const row = Math.floor((place * half) / count);
+  const pairs = Array.from({ length: count }, (_, index) => {
+    const row = Math.floor((index * half) / count);
     return { row, squared: squaredDistance(points, row, points, row + half) };
   }).sort((a, b) => a.squared - b.squared);
   const widest = pairs.at(Math.floor(ORDINARY * count));

@@ -16,8 +16,8 @@ function widestColumn({ x, columns }: Points, members: Int32Array): number {
   for (let column = 0; column < columns; column++) {
     let sum = 0;
     let squares = 0;
-    for (let place = 0; place < members.length; place++) {
-      const value = x[members[place] * columns + column];
+    for (let index = 0; index < members.length; index++) {
+      const value = x[members[index] * columns + column];
       sum += value;
       squares += value * value;
     }
@@ -43,8 +43,8 @@ export function groupCentres(centres: LabelledPoints, groupSize: number): Groupi
   const firstGroup = new Int32Array(centres.classCount + 1);
   rowsByClass(centres.y, centres.classCount).forEach((members, label) => {
     sortIntoGroups(centres, members, groupSize);
-    members.forEach((centre, place) => {
-      slotOf[centre] = firstGroup[label] * groupSize + place;
+    members.forEach((centre, index) => {
+      slotOf[centre] = firstGroup[label] * groupSize + index;
     });
     firstGroup[label + 1] = firstGroup[label] + Math.ceil(members.length / groupSize);
   });

@@ -63,7 +63,7 @@ export class Winners {
     if (this.first === NO_CENTRE && first < end) this.#offer(row, this.#centres.guess(row, first, end));
     for (let group = first; group < end; ) {
       group = this.#centres.shortlist(row, group, end, this.#wantsSecond ? this.secondDistance : this.firstDistance);
-      for (let place = 1; place <= found[0]; place++) this.#offer(row, grouping.centreAt[found[place]]);
+      for (let at = 1; at <= found[0]; at++) this.#offer(row, grouping.centreAt[found[at]]);
     }
   }
 

@@ -36,7 +36,7 @@ export function countLocalSets(
   const cover = new Int32Array(train.rows);
   const count = (row: number, rows: Int32Array, size: number): void => {
     reach[row] = size;
-    for (let place = 0; place < size; place++) cover[rows[place]]++;
+    for (let at = 0; at < size; at++) cover[rows[at]]++;
   };
   forEachLocalSet(train, members, enemies, count, progress);
   return { reach, cover };

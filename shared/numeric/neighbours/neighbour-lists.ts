@@ -65,8 +65,8 @@ export function neighboursAmong(points: Points, members: Int32Array, queries: In
   const isMember = maskOf(members, points.rows);
   const unanswered = queries.filter((row) => {
     let filled = 0;
-    for (let place = row * known.depth; place < (row + 1) * known.depth && filled < depth; place++) {
-      if (isMember[known.rows[place]]) lists.rows[row * depth + filled++] = known.rows[place];
+    for (let at = row * known.depth; at < (row + 1) * known.depth && filled < depth; at++) {
+      if (isMember[known.rows[at]]) lists.rows[row * depth + filled++] = known.rows[at];
     }
     return filled < depth;
   });
@@ -80,6 +80,6 @@ function searchInto({ depth, rows }: NeighbourLists, index: RowIndex, queries: I
   index.nearestToEach(queries, depth, (done, count) => {
     reportRow(progress, done, queries.length);
     const row = queries[done];
-    for (let place = 0; place < depth; place++) rows[row * depth + place] = place < count ? index.found[place] : NO_ROW;
+    for (let at = 0; at < depth; at++) rows[row * depth + at] = at < count ? index.found[at] : NO_ROW;
   });
 }

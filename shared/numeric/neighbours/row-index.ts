@@ -84,12 +84,12 @@ export class RowIndex implements Disposable {
 
   /** The same for every row of other points. */
   nearestToPoints({ rows, columns, x }: Points, k: number, take: TakeNeighbours): void {
-    const guestRows = allRows(BATCH).map((place) => this.found.length + place);
+    const guestRows = allRows(BATCH).map((index) => this.found.length + index);
     for (let first = 0; first < rows; first += BATCH) {
       const { kernel } = this.#workspace;
       const count = Math.min(BATCH, rows - first);
       this.#guests.set(x.subarray(first * columns, (first + count) * columns));
-      for (let place = 0; place < count; place++) kernel.encode(guestRows[place]);
+      for (let index = 0; index < count; index++) kernel.encode(guestRows[index]);
       this.#searchBatch(guestRows.subarray(0, count), first, k, take);
     }
   }

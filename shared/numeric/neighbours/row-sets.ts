@@ -28,6 +28,6 @@ export function sortedBy(
 /** The given rows of each class that has any, in their order. */
 export function groupByClass(rows: Int32Array, { y, classCount }: LabelledPoints): Map<number, Int32Array> {
   const labels = rows.map((row) => y[row]);
-  const groups = rowsByClass(labels, classCount).map((places) => places.map((place) => rows[place]));
+  const groups = rowsByClass(labels, classCount).map((indices) => indices.map((index) => rows[index]));
   return new Map([...groups.entries()].filter(([, group]) => group.length > 0));
 }

@@ -27,7 +27,7 @@ export interface NeighbourKernel extends CodingKernel {
   scannedShare(): number;
   listTerms(couple: number, row: number, otherRow: number): void;
   scoreBatch(couples: number): void;
-  nearestInBatch(place: number, row: number, k: number): number;
+  nearestInBatch(index: number, row: number, k: number): number;
   within(row: number, radius: number): number;
   measureFrom(row: number, count: number): void;
 }

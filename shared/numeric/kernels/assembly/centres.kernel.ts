@@ -1,6 +1,9 @@
 // Shortlists, for a row, the moving centres that may lie within a given distance. It decides nothing: 16-bit codes give
 // only lower bounds, each with room for its rounding errors. The arrays are described in centres/centres.ts.
 
+import { ROUNDER } from './arithmetic';
+import { addProducts, codeWord, laneBits, slackFor } from './codes';
+
 const BLOCK = 16;
 /** Clamping brings no two points further apart, so bounds stay valid, and no sum of squares can overflow. */
 const LARGEST: f64 = 1e15;
@@ -12,8 +15,6 @@ const ROUND_UP: f64 = 1 + 8 * f64(f32.EPSILON);
 const MARGIN: f64 = 1;
 /** Above every squared distance between codes. Empty slots have it as their squared length. */
 const FAR = 1 << 30;
-/** Adding this to a small number rounds it, and leaves the whole number in the low bits. */
-const ROUNDER: f64 = 6755399441055744;
 
 let columns = 0;
 /** Columns are coded two to a word. */
@@ -23,7 +24,6 @@ let groupSize = 0;
 /** Code steps per unit of distance, and its inverse. */
 let scale: f64 = 0;
 let step: f64 = 0;
-/** More than coding, and then a root in single precision, can change a distance. In code steps. */
 let slack: f64 = 0;
 /** For each pair of columns: two lows, then two highs. */
 let box: usize = 0;
@@ -43,7 +43,7 @@ export function setShape(columnCount: i32, groupCount: i32, slotsInGroup: i32): 
   pairs = (columns + 1) / 2;
   groups = groupCount;
   groupSize = slotsInGroup;
-  slack = sqrt(f64(columns)) + 0.05;
+  slack = slackFor(columns);
 }
 
 export function setRowArrays(boxAt: usize, rowCodesAt: usize, boundsAt: usize, foundAt: usize): void {
@@ -105,13 +105,11 @@ function fitBox(values: usize, rows: i32, middle: usize, radius: f64): void {
 
 function encode(values: usize, code: usize, stride: i32): void {
   const scales = f64x2.splat(scale);
-  const rounder = f64x2.splat(ROUNDER);
   let squares = i32x4.splat(0);
   for (let pair = 0; pair < pairs; pair++) {
     const low = v128.load(box + pair * 32);
     const inside = clamp(v128.load(values + pair * 16), low, v128.load(box + pair * 32, 16));
-    const rounded = f64x2.add(f64x2.mul(f64x2.sub(inside, low), scales), rounder);
-    const word = i16x8.shuffle(rounded, rounded, 0, 4, 0, 4, 0, 4, 0, 4);
+    const word = inline.always(codeWord(f64x2.mul(f64x2.sub(inside, low), scales)));
     v128.store32_lane(code + (pair + 1) * stride, word, 0);
     squares = addProducts(squares, word, word);
   }
@@ -158,10 +156,6 @@ export function addOffsets(sums: usize, values: usize, origin: usize): void {
   if (columns & 1) store<f64>(sums + end, load<f64>(sums + end) + (load<f64>(values + end) - load<f64>(origin + end)));
 }
 
-function addProducts(sums: v128, a: v128, b: v128): v128 {
-  return i32x4.add(sums, i32x4.dot_i16x8_s(a, b));
-}
-
 /** |a - b|² = |a|² + |b|² - 2 a·b, which is exact in whole numbers. */
 function squaredGaps(squaresOfA: v128, squaresOfB: v128, products: v128): v128 {
   return i32x4.sub(i32x4.add(squaresOfA, squaresOfB), i32x4.shl(products, 1));
@@ -191,11 +185,10 @@ function scanGroup(row: i32, group: i32, limit: v128, listed: i32): i32 {
     c = squaredGaps(squares, v128.load(block, 32), c);
     d = squaredGaps(squares, v128.load(block, 48), d);
     least = i32x4.min_s(least, i32x4.min_s(i32x4.min_s(a, b), i32x4.min_s(c, d)));
-    const low = i16x8.narrow_i32x4_s(i32x4.lt_s(a, limit), i32x4.lt_s(b, limit));
-    const high = i16x8.narrow_i32x4_s(i32x4.lt_s(c, limit), i32x4.lt_s(d, limit));
-    for (let near = i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)); near !== 0; near &= near - 1) {
-      store<i32>(found + 4 * ++listed, slot + ctz(near));
-    }
+    let near = inline.always(
+      laneBits(i32x4.lt_s(a, limit), i32x4.lt_s(b, limit), i32x4.lt_s(c, limit), i32x4.lt_s(d, limit)),
+    );
+    for (; near !== 0; near &= near - 1) store<i32>(found + 4 * ++listed, slot + ctz(near));
   }
   least = i32x4.min_s(least, i32x4.shuffle(least, least, 2, 3, 0, 1));
   least = i32x4.min_s(least, i32x4.shuffle(least, least, 1, 0, 3, 2));

@@ -1,16 +1,11 @@
-// The rows under search, as doubles and as 16-bit codes: round((x - centre) * scale).
-//
-// Squared distances between codes are whole numbers, computed without error and eight products to an instruction.
-// Rounding moves a row by at most sqrt(columns) / 2, so by the triangle inequality the distance between two codes is
-// within sqrt(columns) of the scaled true distance. Codes therefore rule rows out; only `distance` ranks them.
+// The rows under search, as doubles and as codes whose origin is their centre.
 
 import { ROUNDER } from './arithmetic';
+import { codeWord, slackFor } from './codes';
 
 /** The two radii add up to less than sqrt(2^31), so no squared distance between codes overflows. */
 const ROW_RADIUS: f64 = 15000;
 const QUERY_RADIUS: f64 = 30000;
-/** Covers the rounding of the doubles themselves, which is many orders of magnitude smaller. */
-const SPARE_SLACK: f64 = 0.01;
 const CENTRE_SAMPLE = 64;
 /** The norm of a query that is too far out to have a code. */
 export const NO_CODE = -1;
@@ -132,10 +127,10 @@ export function encode(row: i32): void {
   const rounders = f64x2.splat(ROUNDER);
   let squares = f64x2.splat(0);
   for (let left: isize = columns << 3, at = codeOf(row); left > 0; left -= 16, at += 4) {
-    const shifted = f64x2.add(f64x2.mul(inline.always(centredPair(rowEnd, centreEnd, left)), scales), rounders);
-    const rounded = f64x2.sub(shifted, rounders);
-    v128.store16_lane(at, shifted, 0);
-    v128.store16_lane(at, shifted, 4, 2);
+    const scaled = f64x2.mul(inline.always(centredPair(rowEnd, centreEnd, left)), scales);
+    v128.store32_lane(at, inline.always(codeWord(scaled)), 0);
+    // In doubles, since a query's code may overflow.
+    const rounded = f64x2.sub(f64x2.add(scaled, rounders), rounders);
     squares = f64x2.add(squares, f64x2.mul(rounded, rounded));
   }
   const norm = sumOfLanes(squares);
@@ -151,7 +146,7 @@ export function attachRows(width: i32, valuesAt: usize, centreAt: usize, codesAt
   centre = centreAt;
   codes = codesAt;
   norms = normsAt;
-  slack = Math.sqrt(<f64>width) + SPARE_SLACK;
+  slack = slackFor(width);
 }
 
 export function fitCentre(rows: i32): void {

@@ -1,5 +1,6 @@
 // One search: what it has found, and how near a member must be to matter. Codes rule members out; doubles rank them.
 
+import { laneBits } from './codes';
 import {
   distance,
   distanceAbove,
@@ -153,9 +154,11 @@ function nearLanes(scores: usize): i32 {
 }
 
 function sixteenBelow(at: usize, limit: v128): i32 {
-  const front = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at), limit), i32x4.lt_s(v128.load(at, 16), limit));
-  const back = i16x8.narrow_i32x4_s(i32x4.lt_s(v128.load(at, 32), limit), i32x4.lt_s(v128.load(at, 48), limit));
-  return i8x16.bitmask(i8x16.narrow_i16x8_s(front, back));
+  const a = i32x4.lt_s(v128.load(at), limit);
+  const b = i32x4.lt_s(v128.load(at, 16), limit);
+  const c = i32x4.lt_s(v128.load(at, 32), limit);
+  const d = i32x4.lt_s(v128.load(at, 48), limit);
+  return inline.always(laneBits(a, b, c, d));
 }
 
 function collect(firstSlot: i32, lanes: i32, scores: usize): void {
@@ -191,17 +194,17 @@ function narrow(): void {
   keepScoresBelow(scoreLimit);
 }
 
-/** Measures the shortlist, best first so that each row finds its place among the results at once. */
+/** Measures the shortlist, best first so that each row finds its position among the results at once. */
 function settle(): void {
   sortShortlist(sortedSlots);
   for (let first = 0; first < shortlisted; first += 4) {
     const count = min(4, shortlisted - first);
     const slotsAt = sortedSlots + (first << 2);
-    for (let place = 0; place < count; place++)
-      store<i32>(fourRows + (place << 2), rowAt(load<i32>(slotsAt + (place << 2))));
+    for (let index = 0; index < count; index++)
+      store<i32>(fourRows + (index << 2), rowAt(load<i32>(slotsAt + (index << 2))));
     measure(query, fourRows, count, fourDistances);
-    for (let place = 0; place < count; place++)
-      offer(load<i32>(slotsAt + (place << 2)), load<f64>(fourDistances + (place << 3)));
+    for (let index = 0; index < count; index++)
+      offer(load<i32>(slotsAt + (index << 2)), load<f64>(fourDistances + (index << 3)));
   }
   clearShortlist();
 }
@@ -215,17 +218,17 @@ function offer(slot: i32, squared: f64): void {
   const ranks = foundRanks;
   const distances = foundDistances;
   const last = found - 1;
-  let place = last;
-  for (; place > 0; place--) {
-    const before = load<f64>(distances + ((place - 1) << 3));
-    const rankBefore = load<i32>(ranks + ((place - 1) << 2));
+  let index = last;
+  for (; index > 0; index--) {
+    const before = load<f64>(distances + ((index - 1) << 3));
+    const rankBefore = load<i32>(ranks + ((index - 1) << 2));
     if (!precedes(squared, rank, before, rankBefore)) break;
-    store<f64>(distances + (place << 3), before);
-    store<i32>(ranks + (place << 2), rankBefore);
-    store<i32>(rows + (place << 2), load<i32>(rows + ((place - 1) << 2)));
+    store<f64>(distances + (index << 3), before);
+    store<i32>(ranks + (index << 2), rankBefore);
+    store<i32>(rows + (index << 2), load<i32>(rows + ((index - 1) << 2)));
   }
-  store<f64>(distances + (place << 3), squared);
-  store<i32>(ranks + (place << 2), rank);
-  store<i32>(rows + (place << 2), row);
+  store<f64>(distances + (index << 3), squared);
+  store<i32>(ranks + (index << 2), rank);
+  store<i32>(rows + (index << 2), row);
   if (found === wanted) tighten(load<f64>(distances + (last << 3)), load<i32>(ranks + (last << 2)));
 }

@@ -1,8 +1,9 @@
 // A member's score is the squared distance between its code and the query's, less the query's norm.
 //
 // Where boxes rule little out, a batch of queries is scored against every member, each panel while it is in the
-// processor's nearest cache, and two queries to a load. The scores wait in a table, a row for each place in the batch.
+// processor's nearest cache, and two queries to a load. The scores wait in a table, a row for each index in the batch.
 
+import { addProducts } from './codes';
 import { codeOf, pairs } from './neighbour-codes';
 import { halfBytes, LINE_BYTES, panelAt, panelCount, SCORES_BYTES } from './neighbour-tree';
 
@@ -22,11 +23,11 @@ export function termsAt(couple: i32): usize {
   return termLists + couple * (pairs + 1) * TERM_BYTES;
 }
 
-export function tableRow(place: i32): usize {
-  return table + <usize>place * panelCount() * SCORES_BYTES;
+export function tableRow(index: i32): usize {
+  return table + <usize>index * panelCount() * SCORES_BYTES;
 }
 
-/** Makes two rows the queries at places `2 * couple` and the next. A lone query is given twice. */
+/** Makes two rows the queries at indices `2 * couple` and the next. A lone query is given twice. */
 export function listTerms(couple: i32, row: i32, otherRow: i32): void {
   inline.always(writeTerms(termsAt(couple), codeOf(row), codeOf(otherRow), pairs));
 }
@@ -58,17 +59,17 @@ export function scorePanel(front: usize, terms: usize, scores: usize): v128 {
   for (let term = terms + TERM_BYTES, end = load<usize>(terms); term < end; term += TERM_BYTES) {
     const line = load<u32>(term);
     const pair = v128.load32_splat(term, 4);
-    a = i32x4.add(a, i32x4.dot_i16x8_s(pair, v128.load(front + line)));
-    b = i32x4.add(b, i32x4.dot_i16x8_s(pair, v128.load(front + line, 16)));
-    c = i32x4.add(c, i32x4.dot_i16x8_s(pair, v128.load(front + line, 32)));
-    d = i32x4.add(d, i32x4.dot_i16x8_s(pair, v128.load(front + line, 48)));
+    a = addProducts(a, pair, v128.load(front + line));
+    b = addProducts(b, pair, v128.load(front + line, 16));
+    c = addProducts(c, pair, v128.load(front + line, 32));
+    d = addProducts(d, pair, v128.load(front + line, 48));
     // V8 puts off each product until its sum is used, and would run out of registers for the loads.
     v128.store(scores, a);
     v128.store(scores, b, 16);
-    e = i32x4.add(e, i32x4.dot_i16x8_s(pair, v128.load(back + line)));
-    f = i32x4.add(f, i32x4.dot_i16x8_s(pair, v128.load(back + line, 16)));
-    g = i32x4.add(g, i32x4.dot_i16x8_s(pair, v128.load(back + line, 32)));
-    h = i32x4.add(h, i32x4.dot_i16x8_s(pair, v128.load(back + line, 48)));
+    e = addProducts(e, pair, v128.load(back + line));
+    f = addProducts(f, pair, v128.load(back + line, 16));
+    g = addProducts(g, pair, v128.load(back + line, 32));
+    h = addProducts(h, pair, v128.load(back + line, 48));
   }
   v128.store(scores, a);
   v128.store(scores, b, 16);
@@ -100,14 +101,14 @@ export function scoreHalfForCouple(half: usize, terms: usize, scores: usize, oth
     const codesB = v128.load(line, 16);
     const codesC = v128.load(line, 32);
     const codesD = v128.load(line, 48);
-    a = i32x4.add(a, i32x4.dot_i16x8_s(pair, codesA));
-    b = i32x4.add(b, i32x4.dot_i16x8_s(pair, codesB));
-    c = i32x4.add(c, i32x4.dot_i16x8_s(pair, codesC));
-    d = i32x4.add(d, i32x4.dot_i16x8_s(pair, codesD));
-    otherA = i32x4.add(otherA, i32x4.dot_i16x8_s(otherPair, codesA));
-    otherB = i32x4.add(otherB, i32x4.dot_i16x8_s(otherPair, codesB));
-    otherC = i32x4.add(otherC, i32x4.dot_i16x8_s(otherPair, codesC));
-    otherD = i32x4.add(otherD, i32x4.dot_i16x8_s(otherPair, codesD));
+    a = addProducts(a, pair, codesA);
+    b = addProducts(b, pair, codesB);
+    c = addProducts(c, pair, codesC);
+    d = addProducts(d, pair, codesD);
+    otherA = addProducts(otherA, otherPair, codesA);
+    otherB = addProducts(otherB, otherPair, codesB);
+    otherC = addProducts(otherC, otherPair, codesC);
+    otherD = addProducts(otherD, otherPair, codesD);
   }
   v128.store(scores, a);
   v128.store(scores, b, 16);

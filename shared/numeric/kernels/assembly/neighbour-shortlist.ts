@@ -18,8 +18,8 @@ export function clearShortlist(): void {
   shortlisted = 0;
 }
 
-function shortlistedSlot(place: i32): i32 {
-  return load<i32>(slots + (place << 2));
+function shortlistedSlot(index: i32): i32 {
+  return load<i32>(slots + (index << 2));
 }
 
 /** Appends the slots of a panel that have a bit in `lanes`. */
@@ -34,9 +34,9 @@ export function shortlist(firstSlot: i32, lanes: i32, panelScores: usize): void 
 
 export function keepScoresBelow(limit: i32): void {
   let kept = 0;
-  for (let place = 0; place < shortlisted; place++) {
-    const score = load<i32>(scores + (place << 2));
-    store<i32>(slots + (kept << 2), shortlistedSlot(place));
+  for (let index = 0; index < shortlisted; index++) {
+    const score = load<i32>(scores + (index << 2));
+    store<i32>(slots + (kept << 2), shortlistedSlot(index));
     store<i32>(scores + (kept << 2), score);
     kept += <i32>(score < limit);
   }
@@ -61,8 +61,8 @@ function countScoresBelow(limit: i32): i32 {
 export function limitAdmitting(count: i32): i32 {
   let low = i32.MAX_VALUE;
   let high = i32.MIN_VALUE;
-  for (let place = 0; place < shortlisted; place++) {
-    const score = load<i32>(scores + (place << 2));
+  for (let index = 0; index < shortlisted; index++) {
+    const score = load<i32>(scores + (index << 2));
     low = min(low, score);
     high = max(high, score + 1);
   }
@@ -81,13 +81,13 @@ export function limitAdmitting(count: i32): i32 {
 /** Writes the slots at `sorted` in about the order of their scores, by counting, which does not branch. */
 export function sortShortlist(sorted: usize): void {
   const count = shortlisted;
-  // With its place in the low bits, every score is distinct.
-  const placeBits = (1 << (32 - clz(count))) - 1;
-  for (let place = 0; place < count; place++) {
-    store<i32>(scores + (place << 2), (load<i32>(scores + (place << 2)) & ~placeBits) | place);
+  // With its index in the low bits, every score is distinct.
+  const indexBits = (1 << (32 - clz(count))) - 1;
+  for (let index = 0; index < count; index++) {
+    store<i32>(scores + (index << 2), (load<i32>(scores + (index << 2)) & ~indexBits) | index);
   }
   padScores();
-  for (let place = 0; place < count; place++) {
-    store<i32>(sorted + (countScoresBelow(load<i32>(scores + (place << 2))) << 2), shortlistedSlot(place));
+  for (let index = 0; index < count; index++) {
+    store<i32>(sorted + (countScoresBelow(load<i32>(scores + (index << 2))) << 2), shortlistedSlot(index));
   }
 }

@@ -36,10 +36,10 @@ export function within(row: i32, radius: f64): i32 {
   return search(row);
 }
 
-/** `nearest` without the row itself and with no limit, for the row at a place in the batch that was scored last. */
-export function nearestInBatch(place: i32, row: i32, k: i32): i32 {
+/** `nearest` without the row itself and with no limit, for the row at an index in the batch that was scored last. */
+export function nearestInBatch(index: i32, row: i32, k: i32): i32 {
   beginNearest(row, k, row, Infinity);
-  examineOpening(0, panelCount(), tableRow(place));
+  examineOpening(0, panelCount(), tableRow(index));
   return finish();
 }
 

@@ -6,6 +6,7 @@
 
 import { addProduct } from './arithmetic';
 import { doubleAt, setDouble } from './arrays';
+import { addProducts } from './codes';
 import { centred, codeOf, columns, normOf, pairs, scale, valuesOf } from './neighbour-codes';
 
 /** Offsets in a record. The code's norm is at 0. */
@@ -86,8 +87,8 @@ export function codeDistance(a: usize, b: usize): i32 {
   let front = i32x4.splat(0);
   let back = front;
   for (let at: usize = codeOffset, end: usize = recordBytes; at < end; at += 32) {
-    front = i32x4.add(front, i32x4.dot_i16x8_s(v128.load(a + at), v128.load(b + at)));
-    back = i32x4.add(back, i32x4.dot_i16x8_s(v128.load(a + at, 16), v128.load(b + at, 16)));
+    front = addProducts(front, v128.load(a + at), v128.load(b + at));
+    back = addProducts(back, v128.load(a + at, 16), v128.load(b + at, 16));
   }
   let sums = i32x4.add(front, back);
   sums = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));

@@ -2,6 +2,7 @@
 // It decides nothing: see neighbours/pair-tiles.ts.
 
 import { intAt } from './arrays';
+import { laneBits } from './codes';
 import { outerCodeRadius, pairs } from './neighbour-codes';
 import { scoreHalfForCouple, TERM_BYTES, writeTerms } from './neighbour-scores';
 import { fillLane, LINE_BYTES } from './neighbour-tree';
@@ -111,7 +112,7 @@ function nearLanes(line: usize, queryNorm: i32, query: i32, first: i32): i32 {
   const b = inline.always(fourNear(line + 16, at + 16, norm, limit));
   const c = inline.always(fourNear(line + 32, at + 32, norm, limit));
   const d = inline.always(fourNear(line + 48, at + 48, norm, limit));
-  return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+  return inline.always(laneBits(a, b, c, d));
 }
 
 function list(query: i32, first: i32, lanes: i32): void {

@@ -5,7 +5,7 @@ import { type NeighbourLists, NO_ROW } from './row-index.ts';
 const NO_CLASS = -1;
 
 /** A vote among neighbours. The lowest class wins a tie, and no class wins without a vote. */
-export class Ballot {
+export class NeighbourVote {
   winner = NO_CLASS;
   readonly #y: Int32Array;
   readonly #votes: Int32Array;
@@ -36,9 +36,9 @@ export class Ballot {
   /** Whether the first `k` of a row's neighbours, leaving out `absent`, elect its class. */
   isRight({ depth, rows }: NeighbourLists, row: number, k: number, absent = NO_ROW): boolean {
     this.open();
-    for (let place = row * depth, left = k; place < (row + 1) * depth && left > 0; place++) {
-      if (rows[place] === NO_ROW || rows[place] === absent) continue;
-      this.cast(rows[place]);
+    for (let index = row * depth, left = k; index < (row + 1) * depth && left > 0; index++) {
+      if (rows[index] === NO_ROW || rows[index] === absent) continue;
+      this.cast(rows[index]);
       left--;
     }
     return this.winner === this.#y[row];

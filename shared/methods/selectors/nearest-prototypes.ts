@@ -1,8 +1,8 @@
 import { NO_ROW, type RowIndex } from '../../numeric/neighbours/row-index.ts';
 import type { LabelledPoints } from '../../numeric/points.ts';
 
-/** Each row's nearest member of a growing set. On equal distances the earlier member stays the guide. */
-export class Guides {
+/** Each row's nearest member of a growing set. On equal distances the earlier member stays the nearest. */
+export class NearestPrototypes {
   readonly rows: Int32Array;
   readonly distances: Float64Array;
   readonly #y: Int32Array;
