@@ -9,6 +9,7 @@ import { commands, everySelector, readers } from './commands.ts';
 import { estimates, slowPlugin } from './dispatch.ts';
 import { formats } from './formats.ts';
 import { guidedCost, guidedMillion } from './guided-cost.ts';
+import { fashion, millions, selectThreads, wideNoise, wideStudy } from './large.ts';
 import { launch } from './launch.ts';
 import { pythonClient } from './python-client.ts';
 import { shrinkTimes } from './shrink-times.ts';
@@ -35,6 +36,11 @@ const PARTS = {
   readers,
   formats,
   commands,
+  fashion,
+  'wide-noise': wideNoise,
+  'select-threads': selectThreads,
+  millions,
+  'wide-study': wideStudy,
   advise: script('advise.ts'),
   shrink: shrinkTimes,
   'shrink-quality': script('shrink-quality.ts'),
