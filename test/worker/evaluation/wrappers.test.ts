@@ -112,13 +112,13 @@ describe('ensembles', () => {
   });
 
   it('gives an emptied class its best row', async () => {
-    expect((await after({ method: 'enn', k: 15 }))[2]).toBe(0);
+    expect((await after({ method: 'enn', k: 99 }))[2]).toBe(0);
     expect(
       (
         await after({
           vote: [
-            { method: 'enn', k: 15 },
-            { method: 'renn', k: 15 },
+            { method: 'enn', k: 99 },
+            { method: 'renn', k: 99 },
           ],
         })
       )[2],
