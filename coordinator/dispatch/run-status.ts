@@ -136,10 +136,14 @@ function statusOf(run: RunRecord, workers: readonly WorkerStatus[], active: read
   };
 }
 
+export function hasNoWorkLeft({ state, done, plan, next }: RunRecord): boolean {
+  return state !== 'active' || (done.tasks >= plan.tasks && !next);
+}
+
 /** A record lags behind: a lost worker's leases last a while, and only a coordinator marks a finished plan as done. */
 async function upToDate(store: Store, run: RunRecord, lost: readonly WorkerStatus[]): Promise<RunRecord> {
   if (run.state !== 'active') return run;
-  if (run.done.tasks >= run.plan.tasks && !run.next) return { ...run, state: 'done' };
+  if (hasNoWorkLeft(run)) return { ...run, state: 'done' };
   if (lost.length === 0 || run.running === 0) return run;
   const tokens = await store.leaseTokens(run.plan.id);
   return { ...run, running: tokens.filter((token) => !lost.some(({ id }) => token.startsWith(id))).length };

@@ -6,7 +6,7 @@ import type { RunLayout } from '../../shared/study/layout.ts';
 import { surveyRun } from '../results/survey.ts';
 import { layoutOf, requireRun } from './launch.ts';
 import { requireClaim, successesIn, withLock } from './launchers.ts';
-import { describeLaunchers } from './run-status.ts';
+import { describeLaunchers, hasNoWorkLeft } from './run-status.ts';
 
 /** By name, or by id or the start of one. */
 export function answersTo({ id, name }: Pick<RunRecord, 'id' | 'name'>, wanted: string): boolean {
@@ -113,7 +113,7 @@ export function deleteRun(id: string, force: boolean, cluster: BackEnd<RedisStor
     const claim = requireClaim(run);
     const others = run.launchers.filter((launcher) => launcher !== claim);
     const layout = await layoutOf(store, id);
-    if (!force && run.state === 'active' && claim.waiting && !others.some(({ waiting }) => waiting)) {
+    if (!force && !hasNoWorkLeft(run) && claim.waiting && !others.some(({ waiting }) => waiting)) {
       throw new InputError(`run ${id} is active: cancel it first, or give \`force\``);
     }
     const uncollected = force || others.length > 0 ? 0 : successesIn(await surveyRun(layout, store)) - claim.collected;

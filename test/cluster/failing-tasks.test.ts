@@ -26,14 +26,15 @@ async function expectLoneFailure(rig, run, failure) {
 }
 
 describe.concurrent('on a cluster', () => {
-  it('an error reaches the user with its place and stack, and status, replay and retry take it up', async (test) => {
+  it('an error reaches the user with its address and stack, and status, replay and retry take it up', async (test) => {
     const rig = await clusterRig(test);
     rig.control({ fault: 'throw', victim });
     rig.worker();
     const run = rig.run();
     await expectLoneFailure(rig, run, { cause: 'error' });
     const status = await rig.start(['status', 'small']).finished;
-    const replay = await rig.start(['replay', 'small', '1', '--plugin', './faulty.mjs']).finished;
+    const replay = await rig.start(['replay', 'small', /failure (\w+)/.exec(run.stderr)[1], '--plugin', './faulty.mjs'])
+      .finished;
     for (const text of [run.stderr, status.stdout, replay.stderr]) {
       expect(text).toMatch(/thrown on request\n\s+at .*faulty\.mjs:\d+/);
     }
