@@ -28,7 +28,7 @@ async function adviseOn(location: string, flags: AdviseFlags): Promise<void> {
 export function addAdviseCommand(program: Command): void {
   const command = program
     .command('advise')
-    .description('estimate the accuracy of knn, svm and random-forest on a dataset, without their sweep')
+    .description('estimate the accuracy of knn, svm, random-forest and boosting on a dataset, without their sweep')
     .argument('<file>', 'a data file or a catalogue name')
     .option('--json', 'print JSON')
     .option('--meta-set <file>', "estimate from your own meta-set, which 'protosift meta-set' writes")

@@ -2,10 +2,9 @@ import type { Command } from 'commander';
 
 async function showMethods(name: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const { findMethod } = await import('../../shared/methods/method.ts');
-  const { listedClassifiers, listedSelectors, describeMethod, overview } = await import('../method-tables.ts');
-  const all = [...listedSelectors, ...listedClassifiers];
-  const method = name === undefined ? undefined : findMethod('method', all, name);
-  if (json) return console.log(JSON.stringify(method ?? all, null, 2));
+  const { listedMethods, describeMethod, overview } = await import('../method-tables.ts');
+  const method = name === undefined ? undefined : findMethod('method', listedMethods, name);
+  if (json) return console.log(JSON.stringify(method ?? listedMethods, null, 2));
 
   const { terminalText } = await import('../../coordinator/report/terminal.ts');
   process.stdout.write(terminalText(method ? describeMethod(method) : overview()));
@@ -14,8 +13,8 @@ async function showMethods(name: string | undefined, { json }: { json?: boolean 
 export function addMethodsCommand(program: Command): void {
   program
     .command('methods')
-    .description('list the selectors and classifiers, or describe one')
-    .argument('[name]', 'a selector or classifier')
+    .description('list the selectors, wrappers and classifiers, or describe one')
+    .argument('[name]', 'the one to describe')
     .option('--json', 'print JSON')
     .action(showMethods);
 }

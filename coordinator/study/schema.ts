@@ -119,10 +119,13 @@ const nested = (error: string) => z.union([text, z.record(z.string(), z.unknown(
 
 export const selectorKeySchemas = {
   match: oneOrMore(text, "must be a selector's label, or a list of them").describe(
-    'Keep as many rows as this selector.',
+    'In place of keep, the label of a selector: as many rows remain as it kept in that fold.',
   ),
-  protect: oneOrMore(scalar, 'must be minority, or a list of classes').describe('Classes whose rows all stay.'),
+  protect: oneOrMore(scalar, 'must be minority, or a list of classes').describe(
+    'Classes whose rows all stay, on top of any budget: minority, or a list.',
+  ),
 };
+export const guideSchema = nested('must be a classifier').optional().describe('The classifier that guides it.');
 
 export function classifierEntrySchema({ name, about, parameters }: Method): z.ZodObject {
   return z.strictObject({ method: z.literal(name), ...labelKey, ...parameterSchemas(parameters) }).describe(about);
@@ -141,7 +144,7 @@ export function selectorEntrySchema({ name, about, parameters, budget, inputs, g
       ...(budget && { ...parameterSchemas(budgetParameters), match: selectorKeySchemas.match }),
       ...parameterSchemas(parameters),
       protect: selectorKeySchemas.protect,
-      ...(guide && { for: nested('must be a classifier').optional().describe('The classifier that guides it.') }),
+      ...(guide && { for: guideSchema }),
     })
     .describe(about);
 }
@@ -154,7 +157,7 @@ function pluginEntrySchema(target: z.ZodRawShape, value: z.ZodType): z.ZodObject
     .object({
       ...target,
       ...labelKey,
-      files: files.describe('Files that it reads. Editing one computes its results again.'),
+      files: files.describe('Files that it first reads during a call. Editing one computes its results again.'),
     })
     .catchall(settingSchema(value, true, 'a number, text, true or false'));
 }
@@ -162,7 +165,7 @@ function pluginEntrySchema(target: z.ZodRawShape, value: z.ZodType): z.ZodObject
 export const pluginEntrySchemas = {
   plugin: pluginEntrySchema({ plugin: text.describe('A JavaScript or TypeScript file, as in ./mine.mjs.') }, scalar),
   python: pluginEntrySchema(
-    { python: text.describe('As in ./mine.py:select or imblearn.under_sampling.TomekLinks.') },
+    { python: text.describe('A Python file or an installed name, as in ./mine.py:select or sklearn.svm.SVC.') },
     scalar.nullable(),
   ),
 };
@@ -184,12 +187,16 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
       .max(max, `must have at most ${max} entries`);
   return z.strictObject({
     $schema: z.string().optional(),
-    name: label.optional().describe('By default the name of the study file.'),
-    datasets: list(dataset, STUDY_LIMITS.datasets),
-    selectors: list(selector, STUDY_LIMITS.selectors),
-    classifiers: list(classifier, STUDY_LIMITS.classifiers),
+    name: label.optional().describe("Names the run and its folder; by default the study file's name."),
+    datasets: list(dataset, STUDY_LIMITS.datasets).describe('Paths, globs, catalogue names, or entries.'),
+    selectors: list(selector, STUDY_LIMITS.selectors).describe(
+      'Names or entries. A list of values makes a selector of each.',
+    ),
+    classifiers: list(classifier, STUDY_LIMITS.classifiers).describe(
+      'Names or entries. Lists of values make one tuning grid.',
+    ),
     folds: wholeNumber(2, STUDY_LIMITS.folds).default(10).describe('Stratified cross-validation folds.'),
-    repeats: wholeNumber(1, STUDY_LIMITS.repeats).default(1),
+    repeats: wholeNumber(1, STUDY_LIMITS.repeats).default(1).describe('How often the folds are drawn afresh.'),
     tuning: z
       .enum(['nested', 'best-of-grid'])
       .default('nested')
@@ -201,8 +208,8 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
     copies: z.enum(COPY_RULES).default('together').describe('apart lets a row be tested after training on its copy.'),
     encoding: z
       .strictObject({
-        nominal: z.enum(NOMINAL_ENCODINGS).default(DEFAULT_ENCODING.nominal),
-        scale: z.enum(SCALINGS).default(DEFAULT_ENCODING.scale),
+        nominal: z.enum(NOMINAL_ENCODINGS).default(DEFAULT_ENCODING.nominal).describe('How categories become numbers.'),
+        scale: z.enum(SCALINGS).default(DEFAULT_ENCODING.scale).describe('How numbers are scaled.'),
       })
       .prefault({}),
     noise: z
@@ -211,11 +218,13 @@ function studySchemaWith<Entry extends z.ZodType>(dataset: Entry, selector: Entr
       })
       .default(0)
       .describe('The share of training labels that is moved to another class. Each level has its own ranks.'),
-    seed: wholeNumber(0, 0xffffffff).default(1),
+    seed: wholeNumber(0, 0xffffffff).default(1).describe('All randomness follows from it.'),
     analysis: analysisSchema.prefault({}),
     meta: z
       .strictObject({
-        caseBMaxRows: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(5_000),
+        caseBMaxRows: wholeNumber(0, Number.MAX_SAFE_INTEGER)
+          .default(5_000)
+          .describe('Case B leaves out larger datasets.'),
         trials: z.boolean().default(true).describe('Also runs the trials that a meta-set needs.'),
       })
       .optional()

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { afterAll, describe, expect, it } from 'vitest';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
+import { followPage } from '../support/manual.ts';
 import { pythonWith } from '../support/python.ts';
 import { startServers } from '../support/servers.ts';
 import { sampleCsv, scoresIn } from '../support/studies.ts';
@@ -24,10 +25,8 @@ async function succeed(args, cwd = folder.path) {
 it.skipIf(!python)(
   "the guide's study reaches tables and figures, with the same bytes on a cluster",
   async () => {
-    const page = readFileSync('docs/guide/own-selector.md', 'utf8');
-    for (const [, text, name] of page.matchAll(/```\w+\n(# (\S+)\n[^`]*)```/g)) writeFileSync(at(name), text);
+    await followPage('docs/guide/own-selector.md', folder.path, { env });
     expect(readFileSync(at('margin.yaml'), 'utf8').split('\n').length).toBeLessThan(40);
-    for (const [, command] of page.matchAll(/^protosift ([^>\n]*)/gm)) await succeed(command.trim().split(' '));
     const scores = parse(scoresIn(at('runs/margin')));
     expect(scores).toHaveLength(3 * 12 * 2);
     expect(scores.filter(({ auc, status }) => !(auc > 0.5 && status === 'complete'))).toEqual([]);

@@ -94,9 +94,9 @@ function conclusions(title, measures) {
 
 const all = await analysed(() => true);
 sideBySide(
-  'Means in percent, ours / the paper',
+  "Means in percent, with the paper's in brackets",
   all,
-  (ours, theirs) => `${percent(ours.mean)} / ${theirs.value.toFixed(1)}`,
+  (ours, theirs) => `${percent(ours.mean)} (${theirs.value.toFixed(1)})`,
 );
 sideBySide(
   'Mean ranks and marks, ours / the paper',

@@ -34,7 +34,8 @@ const table = (caption, titles, rows, textColumns = 1) =>
 
 function caseTable(scenario, number) {
   const correlations = ours('correlations.csv').filter((row) => row.case === scenario);
-  const rows = papers(number).map((paper) => {
+  const rows = new Map();
+  for (const paper of papers(number)) {
     const here = correlations.find(
       ({ selector, classifier }) => selector === paper.method && classifier === paper.classifier,
     );
@@ -43,21 +44,14 @@ function caseTable(scenario, number) {
       console.error(`${paper.method}, ${paper.classifier}: r = ${here.r}, and the paper has ${paper.correlation}`);
       process.exitCode = 1;
     }
-    return [
-      paper.method,
-      paper.classifier,
-      both(here.r, paper.correlation),
-      both(here.p, paper.p_value),
-      both(here.rmse, paper.rmse),
-      both(here.r2, paper.r2),
-    ];
-  });
+    rows.set(paper.method, { ...rows.get(paper.method), [paper.classifier]: both(here.r, paper.correlation) });
+  }
+  const classifiers = Object.values(PAPER_NAMES);
   const counts = [...new Set(correlations.map(({ datasets }) => datasets))].join(' or ');
   return table(
-    `On ${counts} datasets, with the paper's Table ${number} in brackets.`,
-    ['selector', 'classifier', 'r', 'p', 'RMSE', 'R²'],
-    rows,
-    2,
+    `Pearson's r on ${counts} datasets, with the paper's Table ${number} in brackets.`,
+    ['selector', ...classifiers],
+    [...rows].map(([selector, cells]) => [selector, ...classifiers.map((name) => cells[name])]),
   );
 }
 
