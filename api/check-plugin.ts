@@ -5,7 +5,7 @@ import type { Params } from '../shared/methods/parameters.ts';
 import { budgetFor } from '../shared/methods/selectors/budget.ts';
 import { outputOf, type Selector } from '../shared/methods/selectors/selector.ts';
 import type { Role } from '../shared/plugins/plugin.ts';
-import { namedPlugins } from './plugins.ts';
+import { namedPlugins } from './options/plugins.ts';
 
 /** No plug-in could fail these: it gets copies, and is not called on a single class. */
 const NOT_ITS_CONCERN = ['leaves its input untouched', 'handles one class'];

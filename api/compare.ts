@@ -1,9 +1,9 @@
 import { parse } from 'node:path';
 import { type CompareOptions, type Comparison, compareScores } from '../coordinator/analysis/compare.ts';
 import { readScoreFile } from '../coordinator/analysis/score-file.ts';
-import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
+import type { ReadOptions } from '../coordinator/datasets/formats/read-options.ts';
 import { comparisonNotes, comparisonText, writeComparison } from '../coordinator/report/comparison-report.ts';
-import { refuseRunFolder } from './output-files.ts';
+import { refuseRunFolder } from './outputs/output-files.ts';
 
 export interface CompareFileOptions extends CompareOptions, ReadOptions {
   /** A folder for a page, tables and figures. */

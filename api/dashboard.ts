@@ -7,7 +7,7 @@ import { Dashboard, type Listening } from '../coordinator/dashboard/server.ts';
 import { LiveView, lastView, type OutputFiles, type Watched } from '../coordinator/dashboard/view.ts';
 import { tendAllRuns } from '../coordinator/dispatch/tend-all.ts';
 import type { RunResults } from '../coordinator/results/run-results.ts';
-import { writeRunOutputs } from './report.ts';
+import { writeRunOutputs } from './outputs/report.ts';
 import type { Watcher } from './sweep/settings.ts';
 import type { Conclusion, PreparedSweep } from './sweep/sweep.ts';
 

@@ -18,7 +18,7 @@ import { clusterFile, clusterFolder, readState, writeState } from '../coordinato
 import { serveTarball } from '../coordinator/fleet/user-data.ts';
 import { lockFolder } from '../coordinator/results/folder-lock.ts';
 import { type Log, withoutRepeats } from '../shared/log.ts';
-import { withCluster } from './cluster.ts';
+import { withCluster } from './cluster/cluster.ts';
 import { serveDashboard } from './dashboard.ts';
 
 const NEWS_MS = 500;

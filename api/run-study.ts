@@ -3,30 +3,10 @@ import type { Ranking } from '../coordinator/analysis/ranking.ts';
 import { type Failure, type Metrics, type RunScores, selectionFor } from '../coordinator/analysis/scores.ts';
 import type { StudyInput } from '../coordinator/study/schema.ts';
 import { silentLog } from '../shared/log.ts';
-import { type FleetOptions, fleetOptionShape } from './fleet-options.ts';
-import { SECONDS } from './limits.ts';
-import { checkedOptions, watchOptionShape } from './options.ts';
-import type { ServerOptions } from './server-options.ts';
-
-/** As the flags of `protosift run`. */
-export interface RunOptions extends ServerOptions, FleetOptions {
-  out?: string;
-  threads?: number;
-  dataDir?: string;
-  python?: string;
-  maxRows?: number;
-  measureTime?: boolean;
-  retry?: boolean;
-  /** The labels of methods whose stored results are computed again, with those of selectors that build on them. */
-  recompute?: string[];
-  /** Seconds for one result. */
-  timeout?: number;
-  /** Stops the run. Stored results are kept, and the promise rejects with the signal's reason. */
-  signal?: AbortSignal;
-  onProgress?(fraction: number): void;
-  /** Gets what the command would log, such as notes on the data. `console` fits. */
-  log?: { info(message: string): void; warn(message: string): void };
-}
+import { checkedOptions, watchOptionShape } from './options/checked-options.ts';
+import { fleetOptionShape } from './options/fleet-options.ts';
+import { SECONDS } from './options/limits.ts';
+import type { RunOptions } from './options/run-options.ts';
 
 /** A row of `scores.csv`. A number that is not known is absent, never zero. */
 export interface ScoreRow {

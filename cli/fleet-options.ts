@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { JOBS } from '../api/limits.ts';
+import { JOBS } from '../api/options/limits.ts';
 import { collect, wholeNumber } from './options.ts';
 
 export function addWorkerSourceOptions(command: Command): Command {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { SECONDS, THREADS } from '../api/limits.ts';
+import { SECONDS, THREADS } from '../api/options/limits.ts';
 import { InputError } from '../shared/errors.ts';
 import { COPY_RULES } from '../shared/study/manifest.ts';
 import { DEFAULT_PLAN_SETTINGS } from '../shared/study/tasks.ts';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { READ_OPTION_HELP as HELP } from '../coordinator/datasets/read-option-help.ts';
-import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
+import { READ_OPTION_HELP as HELP } from '../coordinator/datasets/formats/read-option-help.ts';
+import type { ReadOptions } from '../coordinator/datasets/formats/read-options.ts';
 import type { ReadTable } from '../coordinator/datasets/reading/read-table.ts';
 import { InputError } from '../shared/errors.ts';
 import { withFlagNames } from './flag-names.ts';

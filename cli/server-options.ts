@@ -10,7 +10,7 @@ async function chooseCluster(command: Command): Promise<void> {
     const inherited = SERVER_OPTIONS.filter((name) => command.getOptionValueSource(name) === 'env');
     for (const name of inherited) command.setOptionValue(name, undefined);
   } else if (!(nats || redis || local)) {
-    const addresses = (await import('../api/fleet-finding.ts')).addressesOfOwnCluster();
+    const addresses = (await import('../api/cluster/fleet-finding.ts')).addressesOfOwnCluster();
     if (addresses) for (const name of SERVER_OPTIONS) command.setOptionValue(name, addresses[name]);
   }
 }

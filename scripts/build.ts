@@ -7,8 +7,8 @@ import { bundledPackages, hashFiles, workerSources } from './code-hash.ts';
 
 const ENTRY_POINTS = {
   index: 'api/index.ts',
-  cli: 'cli/main.ts',
-  agent: 'api/fleet-agent.ts',
+  cli: 'cli/commands/main.ts',
+  agent: 'api/cluster/fleet-agent.ts',
   cluster: 'api/fleet-daemon.ts',
   thread: 'worker/thread.ts',
   child: 'worker/child.ts',

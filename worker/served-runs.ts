@@ -1,9 +1,9 @@
-import type { BackEnd } from '../shared/back-end.ts';
 import { InputError, OperationError } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
 import { differingPackages } from '../shared/plugins/dependencies.ts';
 import { type LocalPlugin, namesakeOf } from '../shared/plugins/plugin.ts';
 import type { WorkerFault } from '../shared/plugins/worker-fault.ts';
+import type { BackEnd } from '../shared/queue/back-end.ts';
 import type { WorkerStatus } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';
 import { type Manifest, methodsIn } from '../shared/study/manifest.ts';

@@ -1,4 +1,4 @@
-import type { BackEnd } from '../shared/back-end.ts';
+import type { BackEnd } from '../shared/queue/back-end.ts';
 import {
   type Completion,
   isFailureText,

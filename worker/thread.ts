@@ -1,9 +1,9 @@
 import type { Table } from '../shared/data/table.ts';
 import { unpackTable } from '../shared/data/table-bytes.ts';
 import { messageOf } from '../shared/errors.ts';
+import { PluginError } from '../shared/plugin-error.ts';
 import { packagesOf } from '../shared/plugins/dependencies.ts';
 import type { LocalPlugin } from '../shared/plugins/plugin.ts';
-import { PluginError } from '../shared/plugins/plugin-error.ts';
 import { WorkerFault } from '../shared/plugins/worker-fault.ts';
 import { recordText } from '../shared/store/store.ts';
 import { RunLayout } from '../shared/study/layout.ts';

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import type { BackEnd } from '../shared/back-end.ts';
 import { messageOf } from '../shared/errors.ts';
 import { codeHash, packageVersion } from '../shared/package-files.ts';
 import type { LocalPlugin } from '../shared/plugins/plugin.ts';
 import { WorkerFault } from '../shared/plugins/worker-fault.ts';
+import type { BackEnd } from '../shared/queue/back-end.ts';
 import { WORKER_SILENCE_MS } from '../shared/store/store.ts';
 import { pause, within } from '../shared/waiting.ts';
 import { attemptTask, type WorkerContext } from './attempt.ts';

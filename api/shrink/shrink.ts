@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { ShrinkResult } from '../../coordinator/shrinking/result.ts';
 import { METRICS } from '../../shared/study/analysis-settings.ts';
 import { COPY_RULES } from '../../shared/study/manifest.ts';
-import type { Dataset } from '../datasets.ts';
-import { THREADS } from '../limits.ts';
-import { checkedOptions, watchOptionShape } from '../options.ts';
+import { checkedOptions, watchOptionShape } from '../options/checked-options.ts';
+import { THREADS } from '../options/limits.ts';
+import type { Dataset } from '../table/datasets.ts';
 import type { ShrinkOptions } from './options.ts';
 
 const shrinkOptionsSchema = z

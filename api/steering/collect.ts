@@ -5,8 +5,8 @@ import { collectResults } from '../../coordinator/results/mirror.ts';
 import { isRunFolder, RunFolder, readLayout, readOrigin } from '../../coordinator/results/run-folder.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
-import { withStore } from '../cluster.ts';
-import type { ServerOptions } from '../server-options.ts';
+import { withStore } from '../cluster/cluster.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 import { type Conclusion, conclude, replaceAdvice, usualFolder } from '../sweep/sweep.ts';
 
 /** Needs neither the study file nor its data. */

@@ -1,8 +1,8 @@
 import { cancelRun, deleteRun, findRun } from '../../coordinator/dispatch/steering.ts';
 import type { Log } from '../../shared/log.ts';
 import type { Launcher, RunRecord } from '../../shared/store/store.ts';
-import { withCluster } from '../cluster.ts';
-import type { ServerOptions } from '../server-options.ts';
+import { withCluster } from '../cluster/cluster.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 
 export interface EndedRun {
   /** As it was before. */

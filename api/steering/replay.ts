@@ -13,7 +13,7 @@ import type { TimeLimits } from '../../shared/study/tasks.ts';
 import { quotedList } from '../../shared/wording.ts';
 import { Evaluator } from '../../worker/evaluation/evaluator.ts';
 import { methodsWith } from '../../worker/evaluation/methods.ts';
-import { namedPlugins, pluginsAsEdited } from '../plugins.ts';
+import { namedPlugins, pluginsAsEdited } from '../options/plugins.ts';
 import { prepareAgain } from '../sweep/from-folder.ts';
 import type { SweepOptions } from '../sweep/settings.ts';
 import { isFolder } from './run-source.ts';
@@ -54,7 +54,7 @@ async function failureOf(run: string, wanted: string, options: SweepOptions, log
     );
     return { ...failure, plugins };
   }
-  const { withStore } = await import('../cluster.ts');
+  const { withStore } = await import('../cluster/cluster.ts');
   const failure = await withStore(options, log, async (store) => {
     const { id, plan } = await findRun(store, run);
     return findFailure(await layoutOf(store, id), store, wanted, plan);

@@ -6,7 +6,7 @@ import { clearFailures, findRun } from '../../coordinator/dispatch/steering.ts';
 import { OperationError } from '../../shared/errors.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { unlessAborted } from '../../shared/waiting.ts';
-import { type Cluster, withCluster } from '../cluster.ts';
+import { type Cluster, withCluster } from '../cluster/cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from '../sweep/settings.ts';
 
 /** Needs neither the study file nor its data. Unless detached, it tends the run to its end. */

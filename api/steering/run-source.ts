@@ -1,6 +1,6 @@
 import { isRunFolder } from '../../coordinator/results/run-folder.ts';
 import { InputError } from '../../shared/errors.ts';
-import type { ServerOptions } from '../server-options.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 
 /** RUN is an output folder if there is one, and otherwise a run on the cluster. */
 export function isFolder(run: string, options: ServerOptions): boolean {

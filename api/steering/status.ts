@@ -10,7 +10,7 @@ import { answersTo, findRun } from '../../coordinator/dispatch/steering.ts';
 import { OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import type { Store } from '../../shared/store/store.ts';
-import type { ServerOptions } from '../server-options.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 import { isFolder } from './run-source.ts';
 
 export interface StatusReport extends Omit<ClusterStatus, 'runs'> {
@@ -32,7 +32,7 @@ export async function statusReport(
   log: Log,
 ): Promise<StatusReport> {
   const ask = async (use: (store: Store) => Promise<StatusReport>): Promise<StatusReport> =>
-    (await import('../cluster.ts')).withStore(options, log, use);
+    (await import('../cluster/cluster.ts')).withStore(options, log, use);
   if (wanted === undefined) return ask(ofCluster);
   if (!isFolder(wanted, options)) {
     return ask(async (store) => {

@@ -9,7 +9,7 @@ import { unlessAborted } from '../../shared/waiting.ts';
 import type { MemberJob } from '../../worker/evaluation/member-job.ts';
 import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import { threadPool } from '../../worker/pool/thread-host.ts';
-import type { RunOptions } from '../run-study.ts';
+import type { RunOptions } from '../options/run-options.ts';
 
 export interface ScoringOptions extends Pick<RunOptions, 'threads' | 'signal' | 'onProgress'> {
   seed?: number;

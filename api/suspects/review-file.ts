@@ -5,7 +5,7 @@ import type { ReadTable } from '../../coordinator/datasets/reading/read-table.ts
 import { InputError } from '../../shared/errors.ts';
 import type { Suspect } from '../../shared/methods/suspects/ranking.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
-import { refuseToReplace } from '../output-files.ts';
+import { refuseToReplace } from '../outputs/output-files.ts';
 
 const FIELDS = ['row', 'label', 'suggested', 'score'] as const;
 

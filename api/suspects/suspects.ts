@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from '../../coordinator/datasets/limits.ts';
+import { LIMITS } from '../../coordinator/datasets/formats/limits.ts';
 import { copyNotes, prepareSplitOf } from '../../coordinator/datasets/splitting.ts';
 import { encodedWidth } from '../../shared/data/encoding.ts';
 import { mostFolds } from '../../shared/data/folds.ts';
@@ -9,10 +9,10 @@ import { rankSuspects, type SuspectsResult } from '../../shared/methods/suspects
 import { randomStream } from '../../shared/numeric/random.ts';
 import { COPY_RULES, type CopyRule } from '../../shared/study/manifest.ts';
 import { counted, quotedList } from '../../shared/wording.ts';
-import type { Dataset } from '../datasets.ts';
-import { THREADS } from '../limits.ts';
-import { checkedOptions, watchOptionShape } from '../options.ts';
-import type { RunOptions } from '../run-study.ts';
+import { checkedOptions, watchOptionShape } from '../options/checked-options.ts';
+import { THREADS } from '../options/limits.ts';
+import type { RunOptions } from '../options/run-options.ts';
+import type { Dataset } from '../table/datasets.ts';
 import type { ScoringOptions } from './out-of-fold.ts';
 
 const FOLDS = 5;

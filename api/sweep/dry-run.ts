@@ -66,7 +66,7 @@ export async function dryRun({ layout, study, out }: PreparedSweep, options: Swe
     return describe([], ({ missingResults }) =>
       missingResults > 0 ? Math.min(threads, threadsThatFit(layout)) : threads,
     );
-  const { withStore } = await import('../cluster.ts');
+  const { withStore } = await import('../cluster/cluster.ts');
   return withStore(options, log, async (store) => {
     const workerThreads = (await store.workers()).reduce((sum, worker) => sum + worker.threads, 0);
     return describe([store], () => Math.max(1, workerThreads));

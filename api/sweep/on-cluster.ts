@@ -15,7 +15,7 @@ import type { RunRecord } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';
 import { allowsMore } from '../../shared/study/time-limits.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster } from '../cluster/cluster.ts';
 import { planSettingsOf, type SweepOptions, type Watcher } from './settings.ts';
 import { withFleet } from './with-fleet.ts';
 

@@ -3,8 +3,8 @@ import type { RunStatus } from '../../coordinator/dispatch/run-status.ts';
 import type { ResolveSettings } from '../../coordinator/study/resolve.ts';
 import type { Log } from '../../shared/log.ts';
 import { DEFAULT_PLAN_SETTINGS, type PlanSettings } from '../../shared/study/tasks.ts';
-import { type FleetOptions, startsFleet } from '../fleet-options.ts';
-import type { ServerOptions } from '../server-options.ts';
+import { type FleetOptions, startsFleet } from '../options/fleet-options.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 
 /** The options of `protosift run`. */
 export interface SweepOptions extends ResolveSettings, ServerOptions, FleetOptions {

@@ -18,9 +18,9 @@ import { InputError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import { checkKernelsFit } from '../../worker/pool/memory.ts';
-import { checkFleetOptions } from '../fleet-options.ts';
-import { checkOutFolder } from '../output-files.ts';
-import { writeRunOutputs } from '../report.ts';
+import { checkFleetOptions } from '../options/fleet-options.ts';
+import { checkOutFolder } from '../outputs/output-files.ts';
+import { writeRunOutputs } from '../outputs/report.ts';
 import { computeHere } from './embedded.ts';
 import { type SweepOptions, usesCluster, type Watcher } from './settings.ts';
 

@@ -9,10 +9,10 @@ import { runningCluster } from '../../coordinator/fleet/state.ts';
 import { OperationError } from '../../shared/errors.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
 import { unlessAborted } from '../../shared/waiting.ts';
-import { type Cluster, withCluster } from '../cluster.ts';
-import { startsFleet } from '../fleet-options.ts';
-import { workerRequestOf } from '../fleet-request.ts';
-import type { ServerOptions } from '../server-options.ts';
+import { type Cluster, withCluster } from '../cluster/cluster.ts';
+import { workerRequestOf } from '../cluster/fleet-request.ts';
+import { startsFleet } from '../options/fleet-options.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 import type { SweepOptions, Watcher } from './settings.ts';
 
 type Compute<Result> = (cluster: Cluster, watcher: Watcher) => Promise<Result>;

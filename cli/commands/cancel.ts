@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServerOptions } from '../../api/server-options.ts';
+import type { ServerOptions } from '../../api/options/server-options.ts';
 import { addServerOptions } from '../server-options.ts';
 
 export function addCancelCommand(program: Command): void {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type * as Fleet from '../../api/fleet.ts';
+import type * as Fleet from '../../api/cluster/fleet.ts';
 import type { Log } from '../../shared/log.ts';
 import { addWorkerSourceOptions, listenOption } from '../fleet-options.ts';
 import { portNumber, threadsOption } from '../options.ts';
 
 async function load(): Promise<[typeof Fleet, Log]> {
-  const [fleet, { createLog }] = await Promise.all([import('../../api/fleet.ts'), import('../logger.ts')]);
+  const [fleet, { createLog }] = await Promise.all([import('../../api/cluster/fleet.ts'), import('../logger.ts')]);
   return [fleet, createLog()];
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { refuseToReplace } from '../../api/output-files.ts';
+import { refuseToReplace } from '../../api/outputs/output-files.ts';
 import type { ReadTable } from '../../coordinator/datasets/reading/read-table.ts';
 import type { Folds } from '../../shared/data/folds.ts';
 import type { CopyRule } from '../../shared/study/manifest.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { refuseToReplace } from '../../api/output-files.ts';
+import { refuseToReplace } from '../../api/outputs/output-files.ts';
 import { writeAtomically } from '../../shared/write-atomically.ts';
 import { collect } from '../options.ts';
 

@@ -6,7 +6,7 @@ import { withAnalysisOptions } from '../analysis-options.ts';
 import { collect } from '../options.ts';
 
 async function report(folder: string, flags: View & { out?: string }): Promise<void> {
-  const { reportOnRun } = await import('../../api/report.ts');
+  const { reportOnRun } = await import('../../api/outputs/report.ts');
   const { text, outDir, complete } = await reportOnRun(folder, flags, { info: console.error, warn: console.error });
   process.stdout.write(text);
   console.error(`Wrote ${join(outDir, 'report.html')}, with its tables and figures beside it.`);

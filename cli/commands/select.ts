@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { refuseToReplace, rowWriter } from '../../api/output-files.ts';
-import type { Reduction } from '../../api/reduce.ts';
+import { refuseToReplace, rowWriter } from '../../api/outputs/output-files.ts';
+import type { Reduction } from '../../api/table/reduce.ts';
 import type { SelectionPlot } from '../../coordinator/report/figures/selection-figure.ts';
 import type { Table } from '../../shared/data/table.ts';
 import { InputError } from '../../shared/errors.ts';
@@ -68,9 +68,9 @@ async function plotter(
 }
 
 async function select(location: string, flags: SelectFlags): Promise<void> {
-  const { resolveLoneSelector } = await import('../../api/lone-selector.ts');
+  const { resolveLoneSelector } = await import('../../api/table/lone-selector.ts');
   const { methodEntry } = await import('../method-entry.ts');
-  const { reduceTable } = await import('../../api/reduce.ts');
+  const { reduceTable } = await import('../../api/table/reduce.ts');
 
   const { createProgress } = await import('../progress.ts');
   const { out, plot, indices, json, seed, scale, shuffle, threads } = flags;

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import type { ServerOptions } from '../../api/server-options.ts';
+import type { ServerOptions } from '../../api/options/server-options.ts';
 import { collect, DASHBOARD_PORT, LOOPBACK, portNumber } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 
 async function serve(options: ServerOptions & { host: string; port: number; allowHost?: string[] }): Promise<void> {
   const [{ createLog }, { withCluster }, { interruption }, { serveCluster }] = await Promise.all([
     import('../logger.ts'),
-    import('../../api/cluster.ts'),
+    import('../../api/cluster/cluster.ts'),
     import('../signals.ts'),
     import('../../api/dashboard.ts'),
   ]);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { refuseToReplace, rowWriter } from '../../api/output-files.ts';
+import { refuseToReplace, rowWriter } from '../../api/outputs/output-files.ts';
 import type { ShrinkOptions } from '../../api/shrink/options.ts';
 import { InputError } from '../../shared/errors.ts';
 import { METRICS } from '../../shared/study/analysis-settings.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServerOptions } from '../../api/server-options.ts';
+import type { ServerOptions } from '../../api/options/server-options.ts';
 import { withFlagNames } from '../flag-names.ts';
 import { addServerOptions } from '../server-options.ts';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServerOptions } from '../../api/server-options.ts';
+import type { ServerOptions } from '../../api/options/server-options.ts';
 import { pluginOption, pythonOption, seconds, threadsOption } from '../options.ts';
 import { addServerOptions } from '../server-options.ts';
 
@@ -17,13 +17,13 @@ const USUAL_IDLE_SECONDS = 300;
 async function work(options: WorkerOptions): Promise<void> {
   const [{ createLog }, { killSelfUnlessExited, runWorker }, { onStopSignal }] = await Promise.all([
     import('../logger.ts'),
-    import('../../api/worker.ts'),
+    import('../../api/cluster/worker.ts'),
     import('../signals.ts'),
   ]);
   const log = createLog({ timestamps: true });
   const exitWhenIdleSeconds = options.exitWhenIdle === true ? USUAL_IDLE_SECONDS : options.exitWhenIdle;
   const plugins = options.plugin
-    ? await (await import('../../api/plugins.ts')).namedPlugins(options.plugin, options.python)
+    ? await (await import('../../api/options/plugins.ts')).namedPlugins(options.plugin, options.python)
     : [];
   for (const { location, name, version } of plugins) log.info(`plug-in ${location}:${name} has the hash ${version}`);
 

@@ -1,9 +1,9 @@
 // What the page shows, read from a run that is under way or from the folder that it left.
 import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { silentLog } from '../../shared/log.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { ResultReader, WorkerStatus } from '../../shared/store/store.ts';
 import { within } from '../../shared/waiting.ts';
 import { analyseRun, type RunAnalysis } from '../analysis/analyse.ts';

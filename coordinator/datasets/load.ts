@@ -4,7 +4,7 @@ import { demoSource } from './catalogue/demo.ts';
 import { type LoadContext, readCatalogued } from './catalogue/lookup.ts';
 import { foldFileOf, stemOf } from './formats/file-names.ts';
 import { openFile, withTestFile } from './formats/open.ts';
-import type { ReadOptions } from './read-options.ts';
+import type { ReadOptions } from './formats/read-options.ts';
 import { type ReadTable, readTable } from './reading/read-table.ts';
 
 export interface LoadedDataset extends Pick<ReadTable, 'sourceRows'> {

@@ -1,5 +1,5 @@
-import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf, OperationError } from '../../shared/errors.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import { pause } from '../../shared/waiting.ts';
 import { requireRun } from './launch.ts';

@@ -1,7 +1,7 @@
-import type { BackEnd } from '../../shared/back-end.ts';
 import { OperationError } from '../../shared/errors.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { differingPackages } from '../../shared/plugins/dependencies.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { RunRecord, Store } from '../../shared/store/store.ts';
 import { RunLayout } from '../../shared/study/layout.ts';
 import type { PlanSettings } from '../../shared/study/tasks.ts';

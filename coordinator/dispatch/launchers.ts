@@ -1,11 +1,11 @@
 // On a shared cluster a run belongs to all who launched it. Each can cancel or delete only their own claim.
 import { randomUUID } from 'node:crypto';
 import { hostname, userInfo } from 'node:os';
-import type { BackEnd } from '../../shared/back-end.ts';
 import { InputError, OperationError } from '../../shared/errors.ts';
 import type { Log } from '../../shared/log.ts';
 import { codeHash } from '../../shared/package-files.ts';
 import { differingPackages } from '../../shared/plugins/dependencies.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { RedisStore } from '../../shared/store/redis-store.ts';
 import { type Launcher, PRESENCE_MS, type RunRecord, UNKNOWN_USER } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';

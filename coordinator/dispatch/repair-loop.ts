@@ -1,5 +1,5 @@
-import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf } from '../../shared/errors.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { RunRecord } from '../../shared/store/store.ts';
 import type { Ticket } from '../../shared/study/tasks.ts';
 import { layoutOf, replan, requireRun } from './launch.ts';

@@ -1,5 +1,5 @@
-import type { BackEnd } from '../../shared/back-end.ts';
 import { InputError, unknownName } from '../../shared/errors.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import type { RedisStore } from '../../shared/store/redis-store.ts';
 import type { Launcher, ResultStore, RunRecord, Store } from '../../shared/store/store.ts';
 import type { RunLayout } from '../../shared/study/layout.ts';

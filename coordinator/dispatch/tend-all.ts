@@ -1,5 +1,5 @@
-import type { BackEnd } from '../../shared/back-end.ts';
 import { messageOf } from '../../shared/errors.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
 import { pause } from '../../shared/waiting.ts';
 import { followRun } from './follow.ts';
 

@@ -12,7 +12,7 @@ import { budgetParameters } from '../../shared/methods/selectors/budget.ts';
 import { selectors, wrappers } from '../../shared/methods/selectors/registry.ts';
 import type { Selector } from '../../shared/methods/selectors/selector.ts';
 import { COPY_RULES } from '../../shared/study/manifest.ts';
-import { readOptionsShape } from '../datasets/read-options.ts';
+import { readOptionsShape } from '../datasets/formats/read-options.ts';
 import { analysisSchema } from './analysis-schema.ts';
 import { STUDY_LIMITS } from './limits.ts';
 import type { KeyPath, StudySource } from './study-source.ts';

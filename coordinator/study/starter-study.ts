@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { InputError } from '../../shared/errors.ts';
 import { isDataFile, oneFilePerDataset } from '../datasets/formats/file-names.ts';
 import { datasetNameOf, describeTable, isCatalogueName, loadDataset } from '../datasets/load.ts';
-import { inNaturalOrder } from '../datasets/natural-order.ts';
+import { inNaturalOrder } from '../datasets/reading/natural-order.ts';
 
 export const SCHEMA_FILE = 'study.schema.json';
 const FOLDER_DEPTH = 2;

@@ -2,9 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { InputError } from '../errors.ts';
 import { packageFile } from '../package-files.ts';
+import { PluginError } from '../plugin-error.ts';
 import { inputFiles } from './dependencies.ts';
 import { type Inspection, LOAD_LIMIT_SECONDS, type ModuleAddress, type Usage } from './plugin.ts';
-import { PluginError } from './plugin-error.ts';
 import { describeExit, pluginEnvironment } from './processes.ts';
 
 /** Each thread has its own interpreter, and a sum that is split over threads may round differently on each machine. */

@@ -14,7 +14,7 @@ import {
   sourceOf,
   textTable,
 } from '../../cli/method-tables.ts';
-import { readOptionsShape } from '../../coordinator/datasets/read-options.ts';
+import { readOptionsShape } from '../../coordinator/datasets/formats/read-options.ts';
 import { markdownTable } from '../../coordinator/report/markdown.ts';
 import { STUDY_LIMITS } from '../../coordinator/study/limits.ts';
 import { datasetEntrySchema, pluginEntrySchemas, studySchema } from '../../coordinator/study/schema.ts';

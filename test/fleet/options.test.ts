@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { checkFleetOptions } from '../../api/fleet-options.ts';
+import { checkFleetOptions } from '../../api/options/fleet-options.ts';
 import { packagesOf } from '../../coordinator/fleet/npm-packages.ts';
 import { findServerPrograms } from '../../coordinator/fleet/servers.ts';
 import { parseHosts } from '../../coordinator/fleet/ssh.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { clusterAdd, clusterDown, clusterUp } from '../../api/fleet.ts';
+import { clusterAdd, clusterDown, clusterUp } from '../../api/cluster/fleet.ts';
 import { freePort } from '../support/servers.ts';
 import { USER, unpackSshd, WITH_NODE } from '../support/ssh-hosts.ts';
 import { until } from '../support/until.ts';

@@ -3,7 +3,7 @@ import type { ScoreKind } from '../../shared/methods/classifiers/classifier.ts';
 import { type Ranking, rankByScore } from '../../shared/methods/selectors/ranking.ts';
 import type { Selection } from '../../shared/methods/selectors/selector.ts';
 import { allRows, argMax, classSizes, type LabelledPoints } from '../../shared/numeric/points.ts';
-import { PluginError } from '../../shared/plugins/plugin-error.ts';
+import { PluginError } from '../../shared/plugin-error.ts';
 import type { Answer, Matrix, Prediction } from './runner.ts';
 
 /** Wide enough for single precision. */

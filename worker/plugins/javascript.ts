@@ -2,9 +2,9 @@ import { inspect } from 'node:util';
 import { isMainThread } from 'node:worker_threads';
 import { rowArrays } from '../../shared/methods/classifiers/adapter.ts';
 import { randomStream } from '../../shared/numeric/random.ts';
+import { PluginError } from '../../shared/plugin-error.ts';
 import { importModule, stackInPlugin } from '../../shared/plugins/javascript-module.ts';
 import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
-import { PluginError } from '../../shared/plugins/plugin-error.ts';
 import { Recorder } from '../../shared/plugins/recorder.ts';
 import type { Answer, Matrix, Runner, UsageListener } from './runner.ts';
 

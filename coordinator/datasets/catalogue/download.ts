@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { quoted } from '../../../shared/wording.ts';
 import type { NamedBytes } from '../formats/bytes.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../formats/limits.ts';
 
 /** A dataset's text, and what OpenML says of its columns. */
 export interface Download extends NamedBytes {

@@ -1,4 +1,4 @@
-import type { ReadOptions } from '../read-options.ts';
+import type { ReadOptions } from '../formats/read-options.ts';
 
 export interface CatalogueEntry {
   /** With its prefix, as in `keel:glass`. */

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { InputError, messageOf, OperationError, unknownName } from '../../../shared/errors.ts';
 import { writeAtomically } from '../../../shared/write-atomically.ts';
 import { openBytes, openFile, withTestFile } from '../formats/open.ts';
-import type { ReadOptions } from '../read-options.ts';
+import type { ReadOptions } from '../formats/read-options.ts';
 import { ClassChoiceError } from '../reading/class-column.ts';
 import { type ReadTable, readTable } from '../reading/read-table.ts';
 import { demoNames } from './demo.ts';

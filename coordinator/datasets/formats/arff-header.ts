@@ -1,7 +1,7 @@
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
-import { checkLimit } from '../limits.ts';
 import { type Fail, FieldScanner } from './arff-fields.ts';
+import { checkLimit } from './limits.ts';
 import type { SourceColumn } from './source.ts';
 import { nextLine } from './text.ts';
 

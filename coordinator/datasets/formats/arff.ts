@@ -1,9 +1,9 @@
 import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
 import { unknownName } from '../../../shared/errors.ts';
 import { counted, quoted } from '../../../shared/wording.ts';
-import { tooLargeCause } from '../limits.ts';
 import { type Fail, type Field, FieldScanner, spelled } from './arff-fields.ts';
 import { type DeclaredColumn, failureAt, type Header, readHeader } from './arff-header.ts';
+import { tooLargeCause } from './limits.ts';
 import { plainNumber } from './numbers.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 import { countFilledLines, nextLine, type Text } from './text.ts';

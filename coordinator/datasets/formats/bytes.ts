@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { codeOf, InputError, messageOf } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
-import { checkLimit, LIMITS, limitError } from '../limits.ts';
+import { checkLimit, LIMITS, limitError } from './limits.ts';
 
 export const CHUNK_BYTES = 1 << 20;
 

@@ -1,6 +1,6 @@
 import type { Numbers } from '../../../shared/data/table.ts';
-import { checkLimit } from '../limits.ts';
 import { spreadsheetText } from './delimited.ts';
+import { checkLimit } from './limits.ts';
 import type { Cell, ColumnValues, RowVisitor, Source, SourceColumn } from './source.ts';
 
 export type WholeColumn = SourceColumn & { values: ColumnValues };

@@ -2,10 +2,10 @@ import Papa from 'papaparse';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { FORMULA } from '../../formula.ts';
-import type { DecimalMark, ReadOptions } from '../read-options.ts';
 import { commonest } from './commonest.ts';
 import { type Grid, gridSource } from './grid.ts';
 import { looksNumeric } from './numbers.ts';
+import type { DecimalMark, ReadOptions } from './read-options.ts';
 import type { Cell, Source } from './source.ts';
 import { countFilledLines, nextLine, type Text } from './text.ts';
 

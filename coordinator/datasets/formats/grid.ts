@@ -1,10 +1,10 @@
 import { InputError } from '../../../shared/errors.ts';
 import { counted, quoted } from '../../../shared/wording.ts';
-import { checkLimit } from '../limits.ts';
-import type { DecimalMark, ReadOptions } from '../read-options.ts';
 import { filledCount, findLayout, type GridRow, type Layout } from './layout.ts';
+import { checkLimit } from './limits.ts';
 import { isBlank } from './missing.ts';
 import { decimalVotes, looksNumeric } from './numbers.ts';
+import type { DecimalMark, ReadOptions } from './read-options.ts';
 import type { Cell, RowVisitor, Source, SourceRow } from './source.ts';
 
 /** Cells with no word on what they mean: a delimited file or a sheet. */

@@ -1,8 +1,8 @@
 import { InputError } from '../../../shared/errors.ts';
-import type { ReadOptions } from '../read-options.ts';
 import { commonest, tally } from './commonest.ts';
 import { isBlank, type MissingTest, missingTest } from './missing.ts';
 import { looksNumeric, plainNumber } from './numbers.ts';
+import type { ReadOptions } from './read-options.ts';
 import type { Cell } from './source.ts';
 
 export interface GridRow {

@@ -1,4 +1,4 @@
-import type { ReadOptions } from '../read-options.ts';
+import type { ReadOptions } from './read-options.ts';
 import type { Cell } from './source.ts';
 
 const EVERYWHERE = /^(\?|NA|N\/A|n\/a|NaN|nan|NULL|<null>|<NA>|\\N|#N\/A|#NV|#[A-Z/0]+[!?])$/;

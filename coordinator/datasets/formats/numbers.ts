@@ -1,4 +1,4 @@
-import type { DecimalMark } from '../read-options.ts';
+import type { DecimalMark } from './read-options.ts';
 import type { Cell } from './source.ts';
 
 const [SPACE, COMMA, MINUS, POINT, ZERO, NINE] = [...' ,-.09'].map((character) => character.charCodeAt(0));

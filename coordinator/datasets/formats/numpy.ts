@@ -1,10 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
 import { InputError } from '../../../shared/errors.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
-import type { ReadOptions } from '../read-options.ts';
 import { CHUNK_BYTES, decode, orDamaged, readBytes } from './bytes.ts';
 import { columnarSource, type WholeColumn } from './columnar.ts';
 import { type NpyArray, readNpy } from './npy.ts';
+import type { ReadOptions } from './read-options.ts';
 import type { Source } from './source.ts';
 import { textOf } from './text.ts';
 import { zipEntries } from './zip.ts';

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { quotedList } from '../../../shared/wording.ts';
-import type { ReadOptions } from '../read-options.ts';
 import { arffSource } from './arff.ts';
 import { decode, gunzip, type NamedBytes, readBytes } from './bytes.ts';
 import {
@@ -16,6 +15,7 @@ import {
 } from './file-names.ts';
 import { foldSetSource } from './fold-set.ts';
 import { joinedSource } from './joined.ts';
+import type { ReadOptions } from './read-options.ts';
 import type { Source } from './source.ts';
 import { textOf } from './text.ts';
 

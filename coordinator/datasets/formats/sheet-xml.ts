@@ -1,7 +1,7 @@
 import type { Sheet } from 'read-excel-file/node';
 import { InputError } from '../../../shared/errors.ts';
-import { checkLimit } from '../limits.ts';
-import type { ReadOptions } from '../read-options.ts';
+import { checkLimit } from './limits.ts';
+import type { ReadOptions } from './read-options.ts';
 import type { Source } from './source.ts';
 
 /** The row and the column of a cell such as `C2`, from 0. */

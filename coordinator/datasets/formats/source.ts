@@ -1,6 +1,6 @@
 import type { Numbers } from '../../../shared/data/table.ts';
 import type { FileLocation } from '../../../shared/errors.ts';
-import type { DecimalMark } from '../read-options.ts';
+import type { DecimalMark } from './read-options.ts';
 
 /** Text as it stands in the file, a number where the format has typed cells, or null for a sure missing value. */
 export type Cell = string | number | null;

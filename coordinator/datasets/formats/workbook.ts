@@ -1,11 +1,11 @@
 import readWorkbook, { type Sheet } from 'read-excel-file/node';
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { counted, quoted, quotedList } from '../../../shared/wording.ts';
-import { checkLimit } from '../limits.ts';
-import type { ReadOptions } from '../read-options.ts';
 import { type NamedBytes, orDamaged } from './bytes.ts';
 import { spreadsheetText } from './delimited.ts';
 import { type Grid, gridSource } from './grid.ts';
+import { checkLimit } from './limits.ts';
+import type { ReadOptions } from './read-options.ts';
 import { checkComputed, filledSize, fillMerged, sheetXml, uncomputedCells } from './sheet-xml.ts';
 import type { Cell, Source } from './source.ts';
 import { unzip } from './zip.ts';

@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import yauzl from 'yauzl';
-import { checkLimit } from '../limits.ts';
 import { CHUNK_BYTES, type NamedBytes, orDamaged } from './bytes.ts';
+import { checkLimit } from './limits.ts';
 
 export interface ZipEntry {
   name: string;

@@ -1,8 +1,8 @@
 import { LARGEST_NUMBER, type Numbers } from '../../../shared/data/table.ts';
+import { LIMITS } from '../formats/limits.ts';
 import type { MissingTest } from '../formats/missing.ts';
 import { plainNumber } from '../formats/numbers.ts';
 import type { Cell, Source } from '../formats/source.ts';
-import { LIMITS } from '../limits.ts';
 
 /** One spelling in a column. */
 export interface Entry {

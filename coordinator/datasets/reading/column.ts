@@ -1,6 +1,6 @@
 import type { MissingTest } from '../formats/missing.ts';
+import type { ReadOptions } from '../formats/read-options.ts';
 import type { Source } from '../formats/source.ts';
-import type { ReadOptions } from '../read-options.ts';
 
 /** What the steps that make sense of a column need to know of it. */
 export interface Column {

@@ -2,10 +2,10 @@ import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
 import { commonest } from '../formats/commonest.ts';
+import { tooLargeCause } from '../formats/limits.ts';
 import { decimalVotes, looksNumeric, quantityOf } from '../formats/numbers.ts';
+import type { DecimalMark } from '../formats/read-options.ts';
 import { type Cell, locate } from '../formats/source.ts';
-import { tooLargeCause } from '../limits.ts';
-import type { DecimalMark } from '../read-options.ts';
 import type { Entry } from './collect.ts';
 import type { Column } from './column.ts';
 

@@ -1,7 +1,7 @@
 import { InputError, unknownName } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
+import type { ReadOptions } from '../formats/read-options.ts';
 import type { Source } from '../formats/source.ts';
-import type { ReadOptions } from '../read-options.ts';
 import { presumedClass } from './class-column.ts';
 
 export type SplitOption = 'foldColumn' | 'groupColumn' | 'timeColumn';

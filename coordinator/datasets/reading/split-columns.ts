@@ -1,8 +1,8 @@
 import { NEVER_TESTED, type Table } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted, quotedList } from '../../../shared/wording.ts';
+import { checkLimit } from '../formats/limits.ts';
 import { locate } from '../formats/source.ts';
-import { checkLimit } from '../limits.ts';
 import type { Spellings } from './collect.ts';
 import type { Column } from './column.ts';
 import type { SplitOption } from './roles.ts';

@@ -1,11 +1,11 @@
 import { MISSING_SYMBOL, type NominalAttribute } from '../../../shared/data/table.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/wording.ts';
+import { limitError } from '../formats/limits.ts';
 import { lineName, locate } from '../formats/source.ts';
-import { limitError } from '../limits.ts';
-import { inNaturalOrder } from '../natural-order.ts';
 import type { Entry, Spellings } from './collect.ts';
 import type { Column } from './column.ts';
+import { inNaturalOrder } from './natural-order.ts';
 import type { Attempt } from './problems.ts';
 
 /** Composed accents, single spaces, and no invisible characters: how the text looks in a spreadsheet. */

@@ -1,7 +1,7 @@
-import type { Prototype } from '../decoding.ts';
 import { valuesAt, type WholeColumn } from '../formats/columnar.ts';
 import type { Cell, ColumnValues, SourceRow } from '../formats/source.ts';
 import type { ReadTable } from '../reading/read-table.ts';
+import type { Prototype } from './decoding.ts';
 
 /** Rows of a table in ascending order, or else constructed ones. */
 export interface Kept {

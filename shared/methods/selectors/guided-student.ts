@@ -1,7 +1,7 @@
 import { setSoftmax } from '../../numeric/class-scores.ts';
 import type { LabelledPoints, Points } from '../../numeric/points.ts';
 import { type Random, randomStream } from '../../numeric/random.ts';
-import { PluginError } from '../../plugins/plugin-error.ts';
+import { PluginError } from '../../plugin-error.ts';
 import {
   type Classifier,
   type ClassScores,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { loadDataset as loadForSelection } from '../../../api/datasets.ts';
-import { select } from '../../../api/select.ts';
+import { loadDataset as loadForSelection } from '../../../api/table/datasets.ts';
+import { select } from '../../../api/table/select.ts';
 import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { dataFolder, rowsOf, workbookOf } from '../../support/data-files.ts';
 

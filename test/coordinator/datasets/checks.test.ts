@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { datasetNameOf, describeTable, loadDataset } from '../../../coordinator/datasets/load.ts';
-import { inNaturalOrder } from '../../../coordinator/datasets/natural-order.ts';
+import { inNaturalOrder } from '../../../coordinator/datasets/reading/natural-order.ts';
 import { rowsAt, studyFolds } from '../../../shared/data/folds.ts';
 import { dataFolder, rowsOf, workbookOf, zipOf } from '../../support/data-files.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { rowWriter } from '../../../api/output-files.ts';
+import { rowWriter } from '../../../api/outputs/output-files.ts';
 import { loadDataset, readDataset } from '../../../coordinator/datasets/load.ts';
 import { packTable } from '../../../shared/data/table-bytes.ts';
 import { dataFolder, rowsOf } from '../../support/data-files.ts';

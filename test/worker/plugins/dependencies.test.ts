@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, describe, expect, it, vi } from 'vitest';
-import { namedPlugins } from '../../../api/plugins.ts';
+import { namedPlugins } from '../../../api/options/plugins.ts';
 import { hashBytes, hashValue } from '../../../shared/hash.ts';
 import { pluginFolder } from '../../support/plugins.ts';
 import { pythonWith } from '../../support/python.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { namedPlugins } from '../../../api/plugins.ts';
+import { namedPlugins } from '../../../api/options/plugins.ts';
 import { pluginMethod } from '../../../cli/plugin-method.ts';
 import { resolveStudy } from '../../../coordinator/study/resolve.ts';
 import { readStudyFile } from '../../../coordinator/study/study-source.ts';

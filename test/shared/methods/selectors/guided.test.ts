@@ -13,7 +13,7 @@ import { randomSample } from '../../../../shared/methods/selectors/random.ts';
 import { reducedSet, runSelector } from '../../../../shared/methods/selectors/selector.ts';
 import { allRows, classSizes } from '../../../../shared/numeric/points.ts';
 import { randomStream } from '../../../../shared/numeric/random.ts';
-import { PluginError } from '../../../../shared/plugins/plugin-error.ts';
+import { PluginError } from '../../../../shared/plugin-error.ts';
 
 const stream = (seed = 1) => randomStream({ seed }, 'selection');
 const gridOf = ({ parameters }) => [defaultsOf(parameters)];

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Prototype } from '../coordinator/datasets/decoding.ts';
-import type { ClassifierInput, SelectorInput } from '../coordinator/study/schema.ts';
-import type { Params } from '../shared/methods/parameters.ts';
+import type { Prototype } from '../../coordinator/datasets/writing/decoding.ts';
+import type { ClassifierInput, SelectorInput } from '../../coordinator/study/schema.ts';
+import type { Params } from '../../shared/methods/parameters.ts';
+import { checkedOptions } from '../options/checked-options.ts';
+import { THREADS } from '../options/limits.ts';
 import type { Dataset } from './datasets.ts';
-import { THREADS } from './limits.ts';
 import { resolveLoneSelector } from './lone-selector.ts';
-import { checkedOptions } from './options.ts';
 import { type ClassReduction, type ReduceOptions, reduceTable } from './reduce.ts';
 
 export interface SelectOptions extends Omit<ReduceOptions, 'progress' | 'nominal'> {

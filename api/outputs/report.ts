@@ -1,18 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { isSubset, type View, viewOf } from '../coordinator/analysis/view.ts';
-import { type Outputs, writeOutputs } from '../coordinator/report/outputs.ts';
-import { readRunFolder } from '../coordinator/results/run-folder.ts';
-import type { RunResults } from '../coordinator/results/run-results.ts';
-import { storedResults } from '../coordinator/results/stored-results.ts';
-import { surveyRun } from '../coordinator/results/survey.ts';
-import type { Log } from '../shared/log.ts';
-import { RunLayout } from '../shared/study/layout.ts';
+import { isSubset, type View, viewOf } from '../../coordinator/analysis/view.ts';
+import { type Outputs, writeOutputs } from '../../coordinator/report/outputs.ts';
+import { readRunFolder } from '../../coordinator/results/run-folder.ts';
+import type { RunResults } from '../../coordinator/results/run-results.ts';
+import { storedResults } from '../../coordinator/results/stored-results.ts';
+import { surveyRun } from '../../coordinator/results/survey.ts';
+import type { Log } from '../../shared/log.ts';
+import { RunLayout } from '../../shared/study/layout.ts';
 import { refuseRunFolder } from './output-files.ts';
 
 /** Writes every output of a run, finished or not. */
 export async function writeRunOutputs(results: RunResults, outDir: string): Promise<Outputs> {
-  const meta = results.manifest.meta && (await import('../coordinator/meta-learning/supplement.ts'));
+  const meta = results.manifest.meta && (await import('../../coordinator/meta-learning/supplement.ts'));
   return writeOutputs(results, outDir, meta?.metaSupplement);
 }
 

@@ -1,6 +1,6 @@
-import type { EncodedColumn, Encoding } from '../../shared/data/encoding.ts';
-import type { NominalAttribute, Table } from '../../shared/data/table.ts';
-import type { LabelledPoints } from '../../shared/numeric/points.ts';
+import type { EncodedColumn, Encoding } from '../../../shared/data/encoding.ts';
+import type { NominalAttribute, Table } from '../../../shared/data/table.ts';
+import type { LabelledPoints } from '../../../shared/numeric/points.ts';
 
 /** A constructed row in the table's own terms: a number or a symbol for each attribute, or null for a missing symbol. */
 export interface Prototype {

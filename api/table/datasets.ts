@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { checkLimit } from '../coordinator/datasets/limits.ts';
-import { describeTable, readDataset } from '../coordinator/datasets/load.ts';
-import { inNaturalOrder } from '../coordinator/datasets/natural-order.ts';
-import type { ReadOptions } from '../coordinator/datasets/read-options.ts';
-import { readOptionsShape } from '../coordinator/datasets/read-options.ts';
-import type { NumericAttribute, Table } from '../shared/data/table.ts';
-import { LARGEST_NUMBER } from '../shared/data/table.ts';
-import { InputError } from '../shared/errors.ts';
-import { allRows } from '../shared/numeric/points.ts';
-import { checkedOptions } from './options.ts';
+import { checkLimit } from '../../coordinator/datasets/formats/limits.ts';
+import type { ReadOptions } from '../../coordinator/datasets/formats/read-options.ts';
+import { readOptionsShape } from '../../coordinator/datasets/formats/read-options.ts';
+import { describeTable, readDataset } from '../../coordinator/datasets/load.ts';
+import { inNaturalOrder } from '../../coordinator/datasets/reading/natural-order.ts';
+import type { NumericAttribute, Table } from '../../shared/data/table.ts';
+import { LARGEST_NUMBER } from '../../shared/data/table.ts';
+import { InputError } from '../../shared/errors.ts';
+import { allRows } from '../../shared/numeric/points.ts';
+import { checkedOptions } from '../options/checked-options.ts';
 
 export interface LoadOptions extends ReadOptions {
   /** Where catalogue datasets are looked up first. By default `PROTOSIFT_DATA_DIR`. */

@@ -1,9 +1,9 @@
-import { findStudyPlugins } from '../coordinator/study/plugin-entries.ts';
-import { studySchema } from '../coordinator/study/schema.ts';
-import { checked, readStudyFile } from '../coordinator/study/study-source.ts';
-import { languageOf, withFinder } from '../shared/plugins/finder.ts';
-import { type LocalPlugin, namesakeOf } from '../shared/plugins/plugin.ts';
-import { type Manifest, methodsIn } from '../shared/study/manifest.ts';
+import { findStudyPlugins } from '../../coordinator/study/plugin-entries.ts';
+import { studySchema } from '../../coordinator/study/schema.ts';
+import { checked, readStudyFile } from '../../coordinator/study/study-source.ts';
+import { languageOf, withFinder } from '../../shared/plugins/finder.ts';
+import { type LocalPlugin, namesakeOf } from '../../shared/plugins/plugin.ts';
+import { type Manifest, methodsIn } from '../../shared/study/manifest.ts';
 
 const STUDY_FILE = /\.(ya?ml|json)$/;
 

@@ -1,11 +1,9 @@
-import type { FailureRecord } from '../study/records.ts';
-
 /** A plug-in's own fault. Its stack is the plug-in's traceback, and holds none of our frames. */
 export class PluginError extends Error {
   override name = 'PluginError';
-  readonly kind: FailureRecord['cause'];
+  readonly kind: 'error' | 'timeout' | 'crash';
 
-  constructor(message: string, traceback = message, kind: FailureRecord['cause'] = 'error') {
+  constructor(message: string, traceback = message, kind: PluginError['kind'] = 'error') {
     super(message);
     this.kind = kind;
     this.stack = traceback;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../shared/errors.ts';
+import { InputError } from '../../shared/errors.ts';
 import { JOBS, THREADS } from './limits.ts';
 import type { ServerOptions } from './server-options.ts';
 

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
-import { addressesOf, isLoopback, publicName } from '../coordinator/fleet/servers.ts';
-import { runningCluster } from '../coordinator/fleet/state.ts';
-import type { ServerOptions } from './server-options.ts';
+import { addressesOf, isLoopback, publicName } from '../../coordinator/fleet/servers.ts';
+import { runningCluster } from '../../coordinator/fleet/state.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 
 /** Those of the cluster that this user has up, here or on a machine with the same home, if they can be reached. */
 export function addressesOfOwnCluster(): ServerOptions | undefined {

@@ -1,12 +1,12 @@
-import { resolveClassifiers } from '../coordinator/study/classifiers.ts';
-import { findStudyPlugins } from '../coordinator/study/plugin-entries.ts';
-import { resolveSelectors } from '../coordinator/study/selectors.ts';
-import { argumentSource } from '../coordinator/study/study-source.ts';
-import { InputError } from '../shared/errors.ts';
-import type { Output } from '../shared/methods/selectors/selector.ts';
-import type { ClassifierSpec, SelectorSpec } from '../shared/study/manifest.ts';
-import { outputOfSpec, variesByClassifier } from '../shared/study/variants.ts';
-import { type Methods, methodsWith } from '../worker/evaluation/methods.ts';
+import { resolveClassifiers } from '../../coordinator/study/classifiers.ts';
+import { findStudyPlugins } from '../../coordinator/study/plugin-entries.ts';
+import { resolveSelectors } from '../../coordinator/study/selectors.ts';
+import { argumentSource } from '../../coordinator/study/study-source.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { Output } from '../../shared/methods/selectors/selector.ts';
+import type { ClassifierSpec, SelectorSpec } from '../../shared/study/manifest.ts';
+import { outputOfSpec, variesByClassifier } from '../../shared/study/variants.ts';
+import { type Methods, methodsWith } from '../../worker/evaluation/methods.ts';
 
 /** A selector outside any study, ready to run in this process. */
 export interface LoneSelector {

@@ -1,19 +1,19 @@
-import { decodePoints, type Prototype } from '../coordinator/datasets/decoding.ts';
-import { prepareSplit } from '../coordinator/datasets/splitting.ts';
-import { protectionFault } from '../coordinator/study/selectors.ts';
-import { DEFAULT_ENCODING, type EncodingSettings, encodedWidth } from '../shared/data/encoding.ts';
-import { INNER_FOLDS, studyFolds } from '../shared/data/folds.ts';
-import type { Table } from '../shared/data/table.ts';
-import { encodeWhole } from '../shared/data/whole-dataset.ts';
-import { InputError } from '../shared/errors.ts';
-import type { Params } from '../shared/methods/parameters.ts';
-import { isKeptRows } from '../shared/methods/selectors/selector.ts';
-import { argMax, classSizes } from '../shared/numeric/points.ts';
-import type { Protocol, SelectorSpec } from '../shared/study/manifest.ts';
-import { variantsOf } from '../shared/study/variants.ts';
-import { Fold } from '../worker/evaluation/fold.ts';
-import { TrainingSet } from '../worker/evaluation/training-set.ts';
-import { defaultThreadCount } from '../worker/pool/thread-count.ts';
+import { prepareSplit } from '../../coordinator/datasets/splitting.ts';
+import { decodePoints, type Prototype } from '../../coordinator/datasets/writing/decoding.ts';
+import { protectionFault } from '../../coordinator/study/selectors.ts';
+import { DEFAULT_ENCODING, type EncodingSettings, encodedWidth } from '../../shared/data/encoding.ts';
+import { INNER_FOLDS, studyFolds } from '../../shared/data/folds.ts';
+import type { Table } from '../../shared/data/table.ts';
+import { encodeWhole } from '../../shared/data/whole-dataset.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { Params } from '../../shared/methods/parameters.ts';
+import { isKeptRows } from '../../shared/methods/selectors/selector.ts';
+import { argMax, classSizes } from '../../shared/numeric/points.ts';
+import type { Protocol, SelectorSpec } from '../../shared/study/manifest.ts';
+import { variantsOf } from '../../shared/study/variants.ts';
+import { Fold } from '../../worker/evaluation/fold.ts';
+import { TrainingSet } from '../../worker/evaluation/training-set.ts';
+import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
 import type { LoneSelector } from './lone-selector.ts';
 
 /** With fewer encoded values, starting threads takes longer than they save. */
@@ -77,7 +77,7 @@ async function tune(
 async function threadsFor(table: Table, nominal: EncodingSettings['nominal'], count = defaultThreadCount()) {
   const values = table.rows * encodedWidth(table, { ...DEFAULT_ENCODING, nominal });
   if (count === 1 || values < LEAST_SHARED_VALUES) return undefined;
-  const { SelectionThreads } = await import('../worker/pool/selection-threads.ts');
+  const { SelectionThreads } = await import('../../worker/pool/selection-threads.ts');
   return new SelectionThreads(count);
 }
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { InputError, OperationError } from '../shared/errors.ts';
-import { packageVersion } from '../shared/package-files.ts';
-import { withoutCredentials } from '../shared/servers.ts';
-import { commands } from './commands/index.ts';
-import { learnFlags, withFlagNames } from './flag-names.ts';
-import { withoutTypedSecrets } from './stray-addresses.ts';
+import { InputError, OperationError } from '../../shared/errors.ts';
+import { packageVersion } from '../../shared/package-files.ts';
+import { withoutCredentials } from '../../shared/servers.ts';
+import { learnFlags, withFlagNames } from '../flag-names.ts';
+import { withoutTypedSecrets } from '../stray-addresses.ts';
+import { commands } from './index.ts';
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_INPUT = 2;

@@ -1,6 +1,6 @@
-import { LARGEST_NUMBER } from '../../shared/data/table.ts';
-import { type FileLocation, InputError } from '../../shared/errors.ts';
-import { quoted } from '../../shared/wording.ts';
+import { LARGEST_NUMBER } from '../../../shared/data/table.ts';
+import { type FileLocation, InputError } from '../../../shared/errors.ts';
+import { quoted } from '../../../shared/wording.ts';
 
 export const LIMITS = {
   /** On disk and decompressed alike: just under the longest string that Node can hold. */

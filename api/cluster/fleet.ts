@@ -11,10 +11,10 @@ import {
   errorFrom,
   type Reply,
   type Request,
-} from '../coordinator/fleet/control.ts';
-import { SERVER_NAMES } from '../coordinator/fleet/protocol.ts';
-import { addressesOf } from '../coordinator/fleet/servers.ts';
-import { parseHosts } from '../coordinator/fleet/ssh.ts';
+} from '../../coordinator/fleet/control.ts';
+import { SERVER_NAMES } from '../../coordinator/fleet/protocol.ts';
+import { addressesOf } from '../../coordinator/fleet/servers.ts';
+import { parseHosts } from '../../coordinator/fleet/ssh.ts';
 import {
   CLUSTER_FILES,
   type ClusterState,
@@ -22,17 +22,17 @@ import {
   clusterFolder,
   readState,
   runningCluster,
-} from '../coordinator/fleet/state.ts';
-import { userDataOf } from '../coordinator/fleet/user-data.ts';
-import { InputError, OperationError } from '../shared/errors.ts';
-import { type Log, silentLog } from '../shared/log.ts';
-import { packageFile } from '../shared/package-files.ts';
-import { pluginEnvironment } from '../shared/plugins/processes.ts';
-import { quotedList } from '../shared/wording.ts';
-import { checkFleetOptions, type FleetOptions, fleetOptionShape, startsFleet } from './fleet-options.ts';
+} from '../../coordinator/fleet/state.ts';
+import { userDataOf } from '../../coordinator/fleet/user-data.ts';
+import { InputError, OperationError } from '../../shared/errors.ts';
+import { type Log, silentLog } from '../../shared/log.ts';
+import { packageFile } from '../../shared/package-files.ts';
+import { pluginEnvironment } from '../../shared/plugins/processes.ts';
+import { quotedList } from '../../shared/wording.ts';
+import { checkedOptions } from '../options/checked-options.ts';
+import { checkFleetOptions, type FleetOptions, fleetOptionShape, startsFleet } from '../options/fleet-options.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 import { workerRequestOf } from './fleet-request.ts';
-import { checkedOptions } from './options.ts';
-import type { ServerOptions } from './server-options.ts';
 
 export interface ClusterInfo {
   /** What `runStudy` takes in order to compute there. They hold the passwords. */
@@ -131,7 +131,7 @@ export async function clusterDown({ force, log = silentLog }: Logged & { force?:
   if (!force) {
     const [{ withStore }, { holdsOnlyCopy }] = await Promise.all([
       import('./cluster.ts'),
-      import('../coordinator/dispatch/launchers.ts'),
+      import('../../coordinator/dispatch/launchers.ts'),
     ]);
     const runs = await withStore(addressesOf(requireCluster().servers), log, (store) => store.runs('all'));
     const names = runs.filter(holdsOnlyCopy).map(({ name }) => name);

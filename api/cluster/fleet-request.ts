@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import type { WorkerRequest } from '../coordinator/fleet/fleet.ts';
-import { checkSshConfig, parseHosts } from '../coordinator/fleet/ssh.ts';
-import { InputError } from '../shared/errors.ts';
-import { pluginEnvironment } from '../shared/plugins/processes.ts';
-import type { FleetOptions } from './fleet-options.ts';
+import type { WorkerRequest } from '../../coordinator/fleet/fleet.ts';
+import { checkSshConfig, parseHosts } from '../../coordinator/fleet/ssh.ts';
+import { InputError } from '../../shared/errors.ts';
+import { pluginEnvironment } from '../../shared/plugins/processes.ts';
+import type { FleetOptions } from '../options/fleet-options.ts';
 
 /** With nothing left that depends on the working folder, since another process may carry it out. */
 export function workerRequestOf(options: FleetOptions & { python?: string }): WorkerRequest {

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { connectGateway, type GatewayAccess, splice } from '../coordinator/fleet/gateway.ts';
+import { connectGateway, type GatewayAccess, splice } from '../../coordinator/fleet/gateway.ts';
 import {
   type FromAgent,
   GRACE_SECONDS,
@@ -18,16 +18,16 @@ import {
   SERVER_NAMES,
   send,
   type ToAgent,
-} from '../coordinator/fleet/protocol.ts';
-import { loadCopy } from '../coordinator/fleet/received-plugins.ts';
-import { codeOf, messageOf, OperationError } from '../shared/errors.ts';
-import { hashBytes } from '../shared/hash.ts';
-import { withoutRepeats } from '../shared/log.ts';
-import { packageFile } from '../shared/package-files.ts';
-import { withFinder } from '../shared/plugins/finder.ts';
-import type { LocalPlugin } from '../shared/plugins/plugin.ts';
-import { writeAtomically } from '../shared/write-atomically.ts';
-import type { Worker } from '../worker/worker.ts';
+} from '../../coordinator/fleet/protocol.ts';
+import { loadCopy } from '../../coordinator/fleet/received-plugins.ts';
+import { codeOf, messageOf, OperationError } from '../../shared/errors.ts';
+import { hashBytes } from '../../shared/hash.ts';
+import { withoutRepeats } from '../../shared/log.ts';
+import { packageFile } from '../../shared/package-files.ts';
+import { withFinder } from '../../shared/plugins/finder.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
+import { writeAtomically } from '../../shared/write-atomically.ts';
+import type { Worker } from '../../worker/worker.ts';
 import { killSelfUnlessExited, runWorker } from './worker.ts';
 
 const SILENCE_MS = 12 * HEARTBEAT_MS;

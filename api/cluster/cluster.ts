@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
-import type { BackEnd } from '../shared/back-end.ts';
-import { InputError, messageOf } from '../shared/errors.ts';
-import type { Log } from '../shared/log.ts';
-import { NatsQueue } from '../shared/queue/nats-queue.ts';
-import { parseServerUrl, type ServerSettings, type TlsFiles } from '../shared/servers.ts';
-import { RedisStore } from '../shared/store/redis-store.ts';
-import type { ServerOptions } from './server-options.ts';
+import { InputError, messageOf } from '../../shared/errors.ts';
+import type { Log } from '../../shared/log.ts';
+import type { BackEnd } from '../../shared/queue/back-end.ts';
+import { NatsQueue } from '../../shared/queue/nats-queue.ts';
+import { parseServerUrl, type ServerSettings, type TlsFiles } from '../../shared/servers.ts';
+import { RedisStore } from '../../shared/store/redis-store.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 
 type Patience = ServerSettings['patience'];
 

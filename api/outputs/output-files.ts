@@ -1,9 +1,9 @@
 import { type BigIntStats, mkdtempSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { ReadTable } from '../coordinator/datasets/reading/read-table.ts';
-import type { Kept } from '../coordinator/datasets/writing/kept.ts';
-import { codeOf, InputError } from '../shared/errors.ts';
-import { writeAtomically } from '../shared/write-atomically.ts';
+import type { ReadTable } from '../../coordinator/datasets/reading/read-table.ts';
+import type { Kept } from '../../coordinator/datasets/writing/kept.ts';
+import { codeOf, InputError } from '../../shared/errors.ts';
+import { writeAtomically } from '../../shared/write-atomically.ts';
 
 function statOf(path: string): BigIntStats | undefined {
   try {
@@ -47,7 +47,7 @@ export async function rowWriter(
   read: ReadTable,
   out?: string,
 ): Promise<(kept: Kept) => Promise<void>> {
-  const { writerFor } = await import('../coordinator/datasets/writing/writer.ts');
+  const { writerFor } = await import('../../coordinator/datasets/writing/writer.ts');
   const { files, contents } = writerFor(read, out ?? '');
   const { file, labelsFile = file } = read.source;
   if (out) for (const written of files) refuseToReplace([location, file, labelsFile], written);
@@ -62,7 +62,7 @@ export async function rowWriter(
 /** Other outputs would take the place of that run's own. */
 export async function refuseRunFolder(folder: string): Promise<void> {
   checkOutFolder(folder);
-  const { isRunFolder } = await import('../coordinator/results/run-folder.ts');
+  const { isRunFolder } = await import('../../coordinator/results/run-folder.ts');
   if (isRunFolder(folder))
     throw new InputError('holds the outputs of a run; name another folder with `out`', { file: folder });
 }

@@ -1,10 +1,10 @@
-import type { Log } from '../shared/log.ts';
-import type { LocalPlugin } from '../shared/plugins/plugin.ts';
-import { Slot } from '../worker/pool/slot.ts';
-import { defaultThreadCount } from '../worker/pool/thread-count.ts';
-import { Worker } from '../worker/worker.ts';
+import type { Log } from '../../shared/log.ts';
+import type { LocalPlugin } from '../../shared/plugins/plugin.ts';
+import { Slot } from '../../worker/pool/slot.ts';
+import { defaultThreadCount } from '../../worker/pool/thread-count.ts';
+import { Worker } from '../../worker/worker.ts';
+import type { ServerOptions } from '../options/server-options.ts';
 import { withCluster } from './cluster.ts';
-import type { ServerOptions } from './server-options.ts';
 
 const HARD_KILL_MS = 5_000;
 
