@@ -26,6 +26,8 @@ interface SelectFlags extends ReadFlags {
   threads?: number;
 }
 
+const LINES_AT_ONCE = 10_000;
+
 async function summaryOf(method: string, { classes, rows, chosen = {} }: Reduction): Promise<string> {
   const { terminalText } = await import('../../coordinator/report/terminal.ts');
 
@@ -67,6 +69,12 @@ async function plotter(
   };
 }
 
+/** A few at a time: millions of short strings would outweigh the data. */
+function printNumbers(numbers: Int32Array): void {
+  for (let first = 0; first < numbers.length; first += LINES_AT_ONCE)
+    process.stdout.write(`${numbers.subarray(first, first + LINES_AT_ONCE).join('\n')}\n`);
+}
+
 async function select(location: string, flags: SelectFlags): Promise<void> {
   const { resolveLoneSelector } = await import('../../api/table/lone-selector.ts');
   const { methodEntry } = await import('../method-entry.ts');
@@ -100,7 +108,7 @@ async function select(location: string, flags: SelectFlags): Promise<void> {
   const { rows } = reduction;
   if (indices && !rows) throw noIndices;
   await save?.(reduction);
-  if (indices && rows) process.stdout.write(Array.from(rows, (row) => `${read.sourceRows[row]}\n`).join(''));
+  if (indices && rows) printNumbers(rows.map((row) => read.sourceRows[row]));
   if (json) {
     const columns = read.attributeColumns;
     console.log(

@@ -36,8 +36,7 @@ function classifierStage(classifier, grid = [defaultsOf(classifier.parameters)])
 function ourStages() {
   const yardstick = JSON.parse(readFileSync(referencePath('peers/yardstick.json'), 'utf8'));
   const specs = resolveClassifiers(studyFromValue(yardstick), [...yardstick.classifiers, 'glm', 'c4.5']);
-  const selectorStage = (selector) => (train) =>
-    selector.select(train, defaultsOf(selector.parameters), { random: random() });
+  const selectorStage = (selector) => (train) => selectFrom(selector, train, defaultsOf(selector.parameters));
   return [
     ...specs.map(({ method, grid }) => [method, classifierStage(findClassifier(method), grid)]),
     ['glm, peer as tight', classifierStage(findClassifier('glm'))],
