@@ -6,7 +6,6 @@ import { bayesianCorrelatedT, correctedT } from '../../../coordinator/statistics
 import { studentizedRange } from '../../../coordinator/statistics/distributions.ts';
 import { metricOf } from '../../../coordinator/statistics/metrics.ts';
 import { wilcoxon } from '../../../coordinator/statistics/wilcoxon.ts';
-import { METRICS } from '../../../shared/study/analysis-settings.ts';
 
 const reference = JSON.parse(readFileSync(new URL('fixtures/reference.json', import.meta.url), 'utf8'));
 
@@ -20,7 +19,7 @@ describe('against recorded values', () => {
   test.each(reference.metrics)(
     'metrics agree with scikit-learn, case %#',
     ({ actual, correct, predicted, expected }) => {
-      for (const metric of METRICS)
+      for (const metric of Object.keys(metricOf))
         expect(metricOf[metric](actual, correct, predicted, 1), metric).toBeCloseTo(expected[metric], 13);
     },
   );
@@ -67,7 +66,7 @@ describe('against recorded values', () => {
 
 describe('degenerate input', () => {
   test('a fold with one class gives a number for every metric', () => {
-    const values = METRICS.map((metric) => metricOf[metric]([3, 0], [3, 0], [3, 0], 1));
+    const values = Object.values(metricOf).map((measure) => measure([3, 0], [3, 0], [3, 0], 1));
     expect(values).toEqual([1, 1, 1, 0, 0, 1, 0, 0, 0]);
   });
 
