@@ -8,7 +8,7 @@ import { builtInMethods } from '../../worker/evaluation/methods.ts';
 import { keelFile, noisyCsv, printTable, timeCli } from './measure.ts';
 
 const CLASSIFIERS = ['random-forest', 'boosting', 'svm'];
-const DATASETS = ['pima', 'vehicle', 'phoneme', 'satimage', 'spambase', 'magic', 'shuttle'];
+const DATASETS = ['pima', 'vehicle', 'phoneme', 'satimage', 'spambase', 'magic'];
 const PROTOCOL = { folds: 10, repeats: 1, tuning: 'best-of-grid', preprocess: 'per-fold', seed: 1 };
 
 const specOf = (method, params, guide) => ({ method, version: `${findSelector(method).version}`, params, guide });

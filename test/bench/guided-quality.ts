@@ -8,7 +8,9 @@ import { freshPath } from './measure.ts';
 
 const options = { out: process.argv[2] ?? freshPath('guided'), dataDir: referencePath('data') };
 const scores = [];
-for (const study of Object.values(GUIDED_STUDIES)) {
+const { rows, prototypes, noise } = GUIDED_STUDIES;
+// The folder keeps the last study's report and figures.
+for (const study of [noise, prototypes, rows]) {
   const result = await runStudy(study, options);
   if (!result.complete) throw new Error(result.text);
   scores.push(result.scores);

@@ -1,5 +1,6 @@
 # A quick tour that needs no download. Iris is Fisher's data; the others are generated from their public definitions.
 name: demo
+folds: 5
 datasets:
   - builtin:iris
   - generated:balance-scale
