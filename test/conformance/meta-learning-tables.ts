@@ -1,4 +1,4 @@
-// Writes the tables of docs/results/meta-learning.md and docs/reference/advise.md from a finished run of the meta-learning study.
+// Writes the tables of docs/results/meta-learning.md from a finished run of the meta-learning study.
 // It fails if CNN, IB2, ENN or RENN falls short of the paper's relation in Case A.
 // Usage: PROTOSIFT_REFERENCE=DIR npx tsx test/conformance/meta-learning-tables.ts RUN_FOLDER; npm run format
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -123,5 +123,5 @@ fill('results/meta-learning.md', {
   'case B': caseTable('B', 6),
   'meta-models': metaModelTable(),
   outlier: await outlierTable(),
+  validation: validationTable(),
 });
-fill('reference/advise.md', { validation: validationTable() });

@@ -81,10 +81,8 @@ test('commands.md is what --help says', async () => {
   const plain = (text) => text.replaceAll('"', '').replaceAll('*', '\\*');
   const itemOf = (option) => `- ${code(option.flags)}: ${plain(help.optionDescription(option))}`;
   // Those of a dataset are described with the study's keys.
-  const optionsOf = ({ options }) =>
-    options.some(({ long }) => long === '--class')
-      ? options.filter((option) => !(option.attributeName() in readOptionsShape))
-      : options;
+  const isForReading = (option) => option.attributeName() in readOptionsShape;
+  const optionsOf = ({ options }) => options.filter((option) => !isForReading(option));
   const items = all.flatMap(optionsOf).map(itemOf);
   const shared = new Set(items.filter((item, index) => items.indexOf(item) < index));
 
@@ -92,6 +90,8 @@ test('commands.md is what --help says', async () => {
     const name = command.parent === program ? command.name() : `${command.parent.name()} ${command.name()}`;
     const described = command.registeredArguments.filter(({ description }) => description);
     const options = optionsOf(command);
+    const reading = command.options.filter(isForReading).map(({ long }) => long);
+    const some = reading.includes('--class') ? '' : ` ${code(reading.join(' '))}`;
     const own = options.map(itemOf).filter((item) => !shared.has(item));
     const others = options.filter((option) => shared.has(itemOf(option)));
     return [
@@ -102,7 +102,7 @@ test('commands.md is what --help says', async () => {
         ...own,
       ].join('\n'),
       others.length > 0 && `[Shared](#shared-options): ${code(others.map(({ long }) => long).join(' '))}`,
-      options.length < command.options.length && 'It takes the [read options](study-keys.md#datasets).',
+      reading.length > 0 && `It takes the [read options](study-keys.md#datasets)${some}.`,
     ].filter(Boolean);
   });
   await expectPage('commands.md', [
