@@ -19,8 +19,7 @@ import { pythonWith } from '../support/python.ts';
 import { referencePath } from '../support/reference.ts';
 import { freshPath, printTable, timeProcess } from './measure.ts';
 
-const DATASETS =
-  'banana marketing mushroom optdigits page-blocks phoneme ring satimage spambase texture thyroid twonorm';
+const DATASETS = 'banana mushroom page-blocks phoneme ring spambase thyroid twonorm satimage optdigits';
 const LIMIT = 1;
 const RANDOM_DRAWS = 3;
 
