@@ -111,7 +111,7 @@ describe.each(KINDS)('connecting to $name', (kind) => {
     it('trusts only the given authority, and only for the address in the certificate', async () => {
       server = await kind.startTls(own);
       expect(await attempt(`${secure}://127.0.0.1`, { ca: own.ca })).toBe('connected');
-      expect(await attempt(`${secure}://127.0.0.1`, { ca: other.ca })).toMatch(/^at once.*not trusted.*--tls-ca/);
+      expect(await attempt(`${secure}://127.0.0.1`, { ca: other.ca })).toMatch(/^at once.*not trusted.*`tlsCa`/);
       expect(await attempt(`${secure}://127.0.0.1`)).toMatch(/^at once.*not trusted/);
       expect(await attempt(`${secure}://localhost`, { ca: own.ca })).toMatch(/^at once.*another name/);
       expect(await attempt(`${plain}://127.0.0.1`)).toContain(` ${secure}://`);

@@ -17,7 +17,7 @@ const SAMPLE_QUERIES = 32;
 const LEAST_SCANNED_SHARE = 0.8;
 const LEAST_JOBS_IN_ROUND = 8;
 /** Comes after every row, so that any row displaces it. */
-const VACANT = 2 ** 31 - 1;
+const VACANT = 0x7fffffff;
 
 export function suitsPairScan({ rows, columns, x }: Points, depth: number): boolean {
   if (columns < LEAST_COLUMNS || x.length < LEAST_VALUES) return false;

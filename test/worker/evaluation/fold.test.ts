@@ -5,6 +5,7 @@ import { loadDataset } from '../../../coordinator/datasets/load.ts';
 import { studyFolds } from '../../../shared/data/folds.ts';
 import { classifiers } from '../../../shared/methods/classifiers/registry.ts';
 import { selectors } from '../../../shared/methods/selectors/registry.ts';
+import { variantsOf } from '../../../shared/study/variants.ts';
 import { Fold } from '../../../worker/evaluation/fold.ts';
 import { builtInMethods } from '../../../worker/evaluation/methods.ts';
 import { scratchFolder } from '../../support/cli.ts';
@@ -55,12 +56,16 @@ it('scores the same, and selects no more often, when it holds one inner fold at 
 
 describe('with the folds held fixed', () => {
   it('changing test rows or labels changes nothing that any selector is given or keeps', async () => {
-    const { manifest } = await resolved({ selectors: selectors.map(({ name }) => name) });
+    const entries = selectors.map(({ name, parameters }) =>
+      parameters.evaluations ? { method: name, evaluations: 99 } : name,
+    );
+    const { manifest } = await resolved({ selectors: entries });
+    const specs = manifest.selectors.flatMap((spec) => variantsOf(spec, manifest.classifiers[0]));
     const fitted = async (rows) => {
       const fold = foldFor(rows, manifest.protocol);
       const seen = [];
       for (const { train } of [fold.outer, ...fold.inner()]) {
-        for (const selector of manifest.selectors) seen.push((await train.reduce(selector)).points);
+        for (const selector of specs) seen.push((await train.reduce(selector)).points);
       }
       return seen;
     };

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { selectFrom } from '../../../../shared/methods/checks/selector-checks.ts';
 import { budgetFor, drawRows } from '../../../../shared/methods/selectors/budget.ts';
 import { clusterClasses, kMeans } from '../../../../shared/methods/selectors/k-means.ts';
 import {
@@ -88,23 +89,22 @@ test('each class keeps its own tightest k-means run', () => {
   expect([...clusterClasses(train, starts, 100).x]).toEqual([1, 11, 21, 1, 11, 21]);
 });
 
-const context = () => ({ random: randomStream({ seed: 1 }, 'selection') });
 const line = [...allRows(200)];
 
-test.each([kMeans, lvq1, lvq21, glvq])('$name starts from the rows that random draws', (selector) => {
+test.each([kMeans, lvq1, lvq21, glvq])('$name starts from the rows that random draws', async (selector) => {
   const train = labelled(
     line,
     line.map((row) => row % 3),
   );
   const unmoving = { keep: 0.2, epochs: 0, maxIterations: 0, restarts: 1 };
-  const drawn = randomSample.select(train, unmoving, context());
-  expect(selector.select(train, unmoving, context())).toEqual(takeRows(train, drawn));
+  const drawn = await selectFrom(randomSample, train, unmoving);
+  expect(await selectFrom(selector, train, unmoving)).toEqual(takeRows(train, drawn));
 });
 
-test('prototypes that run off to infinity are an error', () => {
+test('prototypes that run off to infinity are an error', async () => {
   const train = labelled(
     line,
     line.map((row) => row % 10),
   );
-  expect(() => lvq1.select(train, { keep: 0.01, epochs: 500, rate: 1 }, context())).toThrow(/diverged; lower "rate"/);
+  await expect(selectFrom(lvq1, train, { keep: 0.01, epochs: 500, rate: 1 })).rejects.toThrow(/diverged; lower "rate"/);
 });
