@@ -11,6 +11,7 @@ import { selectionField, selectorId } from '../shared/study/keys.ts';
 import type { RunLayout } from '../shared/study/layout.ts';
 import { methodsIn } from '../shared/study/manifest.ts';
 import { batchPieces, type Piece, type Task } from '../shared/study/tasks.ts';
+import { parseStored, recordSchema } from '../shared/study/validation.ts';
 import { failureRecord, type Job } from './pool/job.ts';
 import { resultsOf, type Slot } from './pool/slot.ts';
 import type { ServedRun } from './served-runs.ts';
@@ -37,6 +38,16 @@ function sumOf(parts: readonly Piece[], name: 'results' | 'cost'): number {
   return parts.reduce((sum, part) => sum + (part[name] ?? 0), 0);
 }
 
+/** A damaged record is passed over, and the selection is made again. */
+function isSoundSelection(text: string | undefined): boolean {
+  if (text === undefined) return false;
+  try {
+    return parseStored(recordSchema, text, 'A stored selection').kind === 'selection';
+  } catch {
+    return false;
+  }
+}
+
 /** The successes among `records` that the part's selectors, or their inputs, can use. */
 export function storedSelections(
   layout: RunLayout,
@@ -49,7 +60,7 @@ export function storedSelections(
     .flatMap((step) => (step.kind === 'selection' ? methodsIn(step.spec) : []))
     .flatMap((spec) => ('grid' in spec ? [] : [selectorId(spec), selectorId({ ...spec, protect: undefined })]));
   const texts = ids.map((id) => [id, records.get(selectionField(id))] as const);
-  return Object.fromEntries(texts.filter((entry): entry is [string, string] => !!entry[1] && !isFailureText(entry[1])));
+  return Object.fromEntries(texts.filter((entry): entry is [string, string] => isSoundSelection(entry[1])));
 }
 
 /** The computing of one claimed task, and the results that it has given so far. */

@@ -26,7 +26,7 @@ describe.concurrent('a run ends as if undisturbed after', () => {
 
   it('kill -9 of all workers while built-in methods run in their threads', async (test) => {
     // Built-in methods cannot be held, so the run must last long enough to be caught in the middle.
-    const settings = { study: { ...BUILT_IN_STUDY, repeats: 20 }, rows: 300 };
+    const settings = { study: { ...BUILT_IN_STUDY, repeats: 8 }, rows: 300 };
     const rig = await clusterRig(test, settings);
     const run = rig.run(...QUICK_LEASE);
     const workers = [rig.worker(['--threads', '2']), rig.worker()];

@@ -25,7 +25,7 @@ describe.concurrent('stored results stay whole', () => {
     const rig = await localRig(test);
     const withRoomFor = (blocks) =>
       rig.start(['run', 'study.yaml', '--out', 'out', '--threads', '1'], {
-        through: ['sh', '-c', `ulimit -f ${blocks}; exec "$0" "$@"`],
+        through: ['sh', '-c', `ulimit -f ${blocks}; FAULTY_UNLOGGED=1 exec "$0" "$@"`],
       });
     const journal = rig.at('out/store/results.journal');
     await expectRefusal(withRoomFor(14), /cannot write to .*results\.journal.*stored so far are whole/);
@@ -72,7 +72,11 @@ describe.concurrent('stored results stay whole', () => {
     await rig.redis.hset(keys.plan(plan.id).tasks, 3, '{"parts":7}');
     await rig.redis.hset(keys.workers, 'odd', '[');
     await rig.redis.zadd(keys.workerExpiry, '+inf', 'odd');
-    const [first, second] = Object.keys(reference.outcome.records).map((key) => key.split(' '));
+    const stored = Object.keys(reference.outcome.records).map((key) => key.split(' '));
+    const [first, second] = stored.filter(([, field]) => !field.startsWith('selection.'));
+    // A worker may replace this one before the coordinator has seen it.
+    const selection = stored.find(([, field]) => field.startsWith('selection.'));
+    await rig.redis.hset(keys.results(selection[0]), selection[1], '{"kind":"sel');
     await rig.redis.hset(keys.results(first[0]), first[1], '{"kind":"sco');
     await rig.redis.hset(keys.results(second[0]), second[1], '{"kind":"timing","ms":1,"host":""}');
 

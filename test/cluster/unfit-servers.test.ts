@@ -40,8 +40,8 @@ describe.concurrent('a Redis that is nearly full', () => {
     const worker = { id: 'w', host: 'h', threads: 1, busy: 1, plugins: [], skipping: [], draining: false };
     const statusAfter = async (commit) => {
       await commit;
-      await store.announceWorker({ ...run.plan, ...worker });
-      await store.tend(run.id);
+      const report = () => Promise.all([store.announceWorker({ ...run.plan, ...worker }), store.tend(run.id)]);
+      await until('Redis has freed the buffer of the refused write', () => report().catch(() => false));
       return runStatus(store, await store.run(run.id));
     };
     const results = [{ group: 'g', field: 'f', text: 'x'.repeat(2_000_000) }];

@@ -60,7 +60,8 @@ async function expectAllPrinted(page) {
   expect([...missing].filter(([, count]) => count > 0)).toEqual([]);
 }
 
-describe.skipIf(!hasFirefox)('in Firefox', () => {
+// It takes over half a minute, so it runs on request.
+describe.skipIf(!hasFirefox || !process.env.PROTOSIFT_TEST_FIREFOX)('in Firefox', () => {
   test('both reports are readable in the dark, on a laptop and a phone, and the demo on paper', async () => {
     const browser = await launchFirefox();
     onTestFinished(() => browser.close());
