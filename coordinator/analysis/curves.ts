@@ -64,7 +64,7 @@ function linesOf(table: ScoreTable, selectors: SelectorSpec[], compressions: num
   const curves = new Map<string, Omit<Curve, 'name'>>();
   for (const [index, spec] of selectors.entries()) {
     for (const [unit, size] of Object.entries(budgetOf(spec) ?? {})) {
-      const id = `${curveId(spec)} ${unit}`;
+      const id = `${curveId(spec, 'last')} ${unit}`;
       const curve = curves.get(id) ?? { isRandom: definitionOf(spec)?.reference === 'chance', points: [] };
       const score = { mean: mean(table.values[index]), error: errors[index] };
       curve.points.push({

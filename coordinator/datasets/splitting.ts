@@ -1,8 +1,18 @@
 import { distinctCount, rowsByValue } from '../../shared/data/fold-rules.ts';
-import { type Folds, mostFolds, rowsAt, studyFolds, unitsOf } from '../../shared/data/folds.ts';
-import { type Attribute, NEVER_TESTED, type Table } from '../../shared/data/table.ts';
+import {
+  type Folds,
+  innerSplits,
+  mostFolds,
+  rowsAt,
+  type Split,
+  splitAt,
+  studyFolds,
+  unitsOf,
+} from '../../shared/data/folds.ts';
+import type { Attribute, Table } from '../../shared/data/table.ts';
 import { InputError } from '../../shared/errors.ts';
 import { allRows } from '../../shared/numeric/points.ts';
+import { randomStream } from '../../shared/numeric/random.ts';
 import type { CopyRule, DatasetSpec, Protocol } from '../../shared/study/manifest.ts';
 import { counted, quoted } from '../../shared/wording.ts';
 import { equalRows, findCopies } from './copies.ts';
@@ -83,7 +93,9 @@ function checkTrainingSets(table: Table, folds: Folds, isTuned = false): number 
   for (let fold = 0; fold < folds.count; fold++) {
     const { train } = rowsAt(folds, fold);
     if (train.length === 0)
-      throw new InputError(`has nothing to train on in fold ${fold}: each training row is a copy of a test row`);
+      throw new InputError(
+        `has nothing to train on in fold ${fold}: each training row is a copy of a test row, or in its group (\`groupColumn\`)`,
+      );
     if (isTuned && mostFolds(unitsOf(table, train), train.length) === 0) {
       const unit = table.times ? 'time' : 'group';
       throw new InputError(`trains on a single ${unit} in fold ${fold}, too few for the inner folds that tuning needs`);
@@ -93,13 +105,26 @@ function checkTrainingSets(table: Table, folds: Folds, isTuned = false): number 
   return withheld;
 }
 
-function hasMixedFold({ labels }: Table, { foldOf }: Folds): boolean {
-  const lastLabel = new Map<number, number>();
-  return foldOf.some((fold, row) => {
-    const last = lastLabel.get(fold) ?? labels[row];
-    lastLabel.set(fold, labels[row]);
-    return fold !== NEVER_TESTED && last !== labels[row];
-  });
+/** AUC is taken within a test set, so one of a single class has none. */
+function checkAucFolds(table: Table, { folds: count, repeats, seed, isTuned }: SplitSettings): void {
+  const isMixed = ({ test }: Split): boolean => test.some((row) => table.labels[row] !== table.labels[test[0]]);
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const folds = studyFolds(table, count, seed, repeat);
+    let mixed = 0;
+    for (let fold = 0; fold < folds.count; fold++) {
+      const address = { seed, repeat, fold };
+      const split = splitAt(folds, fold, randomStream(address, 'shuffle'));
+      mixed += Number(isMixed(split));
+      if (isTuned && !innerSplits(table, split.train, address).some(isMixed))
+        throw new InputError(
+          `has no inner fold that tests two classes in fold ${fold}, so nothing can be tuned by auc`,
+        );
+    }
+    if (2 * mixed <= folds.count)
+      throw new InputError(
+        `tests two classes in only ${mixed} of ${counted(folds.count, 'fold')}, too few for auc; use fewer folds`,
+      );
+  }
 }
 
 /** Settles how a table is cut. A refusal's message goes on from the dataset's name. */
@@ -111,8 +136,7 @@ export function prepareSplit(given: Table, settings: SplitSettings): SplitTable 
   checkFoldCount(given, table, settings);
   const folds = studyFolds(table, settings.folds, settings.seed, 0);
   const withheld = checkTrainingSets(table, folds, settings.isTuned);
-  if (settings.classScores && !hasMixedFold(table, folds))
-    throw new InputError('has no fold that tests two classes, so it has no auc; use fewer folds');
+  if (settings.classScores) checkAucFolds(table, settings);
   const isFixed = folds.count === 1;
   return {
     table,
@@ -137,8 +161,10 @@ export function prepareSplitOf(file: string, table: Table, settings: SplitSettin
   }
 }
 
-/** What was done about copies, as a note for the user. */
-export function copyNotes({ copies, withheld }: SplitTable['spec']): string[] {
+/** What was done about copies and groups, as a note for the user. */
+export function copyNotes({ copies, groups, withheld }: SplitTable['spec']): string[] {
+  if (groups && withheld)
+    return [`rows in a test row's group are not trained on (up to ${counted(withheld, 'row')} in a fold)`];
   if (!copies) return [];
   const found = copies === 1 ? '1 row is a copy of another' : `${copies} rows are copies of others`;
   const done = withheld

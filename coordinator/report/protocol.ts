@@ -103,7 +103,8 @@ export function dataSentences(manifest: Manifest): Sentence[] {
     timed && `Each block of time${timed} was tested after training on the blocks before it.`,
     copied &&
       `Copies (${counted(total(datasets, 'copies'), 'row')}${copied}) were never trained on while their like was tested.`,
-    withheld > 0 && `For this, up to ${counted(withheld, 'training row')} of a fold had to be left out.`,
+    withheld > 0 &&
+      `Up to ${counted(withheld, 'training row')} of a fold had to be left out, as copies or groups of test rows.`,
     independent && `Any equal rows${independent} were treated as independent.`,
     withNominal && `Nominal attributes${withNominal} ${NOMINAL_ENCODINGS[nominal]}.`,
     `Any missing number was replaced by its column's mean, and ${SCALINGS[scale]}.`,

@@ -25,19 +25,21 @@ export function outputOfSpec(spec: SelectorSpec): Output {
   return spec.ranks ? 'ranking' : outputOf(definitionOf(spec) ?? {}, spec.params, inputs);
 }
 
-function withoutSizes(spec: SelectorSpec): SelectorSpec {
+function withoutSizes(spec: SelectorSpec, of: 'all' | 'last'): SelectorSpec {
   const { balance } = spec.params;
   return {
     ...spec,
     params: requestedSize(spec.params) ? { ...withoutBudget(spec.params), ...(balance && { balance }) } : spec.params,
-    inputs: spec.inputs?.map(withoutSizes),
-    candidates: spec.candidates?.map((candidate) => ({ ...candidate, spec: withoutSizes(candidate.spec) })),
+    inputs: spec.inputs?.map((input, index, { length }) =>
+      of === 'all' || index === length - 1 ? withoutSizes(input, of) : input,
+    ),
+    candidates: spec.candidates?.map((candidate) => ({ ...candidate, spec: withoutSizes(candidate.spec, of) })),
   };
 }
 
-/** The same for selectors that differ in their budgets alone. */
-export function curveId(spec: SelectorSpec): string {
-  return selectorId(withoutSizes(spec));
+/** The same for selectors that differ in their budgets alone: those of all inputs, or only the one of `budgetOf`. */
+export function curveId(spec: SelectorSpec, of: 'all' | 'last' = 'all'): string {
+  return selectorId(withoutSizes(spec, of));
 }
 
 /** The size that a selector asks for, or that a wrapper's last selector does. A matched or tuned size is none. */
