@@ -38,7 +38,7 @@ const sameForAll = (label) => (_, queries) => [new Int32Array(queries.rows).fill
 test.each([
   ['it answered for 0 grid cells of 1', () => []],
   ['it gave 1 predictions for 60 rows', () => [Int32Array.of(0)]],
-  ['absent from training: it predicted class 0', sameForAll(() => 0)],
+  ['it predicted class 5, which no training row has', sameForAll(() => 5)],
   ['two runs gave different answers', sameForAll(() => calls++ % 3)],
   ['it wrote to its input', (_, queries) => [scribble(queries)]],
   ['a prediction changed', (_, queries) => [Int32Array.from({ length: queries.rows }, (_, row) => row % 2)]],
