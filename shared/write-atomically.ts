@@ -17,7 +17,7 @@ import { codeOf, messageOf, OperationError } from './errors.ts';
 export type Content = string | Uint8Array | Uint8Array[];
 
 /** Node's recursive mkdir never returns where a parent exists but takes no children, as under /proc. */
-function makeFolder(path: string): void {
+export function makeFolder(path: string): void {
   if (existsSync(path)) return;
   if (dirname(path) !== path) makeFolder(dirname(path));
   try {

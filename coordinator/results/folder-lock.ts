@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { codeOf, InputError } from '../../shared/errors.ts';
+import { makeFolder } from '../../shared/write-atomically.ts';
 
 const TOUCH_MS = 5_000;
 /** A process on another host, on a shared disk, can be judged only by when it last touched its file. */
@@ -52,7 +53,7 @@ export function lockFolder(folder: string, shownAs: string): FolderLock {
   const ownName = `${process.pid}@${encodeURIComponent(hostname())}`;
   const own = resolve(folder, ownName);
   if (heldHere.has(own)) throw inUse(ownName);
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   const followsCrash = lockNames(folder).length > 0;
   writeFileSync(own, '');
 
